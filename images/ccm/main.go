@@ -1,0 +1,57 @@
+// Command ccm stands in for a provider's cloud controller manager. Its flags, feature gates and
+// controllers are those of k8s.io/cloud-provider; only the cloud behind it is simulated.
+//
+// What a provider would compile in comes from the image's environment, which no pod spec shows:
+// STAND_IN_PROVIDER is its name, and STAND_IN_FEATURE_GATES lists further gates that it knows.
+package main
+
+import (
+	"os"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/wait"
+	utilfeature "k8s.io/apiserver/pkg/util/feature"
+	cloudprovider "k8s.io/cloud-provider"
+	"k8s.io/cloud-provider/app"
+	"k8s.io/cloud-provider/app/config"
+	"k8s.io/cloud-provider/names"
+	"k8s.io/cloud-provider/options"
+	"k8s.io/component-base/cli"
+	cliflag "k8s.io/component-base/cli/flag"
+	"k8s.io/component-base/featuregate"
+	"k8s.io/klog/v2"
+)
+
+func main() {
+	name := os.Getenv("STAND_IN_PROVIDER")
+	cloudprovider.RegisterCloudProvider(name, providerFactory(name))
+
+	for gate := range strings.FieldsSeq(os.Getenv("STAND_IN_FEATURE_GATES")) {
+		err := utilfeature.DefaultMutableFeatureGate.Add(map[featuregate.Feature]featuregate.FeatureSpec{
+			featuregate.Feature(gate): {Default: true, PreRelease: featuregate.Beta},
+		})
+		if err != nil {
+			klog.Exit(err)
+		}
+	}
+
+	opts, err := options.NewCloudControllerManagerOptions()
+	if err != nil {
+		klog.Exit(err)
+	}
+	opts.KubeCloudShared.CloudProvider.Name = name
+	os.Exit(cli.Run(app.NewCloudControllerManagerCommand(opts, initProvider,
+		app.DefaultInitFuncConstructors, names.CCMControllerAliases(), cliflag.NamedFlagSets{}, wait.NeverStop)))
+}
+
+func initProvider(config *config.CompletedConfig) cloudprovider.Interface {
+	flags := config.ComponentConfig.KubeCloudShared.CloudProvider
+	provider, err := cloudprovider.InitCloudProvider(flags.Name, flags.CloudConfigFile)
+	if err != nil {
+		klog.Exitf("Cloud provider could not be initialized: %v", err)
+	}
+	if provider == nil {
+		klog.Exit("Cloud provider is nil")
+	}
+	return provider
+}

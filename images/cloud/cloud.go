@@ -1,0 +1,147 @@
+package main
+
+import (
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"log"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/ccm-repro/ccm-repro/images/internal/cloudapi"
+)
+
+type state struct {
+	Instances     map[string]cloudapi.Instance     `json:"instances"`
+	LoadBalancers map[string]cloudapi.LoadBalancer `json:"loadBalancers"`
+}
+
+type cloud struct {
+	config config
+
+	mu            sync.Mutex
+	state         state
+	signIns       int
+	balancersMade int
+}
+
+func newCloud(config config) *cloud {
+	c := &cloud{config: config, state: state{
+		Instances:     map[string]cloudapi.Instance{},
+		LoadBalancers: map[string]cloudapi.LoadBalancer{},
+	}}
+	for _, name := range slices.Sorted(maps.Keys(config.Instances)) {
+		c.addInstance(name, config.Instances[name])
+	}
+	return c
+}
+
+// The id is random, so that a node can have learnt it only from the cloud.
+func (c *cloud) addInstance(name, internalIP string) {
+	c.state.Instances[name] = cloudapi.Instance{
+		Name:       name,
+		ProviderID: fmt.Sprintf("%s://i-%s", c.config.Provider, strings.ToLower(rand.Text()[:12])),
+		InternalIP: internalIP,
+		ExternalIP: fmt.Sprintf("203.0.113.%d", len(c.state.Instances)+1),
+	}
+}
+
+func (c *cloud) api() http.Handler {
+	routes := http.NewServeMux()
+	routes.HandleFunc("POST /v1/sessions", c.signIn)
+	routes.HandleFunc("GET /v1/instances/{name}", c.locked(c.getInstance))
+	routes.HandleFunc("PUT /v1/instances/{name}", c.locked(c.putInstance))
+	routes.HandleFunc("GET /v1/load-balancers/{name}", c.locked(c.getLoadBalancer))
+	routes.HandleFunc("PUT /v1/load-balancers/{name}", c.locked(c.putLoadBalancer))
+	routes.HandleFunc("DELETE /v1/load-balancers/{name}", c.locked(c.deleteLoadBalancer))
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Authorization") != "Bearer "+c.config.Token {
+			http.Error(w, "the token is not valid", http.StatusUnauthorized)
+			return
+		}
+		routes.ServeHTTP(w, r)
+	})
+}
+
+func (c *cloud) locked(handler http.HandlerFunc) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		handler(w, r)
+	}
+}
+
+func (c *cloud) signIn(w http.ResponseWriter, r *http.Request) {
+	c.mu.Lock()
+	c.signIns++
+	refused := c.signIns <= c.config.RefusedSignIns
+	c.mu.Unlock()
+	if refused {
+		http.Error(w, "the project is still being set up", http.StatusServiceUnavailable)
+		return
+	}
+	select {
+	case <-time.After(c.config.SignInDelay):
+	case <-r.Context().Done():
+	}
+}
+
+func (c *cloud) getInstance(w http.ResponseWriter, r *http.Request) {
+	replyWith(w, r, c.state.Instances)
+}
+
+func (c *cloud) putInstance(w http.ResponseWriter, r *http.Request) {
+	if _, exists := c.state.Instances[r.PathValue("name")]; !exists {
+		c.addInstance(r.PathValue("name"), "")
+	}
+	c.getInstance(w, r)
+}
+
+func (c *cloud) getLoadBalancer(w http.ResponseWriter, r *http.Request) {
+	replyWith(w, r, c.state.LoadBalancers)
+}
+
+func (c *cloud) putLoadBalancer(w http.ResponseWriter, r *http.Request) {
+	var wanted cloudapi.LoadBalancer
+	if err := json.NewDecoder(r.Body).Decode(&wanted); err != nil {
+		http.Error(w, err.Error(), http.StatusBadRequest)
+		return
+	}
+	balancer, exists := c.state.LoadBalancers[r.PathValue("name")]
+	if !exists {
+		c.balancersMade++
+		balancer = cloudapi.LoadBalancer{Name: r.PathValue("name"), Address: fmt.Sprintf("198.51.100.%d", c.balancersMade)}
+	}
+	balancer.Targets = wanted.Targets
+	c.state.LoadBalancers[balancer.Name] = balancer
+	reply(w, balancer)
+}
+
+func (c *cloud) deleteLoadBalancer(_ http.ResponseWriter, r *http.Request) {
+	delete(c.state.LoadBalancers, r.PathValue("name"))
+}
+
+func (c *cloud) serveState(w http.ResponseWriter, _ *http.Request) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	reply(w, c.state)
+}
+
+func replyWith[T any](w http.ResponseWriter, r *http.Request, byName map[string]T) {
+	if item, exists := byName[r.PathValue("name")]; exists {
+		reply(w, item)
+	} else {
+		http.NotFound(w, r)
+	}
+}
+
+func reply(w http.ResponseWriter, value any) {
+	w.Header().Set("Content-Type", "application/json")
+	if err := json.NewEncoder(w).Encode(value); err != nil {
+		log.Print(err)
+	}
+}

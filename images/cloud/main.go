@@ -1,0 +1,69 @@
+// Command cloud is all that lies outside a cluster: the simulated cloud's API, a registry that
+// answers for every image host, and a name server that forwards nothing. It runs on a node, because
+// nodes cannot reach the host on every engine.
+package main
+
+import (
+	"encoding/json"
+	"flag"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"os"
+	"time"
+
+	"github.com/google/go-containerregistry/pkg/registry"
+	"github.com/miekg/dns"
+)
+
+// config is what the cloud holds when it starts.
+type config struct {
+	Provider  string            `json:"provider"`
+	Token     string            `json:"token"`
+	Instances map[string]string `json:"instances"` // name to internal address
+	Hosts     map[string]string `json:"hosts"`     // name to address
+	// RefusedSignIns is how many sign-ins fail before the first that works.
+	RefusedSignIns int           `json:"refusedSignIns"`
+	SignInDelay    time.Duration `json:"signInDelay"`
+}
+
+func main() {
+	configFile := flag.String("config", "", "JSON file of the provider, its token, instances and host names")
+	apiAddress := flag.String("api", "", "address of the cloud's API")
+	dnsAddress := flag.String("dns", "", "address of the name server")
+	controlAddress := flag.String("control", "", "address of the registry and of /state")
+	flag.Parse()
+
+	var c config
+	content, err := os.ReadFile(*configFile)
+	if err == nil {
+		err = json.Unmarshal(content, &c)
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
+	cloud := newCloud(c)
+	control := http.NewServeMux()
+	control.Handle("/v2/", registry.New(registry.Logger(log.New(io.Discard, "", 0))))
+	control.HandleFunc("GET /state", cloud.serveState)
+
+	// The control port opens last, so that an answer there means that everything listens.
+	queries, err := net.ListenPacket("udp", *dnsAddress) //nolint:noctx // Listens for the life of the process.
+	if err != nil {
+		log.Fatal(err)
+	}
+	go func() { log.Fatal(dns.ActivateAndServe(nil, queries, hosts(c.Hosts))) }()
+	serve(*apiAddress, cloud.api())
+	serve(*controlAddress, control)
+	select {}
+}
+
+func serve(address string, handler http.Handler) {
+	listener, err := net.Listen("tcp", address) //nolint:noctx // Listens for the life of the process.
+	if err != nil {
+		log.Fatal(err)
+	}
+	server := &http.Server{Handler: handler, ReadHeaderTimeout: time.Minute}
+	go func() { log.Fatal(server.Serve(listener)) }()
+}

@@ -1,0 +1,20 @@
+// Package cloudapi is the simulated cloud's HTTP API: its types and a client.
+package cloudapi
+
+// DefaultEndpoint is where the cloud answers from inside a cluster.
+const DefaultEndpoint = "http://api.cloud.test:7480"
+
+// Instance is a virtual machine.
+type Instance struct {
+	Name       string `json:"name"`
+	ProviderID string `json:"providerID"`
+	InternalIP string `json:"internalIP,omitempty"`
+	ExternalIP string `json:"externalIP"`
+}
+
+// LoadBalancer forwards an address to the instances named in Targets.
+type LoadBalancer struct {
+	Name    string   `json:"name"`
+	Address string   `json:"address"`
+	Targets []string `json:"targets"`
+}

@@ -1,0 +1,110 @@
+package main
+
+import (
+	"context"
+	_ "embed"
+	"fmt"
+	"os"
+	"path"
+	"regexp"
+	"strings"
+
+	v1 "github.com/google/go-containerregistry/pkg/v1"
+)
+
+var (
+	//go:embed stage.sh
+	stageScript string
+	//go:embed import.sh
+	importScript string
+
+	sandboxImage = regexp.MustCompile(`sandbox_image = "(.+)"`)
+)
+
+// component is the recipe of an image that kubeadm or containerd expects to find on a node.
+type component struct {
+	program    string   // on the building machine
+	helpers    []string // patterns of further files, in the node's file system
+	entrypoint []string
+}
+
+func (b build) component(name string) (component, error) {
+	switch name {
+	case "kube-apiserver", "kube-controller-manager", "kube-scheduler":
+		return component{program: b.kubernetesProgram(name)}, nil
+	case "kube-proxy":
+		// Without iptables' extensions the pod is Ready and no Service works.
+		return component{program: b.kubernetesProgram(name), helpers: []string{
+			"/usr/sbin/ip*tables", "/usr/sbin/ip*tables-save", "/usr/sbin/ip*tables-restore",
+			"/usr/sbin/conntrack", "/usr/sbin/nft", "/usr/lib/*/xtables/*.so",
+		}}, nil
+	case "etcd":
+		return component{program: b.root("usr/bin/etcd")}, nil
+	case "coredns":
+		return component{program: b.scratch("bin", name), entrypoint: []string{name}}, nil
+	case "pause":
+		return component{program: b.root("usr/bin/catatonit"), entrypoint: []string{name, "-P"}}, nil
+	}
+	return component{}, fmt.Errorf("kubeadm wants an image of %s, for which there is no recipe", name)
+}
+
+func (b build) preloadComponents(ctx context.Context) error {
+	references, err := b.componentReferences(ctx)
+	if err != nil {
+		return err
+	}
+	for i, reference := range references {
+		name, _, _ := strings.Cut(path.Base(reference), ":")
+		if err := b.buildComponent(ctx, name, reference, b.root("tmp", fmt.Sprintf("%d.tar", i))); err != nil {
+			return fmt.Errorf("%s: %w", reference, err)
+		}
+	}
+	return run(b.inRoot(ctx, importScript))
+}
+
+func (b build) buildComponent(ctx context.Context, name, reference, archive string) error {
+	recipe, err := b.component(name)
+	if err != nil {
+		return err
+	}
+	const stage = "/tmp/stage"
+	if err := run(command(ctx, "install", "-D", recipe.program, b.root(stage, "usr/local/bin", name))); err != nil {
+		return err
+	}
+	if err := run(b.inRoot(ctx, stageScript, append([]string{stage}, recipe.helpers...)...)); err != nil {
+		return err
+	}
+	if err := b.writeImage(ctx, b.root(stage), v1.Config{Entrypoint: recipe.entrypoint}, reference, archive); err != nil {
+		return err
+	}
+	return os.RemoveAll(b.root(stage))
+}
+
+func (b build) componentReferences(ctx context.Context) ([]string, error) {
+	listed, err := output(b.inRoot(ctx, `kubeadm config images list --kubernetes-version "$1"`, b.kubernetes))
+	if err != nil {
+		return nil, err
+	}
+	etcd, err := b.etcdVersion(ctx)
+	if err != nil {
+		return nil, err
+	}
+	containerdConfig, err := os.ReadFile(b.root("etc/containerd/config.toml"))
+	if err != nil {
+		return nil, err
+	}
+	references := strings.Fields(listed)
+	for i, reference := range references {
+		if repository, _, _ := strings.Cut(reference, ":"); path.Base(repository) == "etcd" {
+			references[i] = repository + ":" + etcd
+		}
+	}
+	if match := sandboxImage.FindSubmatch(containerdConfig); match != nil {
+		references = append(references, string(match[1]))
+	}
+	return references, nil
+}
+
+func (b build) etcdVersion(ctx context.Context) (string, error) {
+	return output(b.inRoot(ctx, `etcd --version | sed -n 's/^etcd Version: //p'`))
+}

@@ -1,0 +1,29 @@
+package main
+
+import (
+	"context"
+	_ "embed"
+	"path/filepath"
+)
+
+//go:embed configure.sh
+var configureScript string
+
+func (b build) configure(ctx context.Context) error {
+	kindModule, err := output(b.goCommand(ctx, "list", "-f", "{{.Module.Dir}}", "sigs.k8s.io/kind/pkg/cluster"))
+	if err != nil {
+		return err
+	}
+	for _, args := range [][]string{
+		{"cp", "-R", "--no-preserve=mode", filepath.Join(kindModule, "images", "base", "files") + "/.", b.root()},
+		{"install", "-t", b.root("usr/bin"), b.kubernetesProgram("kubelet"), b.kubernetesProgram("kubeadm"), b.kubernetesProgram("kubectl")},
+		{"install", "-t", b.root("usr/local/bin"), b.scratch("bin", "crictl")},
+	} {
+		if err := run(command(ctx, args[0], args[1:]...)); err != nil {
+			return err
+		}
+	}
+	return run(b.inRoot(ctx, configureScript, b.kubernetes))
+}
+
+func (b build) kubernetesProgram(name string) string { return b.scratch("kubernetes", "bin", name) }

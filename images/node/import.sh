@@ -1,0 +1,21 @@
+# shellcheck shell=bash
+# Moves the archives in /tmp into containerd's store. Runs inside the node's system.
+containerd --config /dev/null >/tmp/containerd.log 2>&1 &
+trap 'tail /tmp/containerd.log >&2' ERR
+
+until [ -S /run/containerd/containerd.sock ]; do
+  kill -0 $!
+  sleep 0.1
+done
+
+for archive in /tmp/*.tar; do
+  ctr --namespace k8s.io images import --no-unpack "$archive"
+done
+# Nothing could pull these again, so the kubelet must never collect them.
+for image in $(ctr --namespace k8s.io images list --quiet); do
+  ctr --namespace k8s.io images label "$image" io.cri-containerd.pinned=pinned
+done
+
+kill $!
+wait
+rm -r /tmp/* /run/containerd

@@ -1,0 +1,78 @@
+package main
+
+import (
+	"context"
+	_ "embed"
+	"errors"
+	"os"
+	"os/exec"
+	"strings"
+)
+
+const (
+	coreDNSModule = "github.com/coredns/coredns@v1.12.1"
+	crictlPackage = "sigs.k8s.io/cri-tools/cmd/crictl@v1.34.0"
+)
+
+var debianPackages = []string{
+	"systemd", "conntrack", "iptables", "nftables", "iproute2", "ethtool", "util-linux", "mount", "kmod",
+	"libseccomp2", "ca-certificates", "curl", "jq", "procps", "pigz",
+	"containerd", "runc", "containernetworking-plugins", "etcd-server", "catatonit",
+}
+
+var (
+	//go:embed debootstrap
+	debootstrapScript string
+	//go:embed coredns.go.txt
+	coreDNSMain []byte
+)
+
+func (b build) unpackDebian(ctx context.Context) error {
+	return run(command(ctx, "unshare", "--mount", "bash", "-c", debootstrapScript, "debootstrap", b.root(),
+		"--variant=minbase", "--include="+strings.Join(debianPackages, ","),
+		"--dpkgopt=path-exclude=/usr/share/man/*", "--dpkgopt=path-exclude=/usr/share/locale/*"))
+}
+
+func (b build) fetchKubernetes(ctx context.Context) error {
+	for _, client := range []string{"micromamba", "mamba", "conda"} {
+		if _, err := exec.LookPath(client); err != nil {
+			continue
+		}
+		return run(command(ctx, client, "create", "--yes", "--quiet", "--prefix", b.scratch("kubernetes"),
+			"--channel", "conda-forge", "--override-channels", "--no-deps",
+			"kubernetes-server="+b.kubernetes, "kubernetes-node="+b.kubernetes, "kubernetes-client="+b.kubernetes))
+	}
+	return errors.New("its packages come from conda-forge: install micromamba, mamba or conda")
+}
+
+func (b build) compileCoreDNS(ctx context.Context) error {
+	if err := os.MkdirAll(b.scratch("coredns"), 0o750); err != nil {
+		return err
+	}
+	if err := os.WriteFile(b.scratch("coredns", "main.go"), coreDNSMain, 0o600); err != nil {
+		return err
+	}
+	for _, args := range [][]string{
+		{"mod", "init", "coredns"},
+		{"mod", "edit", "-require=" + coreDNSModule},
+		{"build", "-mod=mod", "-ldflags=-s -w", "-o", b.scratch("bin", "coredns"), "."},
+	} {
+		cmd := b.goCommand(ctx, args...)
+		cmd.Dir = b.scratch("coredns")
+		if err := run(cmd); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Nodes boot without crictl, but kind's log export calls it.
+func (b build) compileCrictl(ctx context.Context) error {
+	return run(b.goCommand(ctx, "install", "-ldflags=-s -w", crictlPackage))
+}
+
+func (b build) goCommand(ctx context.Context, args ...string) *exec.Cmd {
+	cmd := command(ctx, "go", args...)
+	cmd.Env = append(os.Environ(), "CGO_ENABLED=0", "GOWORK=off", "GOBIN="+b.scratch("bin"))
+	return cmd
+}
