@@ -1,0 +1,90 @@
+// Package cache keeps what is slow to build under the user's cache folder.
+package cache
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+const lockPoll = 100 * time.Millisecond
+
+// Folder returns a folder of the cache, and creates it if need be.
+func Folder(name string) (string, error) {
+	base, err := os.UserCacheDir()
+	if err != nil {
+		return "", fmt.Errorf("there is no cache folder: %w", err)
+	}
+	folder := filepath.Join(base, "ccm-repro", name)
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return "", fmt.Errorf("cannot create the cache folder: %w; set XDG_CACHE_HOME to a writable one", err)
+	}
+	return folder, nil
+}
+
+// Entry returns the folder of a key, which build fills first if it is not there. An entry appears
+// whole or not at all, and of several runs that want it one builds while the others wait.
+func Entry(ctx context.Context, kind, key string, onWait func(), build func(folder string) error) (string, error) {
+	parent, err := Folder(kind)
+	if err != nil {
+		return "", err
+	}
+	entry := filepath.Join(parent, key)
+	if exists(entry) {
+		return entry, nil
+	}
+	lock := flock.New(filepath.Join(parent, "lock"))
+	defer lock.Close()
+	if locked, _ := lock.TryLock(); !locked {
+		onWait()
+		if _, err := lock.TryLockContext(ctx, lockPoll); err != nil {
+			return "", err
+		}
+	}
+	if exists(entry) {
+		return entry, nil
+	}
+
+	partial := filepath.Join(parent, "partial")
+	if err := errors.Join(os.RemoveAll(partial), os.Mkdir(partial, 0o700)); err != nil {
+		return "", err
+	}
+	if err := build(partial); err != nil {
+		return "", errors.Join(err, os.RemoveAll(partial))
+	}
+	return entry, os.Rename(partial, entry)
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// Key digests settings, and the files at or under paths. Go tests are left out.
+func Key(source fs.FS, paths []string, settings ...string) (string, error) {
+	digest := sha256.New()
+	fmt.Fprintf(digest, "%q", settings)
+	for _, root := range paths {
+		err := fs.WalkDir(source, root, func(path string, entry fs.DirEntry, err error) error {
+			if err != nil || entry.IsDir() || strings.HasSuffix(path, "_test.go") {
+				return err
+			}
+			content, err := fs.ReadFile(source, path)
+			fmt.Fprintf(digest, "%q %x", path, sha256.Sum256(content))
+			return err
+		})
+		if err != nil {
+			return "", err
+		}
+	}
+	return hex.EncodeToString(digest.Sum(nil))[:12], nil
+}

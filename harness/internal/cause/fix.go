@@ -1,0 +1,35 @@
+package cause
+
+// FixID names a way to repair a cause.
+type FixID string
+
+// Every fix but Manual is carried out by the remedy package.
+const (
+	Manual               FixID = "manual"
+	AllowUnavailable     FixID = "allow-unavailable"
+	DropFlag             FixID = "drop-flag"
+	DropGate             FixID = "drop-gate"
+	EnableNodeController FixID = "enable-node-controller"
+	MatchNodeLabels      FixID = "match-node-labels"
+	PinOlderVersion      FixID = "pin-older-version"
+	ProbeOverHTTPS       FixID = "probe-over-https"
+	RepointMount         FixID = "repoint-mount"
+	SetImage             FixID = "set-image"
+	SetProvider          FixID = "set-provider"
+	SupplyConfig         FixID = "supply-config"
+	SupplyFile           FixID = "supply-file"
+	Tolerate             FixID = "tolerate"
+	UseHostNetwork       FixID = "use-host-network"
+	UseListedTag         FixID = "use-listed-tag"
+	UseNodeDNS           FixID = "use-node-dns"
+)
+
+// Fix is one way to repair a cause. A cause lists the best first.
+type Fix struct {
+	ID      FixID  `json:"id"`
+	Summary string `json:"summary"`
+	// Needs is the option of 'repro fix' that supplies what only an operator knows.
+	Needs string `json:"needs,omitempty"`
+	// Steps are what a person does for a manual fix.
+	Steps []string `json:"steps,omitempty"`
+}

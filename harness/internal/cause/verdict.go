@@ -1,0 +1,102 @@
+package cause
+
+import (
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/object"
+)
+
+// Status sums a verdict up.
+type Status string
+
+// The statuses.
+const (
+	Healthy      Status = "healthy"
+	Broken       Status = "broken"
+	Converging   Status = "converging"
+	Inconclusive Status = "inconclusive"
+)
+
+// Verdict is what the evidence shows.
+type Verdict struct {
+	Status  Status  `json:"status"`
+	Summary string  `json:"summary"`
+	Causes  []Cause `json:"causes"`
+	// Candidates are causes that the evidence neither shows nor rules out.
+	Candidates []ID     `json:"candidates,omitempty"`
+	Next       []string `json:"next"`
+	// Unseen says what could not be read.
+	Unseen []string `json:"unseen,omitempty"`
+}
+
+// FirstError returns the cause to fix first.
+func (v Verdict) FirstError() (Cause, bool) {
+	if len(v.Causes) == 0 || v.Causes[0].Severity != Error {
+		return Cause{}, false
+	}
+	return v.Causes[0], true
+}
+
+// Severity says whether a cause blocks anything now.
+type Severity string
+
+// The severities.
+const (
+	Error   Severity = "error"
+	Warning Severity = "warning"
+)
+
+// Confidence says how directly the evidence shows a cause.
+type Confidence string
+
+// The degrees of confidence.
+const (
+	Confirmed Confidence = "confirmed"
+	Likely    Confidence = "likely"
+)
+
+// Cause is one thing that is wrong.
+type Cause struct {
+	ID         ID         `json:"id"`
+	Severity   Severity   `json:"severity"`
+	Confidence Confidence `json:"confidence"`
+	Object     object.Ref `json:"object"`
+	Summary    string     `json:"summary"`
+	Evidence   []Evidence `json:"evidence"`
+	// Chain leads from the summary down to the victims.
+	Chain   []string `json:"chain"`
+	Blocked []Victim `json:"blocked"`
+	Fixes   []Fix    `json:"fixes"`
+	// Permanent means that waiting will not help.
+	Permanent bool   `json:"permanent"`
+	Detail    Detail `json:"-"`
+}
+
+// Evidence is a quotation from the cluster, or a fact read from its objects.
+type Evidence struct {
+	Source string `json:"source"`
+	Text   string `json:"text"`
+}
+
+// Victim is a workload whose pods wait on a cause.
+type Victim struct {
+	object.Ref
+	Pods int `json:"pods"`
+}
+
+// Detail is what an automatic fix has to know of a cause. Each cause sets the fields that concern it.
+type Detail struct {
+	Container string
+	Volume    string
+	// Word is the flag, gate, provider, image or path at fault.
+	Word   string
+	Taints []corev1.Taint
+	// Config is a missing Secret or ConfigMap, and Key the key wanted from it.
+	Config object.Ref
+	Key    string
+	// Relabel maps a node label that the workload asks for to the one that nodes have.
+	Relabel map[string]Label
+}
+
+// Label is a key and its value.
+type Label struct{ Key, Value string }

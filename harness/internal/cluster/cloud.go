@@ -1,0 +1,70 @@
+package cluster
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+
+	"al.essio.dev/pkg/shellescape"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
+	"github.com/ccm-repro/ccm-repro/harness/internal/scenario"
+)
+
+// The cloud has an address of its own, so that a firewall rule can cut it off and nothing else.
+const (
+	cloudAddress = "192.0.2.10"
+	cloudHost    = "api.cloud.test"
+	cloudPort    = 7480
+	controlPort  = 7500
+)
+
+func (c *Cluster) startCloud(ctx context.Context, addresses map[string]string) error {
+	hosts := map[string]string{cloudHost: cloudAddress}
+	for name, node := range c.nodes {
+		hosts[name], hosts[node.String()] = addresses[name], addresses[name]
+	}
+	cloud := c.spec.Scenario.Cloud
+	config, err := json.Marshal(map[string]any{
+		"provider": cloud.Provider, "token": cloud.Token, "instances": addresses, "hosts": hosts,
+		"refusedSignIns": cloud.RefusedSignIns, "signInDelay": cloud.SignInDelay.Duration,
+	})
+	if err != nil {
+		return err
+	}
+	program, err := c.spec.Programs.Read("cloud")
+	if err != nil {
+		return err
+	}
+	script := fmt.Sprintf(`mkdir -p /opt/cloud; cd /opt/cloud; cat >cloud; chmod +x cloud; printf %%s %[1]s >config.json
+ip address add %[2]s/32 dev lo
+systemd-run --unit=cloud /opt/cloud/cloud --config=/opt/cloud/config.json --api=%[2]s:%[3]d --dns=%[2]s:53 --control=:%[4]d`,
+		shellescape.Quote(string(config)), cloudAddress, cloudPort, controlPort)
+	if _, err := c.shell(ctx, scenario.NodeName(0), script, bytes.NewReader(program)); err != nil {
+		return fmt.Errorf("starting the simulated cloud: %w", err)
+	}
+	return kube.Await(ctx, "the simulated cloud", func(ctx context.Context) error {
+		_, err := c.CloudState(ctx)
+		return err
+	})
+}
+
+// CloudState returns the cloud's instances and load balancers, as JSON.
+func (c *Cluster) CloudState(ctx context.Context) ([]byte, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://"+c.control+"/state", nil)
+	if err != nil {
+		return nil, err
+	}
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return nil, fmt.Errorf("the simulated cloud answers %s", response.Status)
+	}
+	return io.ReadAll(response.Body)
+}

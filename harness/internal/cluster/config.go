@@ -1,0 +1,71 @@
+package cluster
+
+import (
+	"encoding/json"
+
+	"sigs.k8s.io/kind/pkg/apis/config/v1alpha4"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/scenario"
+)
+
+const registryPatch = `[plugins."io.containerd.grpc.v1.cri".registry]
+  config_path = "/etc/containerd/certs.d"`
+
+type patch = map[string]any
+
+func kindConfig(spec Spec) *v1alpha4.Cluster {
+	config := &v1alpha4.Cluster{
+		// kind's own CNI tolerates every taint and bypasses kube-proxy, which would hide deadlocks.
+		Networking:              v1alpha4.Networking{DisableDefaultCNI: true, APIServerPort: int32(spec.APIServerPort)},
+		ContainerdConfigPatches: []string{registryPatch},
+		KubeadmConfigPatches:    encode(clusterPatch(spec)),
+	}
+	for i, node := range spec.Scenario.Cluster.Nodes {
+		kindNode := v1alpha4.Node{Role: v1alpha4.NodeRole(node.Role), Image: spec.Image.Name}
+		registration := patch{"name": scenario.NodeName(i), "kubeletExtraArgs": kubeletArgs(spec.Scenario.Cluster, node)}
+		kindNode.KubeadmConfigPatches = encode(
+			patch{"kind": "InitConfiguration", "nodeRegistration": registration},
+			patch{"kind": "JoinConfiguration", "nodeRegistration": registration},
+		)
+		if i == 0 {
+			// A host port of -1 leaves the choice to the engine, which cannot lose a race for it.
+			kindNode.ExtraPortMappings = []v1alpha4.PortMapping{{ContainerPort: controlPort, HostPort: -1, ListenAddress: "127.0.0.1"}}
+		}
+		config.Nodes = append(config.Nodes, kindNode)
+	}
+	return config
+}
+
+func clusterPatch(spec Spec) patch {
+	// With one control plane an election only costs time, and on a busy machine it can be lost.
+	noElection := patch{"extraArgs": patch{"leader-elect": "false"}}
+	p := patch{"kind": "ClusterConfiguration", "controllerManager": noElection, "scheduler": noElection}
+	if spec.Image.EtcdTag != "" {
+		p["etcd"] = patch{"local": patch{"imageTag": spec.Image.EtcdTag}}
+	}
+	return p
+}
+
+// A nil value removes an argument that kind would pass.
+func kubeletArgs(cluster scenario.Cluster, node scenario.Node) patch {
+	args := patch{}
+	if cluster.CloudProvider != scenario.None {
+		args["cloud-provider"], args["provider-id"] = "external", nil
+	}
+	for name, value := range node.KubeletArgs {
+		args[name] = value
+		if value == "" {
+			args[name] = nil
+		}
+	}
+	return args
+}
+
+func encode(patches ...patch) []string {
+	encoded := make([]string, len(patches))
+	for i, p := range patches {
+		content, _ := json.Marshal(p) // Maps of strings always encode.
+		encoded[i] = string(content)
+	}
+	return encoded
+}

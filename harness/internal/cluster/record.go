@@ -1,0 +1,121 @@
+package cluster
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/gofrs/flock"
+	"sigs.k8s.io/kind/pkg/cluster"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/cache"
+	"github.com/ccm-repro/ccm-repro/harness/internal/engine"
+)
+
+const (
+	recordsFolder = "clusters"
+	engineFile    = "engine"
+	keptFile      = "kept"
+)
+
+// A record is the proof that the harness created a cluster: a folder written before the cluster
+// exists. Its run holds the lock, which the kernel releases however that run ends.
+type record struct {
+	name   string
+	folder string
+	lock   *flock.Flock
+}
+
+func recordAt(parent, name string) *record {
+	folder := filepath.Join(parent, name)
+	return &record{name: name, folder: folder, lock: flock.New(filepath.Join(folder, "lock"))}
+}
+
+func newRecord(e engine.Engine) (*record, error) {
+	parent, err := cache.Folder(recordsFolder)
+	if err != nil {
+		return nil, err
+	}
+	r := recordAt(parent, "repro-"+strings.ToLower(rand.Text()[:8]))
+	if err := os.Mkdir(r.folder, 0o700); err != nil {
+		return nil, err
+	}
+	// Clean looks only at records that name its engine, so the lock comes first.
+	if err := r.lock.Lock(); err != nil {
+		return nil, err
+	}
+	return r, os.WriteFile(filepath.Join(r.folder, engineFile), []byte(e.ID), 0o600)
+}
+
+func (r *record) kubeconfig() string { return filepath.Join(r.folder, "kubeconfig") }
+
+func (r *record) keep() error {
+	return errors.Join(os.WriteFile(filepath.Join(r.folder, keptFile), nil, 0o600), r.lock.Close())
+}
+
+func (r *record) delete(kind *cluster.Provider) error {
+	defer r.lock.Close()
+	// Without the kubeconfig kind has nothing to rewrite, which it could not do on a full disk.
+	if err := errors.Join(os.RemoveAll(r.kubeconfig()), os.RemoveAll(r.kubeconfig()+".lock")); err != nil {
+		return err
+	}
+	if err := kind.Delete(r.name, r.kubeconfig()); err != nil {
+		return fmt.Errorf("cannot delete cluster %s: %w; 'repro clean' tries again", r.name, withOutput(err))
+	}
+	return os.RemoveAll(r.folder)
+}
+
+// Fate is what Clean did with a cluster, or why it did nothing.
+type Fate string
+
+// The fates.
+const (
+	Removed Fate = "removed"
+	Kept    Fate = "kept"
+	InUse   Fate = "in use"
+)
+
+// Leftover is a cluster of an earlier or a concurrent run.
+type Leftover struct {
+	Name string `json:"name"`
+	Fate Fate   `json:"fate"`
+}
+
+// Recorded names the clusters that the harness created on an engine and has not deleted.
+func Recorded(e engine.Engine) ([]string, error) {
+	parent, err := cache.Folder(recordsFolder)
+	if err != nil {
+		return nil, err
+	}
+	folders, err := os.ReadDir(parent)
+	var names []string
+	for _, folder := range folders {
+		if id, _ := os.ReadFile(filepath.Join(parent, folder.Name(), engineFile)); string(id) == e.ID {
+			names = append(names, folder.Name())
+		}
+	}
+	return names, err
+}
+
+// Clean deletes a cluster that Recorded named, unless its run is alive or it is to be kept.
+func Clean(e engine.Engine, name string, evenIfKept bool) (Leftover, error) {
+	parent, err := cache.Folder(recordsFolder)
+	if err != nil {
+		return Leftover{}, err
+	}
+	r := recordAt(parent, name)
+	defer r.lock.Close()
+	switch free, err := r.lock.TryLock(); {
+	case errors.Is(err, os.ErrNotExist): // Its run has just deleted it.
+		return Leftover{name, Removed}, nil
+	case err != nil || !free:
+		return Leftover{name, InUse}, err
+	}
+	if _, err := os.Stat(filepath.Join(r.folder, keptFile)); err == nil && !evenIfKept {
+		return Leftover{name, Kept}, nil
+	}
+	return Leftover{name, Removed}, r.delete(kindProvider(e))
+}

@@ -1,0 +1,121 @@
+// Package kube connects to a Kubernetes API server, applies manifests and waits on conditions.
+package kube
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/e2e-framework/klient/decoder"
+	"sigs.k8s.io/e2e-framework/klient/k8s"
+	"sigs.k8s.io/e2e-framework/klient/wait"
+)
+
+const (
+	pollInterval = 250 * time.Millisecond
+	// applyPatience covers a CRD that is not served yet, or a service account that is not there yet.
+	applyPatience = 30 * time.Second
+)
+
+// Client reaches one cluster.
+type Client struct {
+	Typed kubernetes.Interface
+	// Objects takes objects of any kind.
+	Objects client.Client
+	Server  string
+}
+
+// New makes a client without contacting the server.
+func New(config *rest.Config) (*Client, error) {
+	config = rest.CopyConfig(config)
+	config.QPS, config.Burst = 100, 200
+	config.WarningHandler = rest.NoWarnings{}
+	typed, err := kubernetes.NewForConfig(config)
+	if err != nil {
+		return nil, err
+	}
+	objects, err := client.New(config, client.Options{FieldOwner: "repro"})
+	if err != nil {
+		return nil, err
+	}
+	return &Client{Typed: typed, Objects: objects, Server: config.Host}, nil
+}
+
+// FromFile reads one kubeconfig, and nothing of the user's own.
+func FromFile(kubeconfig string) (*Client, error) {
+	config, err := clientcmd.BuildConfigFromFlags("", kubeconfig)
+	if err != nil {
+		return nil, err
+	}
+	return New(config)
+}
+
+// Apply creates each object of a manifest in order, or replaces the one that exists.
+func (c *Client) Apply(ctx context.Context, manifest []byte) error {
+	return decoder.DecodeEach(ctx, bytes.NewReader(manifest), func(ctx context.Context, object k8s.Object) error {
+		what := object.GetObjectKind().GroupVersionKind().Kind + " " + object.GetName()
+		ctx, cancel := context.WithTimeout(ctx, applyPatience)
+		defer cancel()
+		return Await(ctx, "the API server to accept "+what, func(ctx context.Context) error {
+			err := c.put(ctx, object)
+			if err == nil || meta.IsNoMatchError(err) || apierrors.IsForbidden(err) || apierrors.IsConflict(err) || apierrors.IsNotFound(err) {
+				return err
+			}
+			return Final(fmt.Errorf("applying %s: %w", what, err))
+		})
+	})
+}
+
+func (c *Client) put(ctx context.Context, object client.Object) error {
+	namespaced, err := c.Objects.IsObjectNamespaced(object)
+	if err != nil {
+		return err
+	}
+	if namespaced && object.GetNamespace() == "" {
+		object.SetNamespace(metav1.NamespaceDefault)
+	}
+	object.SetResourceVersion("")
+	if err := c.Objects.Create(ctx, object); !apierrors.IsAlreadyExists(err) {
+		return err
+	}
+	current, _ := object.DeepCopyObject().(client.Object)
+	if err := c.Objects.Get(ctx, client.ObjectKeyFromObject(object), current); err != nil {
+		return err
+	}
+	object.SetResourceVersion(current.GetResourceVersion())
+	return c.Objects.Update(ctx, object)
+}
+
+type finalError struct{ error }
+
+// Final marks an error as one that Await should not wait out.
+func Final(err error) error { return finalError{err} }
+
+// Await polls until a condition returns nil. When ctx ends first, the error has the last state seen.
+func Await(ctx context.Context, what string, condition func(context.Context) error) error {
+	const unbounded = 365 * 24 * time.Hour
+	last := errors.New("nothing yet")
+	err := wait.For(func(ctx context.Context) (bool, error) {
+		err := condition(ctx)
+		if final, isFinal := errors.AsType[finalError](err); isFinal {
+			return false, final.error
+		}
+		if err != nil && ctx.Err() == nil && !errors.Is(err, context.DeadlineExceeded) {
+			last = err
+		}
+		return err == nil, nil
+	}, wait.WithContext(ctx), wait.WithTimeout(unbounded), wait.WithInterval(pollInterval), wait.WithImmediate())
+	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		return fmt.Errorf("gave up waiting for %s; last seen: %w", what, last)
+	}
+	return err
+}

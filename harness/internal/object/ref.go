@@ -1,0 +1,54 @@
+// Package object names Kubernetes objects.
+package object
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+)
+
+// The kinds that the harness treats specially.
+const (
+	DaemonSet   = "DaemonSet"
+	Deployment  = "Deployment"
+	Job         = "Job"
+	Node        = "Node"
+	Pod         = "Pod"
+	ReplicaSet  = "ReplicaSet"
+	Service     = "Service"
+	StatefulSet = "StatefulSet"
+)
+
+// Ref names one object.
+type Ref struct {
+	Kind      string `json:"kind"`
+	Namespace string `json:"namespace"`
+	Name      string `json:"name"`
+}
+
+func (r Ref) String() string {
+	if r.Namespace == "" {
+		return strings.TrimSpace(r.Kind + " " + r.Name)
+	}
+	return r.Kind + " " + r.Namespace + "/" + r.Name
+}
+
+// KubectlArgs names the object as kubectl and 'repro wait' take it.
+func (r Ref) KubectlArgs() []string {
+	target := strings.ToLower(r.Kind) + "/" + r.Name
+	if r.Namespace == "" {
+		return []string{target}
+	}
+	return []string{"-n", r.Namespace, target}
+}
+
+var refSyntax = regexp.MustCompile(`^([A-Z]\w*) (?:([^/\s]+)/)?([^/\s]+)$`)
+
+// Parse reads what String writes.
+func Parse(text string) (Ref, error) {
+	parts := refSyntax.FindStringSubmatch(text)
+	if parts == nil {
+		return Ref{}, fmt.Errorf("%q does not name an object: write it like 'Deployment kube-system/coredns' or 'Node node-1'", text)
+	}
+	return Ref{Kind: parts[1], Namespace: parts[2], Name: parts[3]}, nil
+}

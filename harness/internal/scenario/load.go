@@ -1,0 +1,116 @@
+package scenario
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/suggest"
+	"github.com/ccm-repro/ccm-repro/scenarios"
+)
+
+const fileName = "scenario.yaml"
+
+// Names lists the built-in scenarios in alphabetical order.
+func Names() []string {
+	folders, _ := fs.ReadDir(scenarios.FS, ".") // An embedded root always opens.
+	names := make([]string, len(folders))
+	for i, folder := range folders {
+		names[i] = folder.Name()
+	}
+	return names
+}
+
+// All loads every built-in scenario.
+func All() ([]*Scenario, error) {
+	var all []*Scenario
+	for _, name := range Names() {
+		s, err := Open(name)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, s)
+	}
+	return all, nil
+}
+
+// Open loads a built-in scenario by name, or else one from its folder or its scenario.yaml.
+func Open(nameOrPath string) (*Scenario, error) {
+	if slices.Contains(Names(), nameOrPath) {
+		folder, err := fs.Sub(scenarios.FS, nameOrPath)
+		if err != nil {
+			return nil, err
+		}
+		return load(folder, nameOrPath, filepath.Join("scenarios", nameOrPath))
+	}
+	info, err := os.Stat(nameOrPath)
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && !strings.ContainsRune(filepath.ToSlash(nameOrPath), '/'):
+		return nil, fmt.Errorf("no scenario is named %q; %s", nameOrPath, suggest.Hint(nameOrPath, Names()))
+	case err != nil:
+		return nil, fmt.Errorf("%w; give a scenario's folder, or a name from 'repro list'", err)
+	case info.IsDir():
+		return openFolder(nameOrPath)
+	case info.Name() == fileName:
+		return openFolder(filepath.Dir(nameOrPath))
+	}
+	return nil, fmt.Errorf("%s is not a scenario: give a folder that holds a %s", nameOrPath, fileName)
+}
+
+// Not even a link leads out of the folder, so a stranger's scenario cannot name the user's files.
+func openFolder(path string) (*Scenario, error) {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	root, err := os.OpenRoot(path)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	return load(root.FS(), filepath.Base(absolute), path)
+}
+
+func load(folder fs.FS, name, shownFolder string) (*Scenario, error) {
+	d := &document{file: filepath.Join(shownFolder, fileName), lines: map[string]int{}}
+	content, err := fs.ReadFile(folder, fileName)
+	if err != nil {
+		return nil, fmt.Errorf("%s is not a scenario's folder: %w", shownFolder, err)
+	}
+	roots, err := documents(d.file, content)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(roots) == 0:
+		return nil, fmt.Errorf("%s:1: the file is empty; it starts with 'apiVersion: %s'", d.file, APIVersion)
+	case len(roots) > 1:
+		return nil, fmt.Errorf("%s:%d: a second YAML document; a scenario is one, and manifests go in files of their own", d.file, roots[1].Line)
+	}
+	// Under another version every field might be unknown, and only this is worth saying.
+	for _, entry := range entries(roots[0]) {
+		if entry.key.Value == "apiVersion" && entry.value.Value != APIVersion {
+			return nil, fmt.Errorf("%s:%d: apiVersion is %s, and this repro reads %s; correct it or upgrade repro",
+				d.file, entry.key.Line, describe(entry.value), APIVersion)
+		}
+	}
+	if d.check(roots[0], reflect.TypeFor[Scenario](), ""); d.err() != nil {
+		return nil, d.err()
+	}
+
+	s := &Scenario{Name: name, Files: map[string][]byte{}}
+	if err := roots[0].Decode(s); err != nil {
+		return nil, syntaxError(d.file, err)
+	}
+	if len(s.Cluster.Nodes) == 0 {
+		s.Cluster.Nodes = []Node{{Role: ControlPlane}}
+	}
+	if (validator{document: d, scenario: s, folder: folder}).validate(); d.err() != nil {
+		return nil, d.err()
+	}
+	return s, nil
+}

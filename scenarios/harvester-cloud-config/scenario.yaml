@@ -1,0 +1,42 @@
+apiVersion: ccm-repro/v1
+summary: The CCM's hostPath cloud-config is not on the node, so its pod stays in ContainerCreating and eleven pods stay Pending.
+source: https://github.com/ranchergovernment/rancher-cluster-templates/issues/55
+differences:
+  - The node runs kubeadm, not RKE2.
+  - The cloud-config holds a token, not a Harvester kubeconfig.
+
+cloud:
+  provider: harvester
+  token: example-harvester-token
+
+images:
+  - {name: "docker.io/rancher/harvester-cloud-provider:v0.2.2", program: ccm, command: harvester-cloud-provider}
+  - {name: "docker.io/rancher/klipper-helm:v0.9.3", program: job}
+  - {name: "docker.io/rancher/rancher-agent:v2.9.2", program: workload}
+  - {name: "docker.io/rancher/harvester-csi-driver:v0.1.7", program: workload}
+  - {name: "docker.io/rancher/hardened-cluster-autoscaler:v1.8.10", program: workload}
+
+install:
+  - run: kubectl -n kube-system scale deployment/coredns --replicas=1
+  - apply: ccm.yaml
+  - apply: workloads.yaml
+  # The pod network comes after these steps, so the scheduler first refuses the CCM a node that is not Ready.
+  - await:
+      event: {of: Deployment kube-system/harvester-cloud-provider, reason: FailedScheduling}
+
+faults:
+  - cause: host-file-missing
+    symptom:
+      - event:
+          of: Deployment kube-system/harvester-cloud-provider
+          reason: FailedMount
+          contains: "hostPath type check failed: /etc/kubernetes/cloud-config is not a file"
+      - pod: {of: Job kube-system/helm-install-harvester-cloud-provider, path: "{.status.phase}", matches: Succeeded}
+      - taintedNodes: 1
+      - pendingPods: 11
+    inputs:
+      cloudConfig: cloud-config
+
+recovery:
+  summary: The operator's cloud-config goes into a Secret, which is mounted in place of the host file.
+  controller: Deployment kube-system/harvester-cloud-provider

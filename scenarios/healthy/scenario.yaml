@@ -1,0 +1,16 @@
+apiVersion: ccm-repro/v1
+summary: A sound CCM initialises the node.
+
+cloud:
+  provider: example
+  token: example-token
+
+images:
+  - {name: "ccm-repro.test/example/cloud-controller-manager:v1.0.0", program: ccm}
+
+install:
+  - apply: ccm.yaml
+
+recovery:
+  summary: Nothing needs fixing, and no cause may be found.
+  controller: Deployment kube-system/cloud-controller-manager

@@ -1,0 +1,46 @@
+apiVersion: ccm-repro/v1
+summary: The CCM's tag, release-v1.34, is not in the registry.
+source: https://github.com/stackitcloud/cloud-provider-stackit/pull/1517
+differences:
+  - The cloud's endpoint is an address, as a name would need the cluster DNS that waits for the CCM.
+  - The report's other two defects are already repaired.
+  - The tags that the registry lists are made up.
+
+cluster:
+  nodes:
+    - role: control-plane
+    - role: worker
+    - role: worker
+
+cloud:
+  provider: stackit
+  token: example-stackit-token
+
+images:
+  - {name: "ghcr.io/stackitcloud/cloud-provider-stackit/cloud-controller-manager:v1.33.7", program: ccm}
+  - {name: "ghcr.io/stackitcloud/cloud-provider-stackit/cloud-controller-manager:v1.34.1", program: ccm}
+  - {name: "ghcr.io/stackitcloud/cloud-provider-stackit/cloud-controller-manager:v1.34.2", program: ccm}
+  - {name: "ghcr.io/stackitcloud/cloud-provider-stackit/cloud-controller-manager:v1.35.0", program: ccm}
+
+install:
+  - apply: ccm.yaml
+
+faults:
+  - cause: image-not-found
+    symptom:
+      - event:
+          of: Deployment kube-system/stackit-cloud-controller-manager
+          reason: Failed
+          contains: "cloud-controller-manager:release-v1.34: not found"
+      - taintedNodes: 3
+    inputs:
+      registryMirror: true
+
+recovery:
+  summary: The newest v1.34 tag that the registry lists is used.
+  controller: Deployment kube-system/stackit-cloud-controller-manager
+  checks:
+    - field:
+        of: Deployment kube-system/stackit-cloud-controller-manager
+        path: "{.spec.template.spec.containers[0].image}"
+        matches: ".*/cloud-controller-manager:v1.34.2"

@@ -1,0 +1,39 @@
+apiVersion: ccm-repro/v1
+summary: The CCM has no tolerations, so the taint that it should remove keeps it Pending.
+source: https://github.com/stackitcloud/cloud-provider-stackit/pull/1517
+differences:
+  - The cloud's endpoint is an address, as a name would need the cluster DNS that waits for the CCM.
+  - The report's other two defects are already repaired.
+
+cluster:
+  nodes:
+    - role: control-plane
+    - role: worker
+    - role: worker
+
+cloud:
+  provider: stackit
+  token: example-stackit-token
+
+images:
+  - {name: "ghcr.io/stackitcloud/cloud-provider-stackit/cloud-controller-manager:v1.34.2", program: ccm}
+
+install:
+  - apply: ccm.yaml
+
+faults:
+  - cause: missing-toleration
+    symptom:
+      - event: {of: Deployment kube-system/stackit-cloud-controller-manager, reason: FailedScheduling}
+      - field: {of: Node node-2, path: "{.spec.taints[*].key}", matches: node.cloudprovider.kubernetes.io/uninitialized}
+      - taintedNodes: 3
+      - pendingPods: 4
+
+recovery:
+  summary: That one taint is tolerated, and no other.
+  controller: Deployment kube-system/stackit-cloud-controller-manager
+  checks:
+    - field:
+        of: Deployment kube-system/stackit-cloud-controller-manager
+        path: "{range .spec.template.spec.tolerations[*]}{.key} {.operator} {.effect};{end}"
+        matches: node.cloudprovider.kubernetes.io/uninitialized Exists NoSchedule;

@@ -1,0 +1,37 @@
+apiVersion: ccm-repro/v1
+summary: The CCM runs with only its load-balancer controller, and the taint stays.
+source: https://github.com/stackitcloud/cloud-provider-stackit/issues/1162
+differences:
+  - The cloud's endpoint is an address, as a name would need the cluster DNS that waits for the CCM.
+  - The report's other two defects are already repaired.
+
+cluster:
+  nodes:
+    - role: control-plane
+    - role: worker
+    - role: worker
+
+cloud:
+  provider: stackit
+  token: example-stackit-token
+
+images:
+  - {name: "ghcr.io/stackitcloud/cloud-provider-stackit/cloud-controller-manager:v1.34.2", program: ccm}
+
+install:
+  - apply: ccm.yaml
+
+faults:
+  - cause: node-controller-disabled
+    symptom:
+      - log: {of: Deployment kube-system/stackit-cloud-controller-manager, contains: '"cloud-node-controller" is disabled'}
+      - taintedNodes: 3
+
+recovery:
+  summary: The node controller is added to --controllers, and the others stay as they were.
+  controller: Deployment kube-system/stackit-cloud-controller-manager
+  checks:
+    - field:
+        of: Deployment kube-system/stackit-cloud-controller-manager
+        path: "{.spec.template.spec.containers[0].args[3]}"
+        matches: --controllers=service-lb-controller,cloud-node-controller

@@ -1,0 +1,63 @@
+apiVersion: ccm-repro/v1
+summary: A missing toleration hides a missing tag, which hides a disabled node controller.
+source: https://github.com/stackitcloud/cloud-provider-stackit/pull/1517
+differences:
+  - The cloud's endpoint is an address, as a name would need the cluster DNS that waits for the CCM.
+  - The tags that the registry lists are made up.
+
+cluster:
+  nodes:
+    - role: control-plane
+    - role: worker
+    - role: worker
+
+cloud:
+  provider: stackit
+  token: example-stackit-token
+
+images:
+  - {name: "ghcr.io/stackitcloud/cloud-provider-stackit/cloud-controller-manager:v1.33.7", program: ccm}
+  - {name: "ghcr.io/stackitcloud/cloud-provider-stackit/cloud-controller-manager:v1.34.1", program: ccm}
+  - {name: "ghcr.io/stackitcloud/cloud-provider-stackit/cloud-controller-manager:v1.34.2", program: ccm}
+  - {name: "ghcr.io/stackitcloud/cloud-provider-stackit/cloud-controller-manager:v1.35.0", program: ccm}
+
+install:
+  - apply: ccm.yaml
+
+faults:
+  - cause: missing-toleration
+    symptom:
+      - event: {of: Deployment kube-system/stackit-cloud-controller-manager, reason: FailedScheduling}
+      - field: {of: Node node-2, path: "{.spec.taints[*].key}", matches: node.cloudprovider.kubernetes.io/uninitialized}
+      - taintedNodes: 3
+      - pendingPods: 4
+  - cause: image-not-found
+    symptom:
+      - event:
+          of: Deployment kube-system/stackit-cloud-controller-manager
+          reason: Failed
+          contains: "cloud-controller-manager:release-v1.34: not found"
+      - taintedNodes: 3
+    inputs:
+      registryMirror: true
+  - cause: node-controller-disabled
+    symptom:
+      - log: {of: Deployment kube-system/stackit-cloud-controller-manager, contains: '"cloud-node-controller" is disabled'}
+      - taintedNodes: 3
+
+recovery:
+  summary: Three rounds of diagnose and fix.
+  controller: Deployment kube-system/stackit-cloud-controller-manager
+  checks:
+    - field:
+        of: Deployment kube-system/stackit-cloud-controller-manager
+        path: "{range .spec.template.spec.tolerations[*]}{.key} {.operator} {.effect};{end}"
+        matches: node.cloudprovider.kubernetes.io/uninitialized Exists NoSchedule;
+    - field:
+        of: Deployment kube-system/stackit-cloud-controller-manager
+        path: "{.spec.template.spec.containers[0].image}"
+        matches: ".*/cloud-controller-manager:v1.34.2"
+    - field:
+        of: Deployment kube-system/stackit-cloud-controller-manager
+        path: "{.spec.template.spec.containers[0].args[3]}"
+        matches: --controllers=service-lb-controller,cloud-node-controller
