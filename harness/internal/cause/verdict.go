@@ -68,8 +68,10 @@ type Cause struct {
 	Blocked []Victim `json:"blocked"`
 	Fixes   []Fix    `json:"fixes"`
 	// Permanent means that waiting will not help.
-	Permanent bool   `json:"permanent"`
-	Detail    Detail `json:"-"`
+	Permanent bool `json:"permanent"`
+	// Awaited means that it holds up an object that the caller asked about.
+	Awaited bool   `json:"-"`
+	Detail  Detail `json:"-"`
 }
 
 // Evidence is a quotation from the cluster, or a fact read from its objects.

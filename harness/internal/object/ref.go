@@ -9,12 +9,14 @@ import (
 
 // The kinds that the harness treats specially.
 const (
+	ConfigMap   = "ConfigMap"
 	DaemonSet   = "DaemonSet"
 	Deployment  = "Deployment"
 	Job         = "Job"
 	Node        = "Node"
 	Pod         = "Pod"
 	ReplicaSet  = "ReplicaSet"
+	Secret      = "Secret"
 	Service     = "Service"
 	StatefulSet = "StatefulSet"
 )

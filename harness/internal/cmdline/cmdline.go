@@ -1,0 +1,128 @@
+// Package cmdline reads and edits the flags in a container's command and arguments.
+package cmdline
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+)
+
+var (
+	reference = regexp.MustCompile(`\$\$|\$\(([^)]+)\)`)
+	shells    = []string{"sh", "bash", "ash", "dash"}
+)
+
+// Words returns the command and arguments together, with $(VAR) expanded where its value is in the
+// spec, and a shell's script split into words.
+func Words(container *corev1.Container) []string {
+	values := map[string]string{}
+	for _, variable := range container.Env {
+		if variable.ValueFrom == nil {
+			values[variable.Name] = expand(variable.Value, values)
+		}
+	}
+	var words []string
+	for _, word := range slices.Concat(container.Command, container.Args) {
+		word = expand(word, values)
+		if !IsScript(container) {
+			words = append(words, word)
+			continue
+		}
+		for field := range strings.FieldsSeq(word) {
+			if field != `\` {
+				words = append(words, strings.NewReplacer(`"`, "", `'`, "").Replace(field))
+			}
+		}
+	}
+	return words
+}
+
+// IsScript reports whether the container hands its command line to a shell.
+func IsScript(container *corev1.Container) bool {
+	return len(container.Command) > 0 && slices.Contains(shells, path.Base(container.Command[0]))
+}
+
+func expand(text string, values map[string]string) string {
+	if !strings.Contains(text, "$") {
+		return text
+	}
+	return reference.ReplaceAllStringFunc(text, func(match string) string {
+		if match == "$$" {
+			return "$"
+		}
+		if value, known := values[match[2:len(match)-1]]; known {
+			return value
+		}
+		return match
+	})
+}
+
+// A use is one occurrence of a flag: the words that it spans, and its value.
+type use struct {
+	start, end int
+	value      string
+}
+
+func uses(words []string, flag string) []use {
+	var found []use
+	for i, word := range words {
+		name, value, joined := strings.Cut(strings.TrimLeft(word, "-"), "=")
+		// Kubernetes' flag parser takes an underscore for a hyphen.
+		if !strings.HasPrefix(word, "-") || strings.ReplaceAll(name, "_", "-") != strings.ReplaceAll(flag, "_", "-") {
+			continue
+		}
+		if !joined && i+1 < len(words) && !strings.HasPrefix(words[i+1], "-") {
+			found = append(found, use{i, i + 2, words[i+1]})
+		} else {
+			found = append(found, use{i, i + 1, value})
+		}
+	}
+	return found
+}
+
+// Values returns the value of each occurrence of a flag, which is named without hyphens.
+func Values(container *corev1.Container, flag string) []string {
+	var values []string
+	for _, use := range uses(Words(container), flag) {
+		values = append(values, use.value)
+	}
+	return values
+}
+
+// Value returns a flag's last value.
+func Value(container *corev1.Container, flag string) (string, bool) {
+	values := Values(container, flag)
+	if len(values) == 0 {
+		return "", false
+	}
+	return values[len(values)-1], true
+}
+
+// Edit rewrites each value of a flag as it is written. Where edit says not to keep it, the flag
+// goes. It reports whether anything changed, and leaves a shell's script alone.
+func Edit(container *corev1.Container, flag string, edit func(value string) (edited string, keep bool)) bool {
+	if IsScript(container) {
+		return false
+	}
+	changed := false
+	for _, words := range []*[]string{&container.Command, &container.Args} {
+		for _, use := range slices.Backward(uses(*words, flag)) {
+			value, keep := edit(use.value)
+			switch name, _, _ := strings.Cut((*words)[use.start], "="); {
+			case !keep:
+				*words = slices.Delete(*words, use.start, use.end)
+			case value == use.value:
+				continue
+			case use.end-use.start == 2:
+				(*words)[use.start+1] = value
+			default:
+				(*words)[use.start] = name + "=" + value
+			}
+			changed = true
+		}
+	}
+	return changed
+}

@@ -1,0 +1,87 @@
+package diagnose
+
+import (
+	"cmp"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
+)
+
+var missingToleration = &Rule{
+	ID:      cause.MissingToleration,
+	What:    "The CCM, or the Job that installs it, fails to tolerate a taint: by key, value or effect.",
+	Signs:   "It has no scheduled pod, and every node that it selects has a lasting taint that it does not tolerate.",
+	Remedy:  "Automatic: tolerate the taints of the node that needs fewest, and no others.",
+	Example: "stackitcloud/cloud-provider-stackit/pull/1517",
+	stage:   unscheduled,
+	find: eachSuspect(func(v *view, w *workload) *finding {
+		if len(v.nodes) == 0 {
+			return v.inferMissingToleration(w)
+		}
+		p := v.placementOf(w)
+		if p == nil || len(p.selected) == 0 || len(p.tolerated) > 0 {
+			return nil
+		}
+		nearest := slices.MinFunc(p.selected, func(a, b *corev1.Node) int { return len(lastingTaints(p.pod, a)) - len(lastingTaints(p.pod, b)) })
+		f := lacksToleration(lastingTaints(p.pod, nearest))
+		f.facts = slices.Concat(fact("node "+nearest.Name, "has %s", describeTaints(f.detail.Taints)), tolerationFacts(w.spec))
+		return f
+	}),
+}
+
+// inferMissingToleration takes the nodes to have the cloud's taint, or those that the scheduler named.
+func (v *view) inferMissingToleration(w *workload) *finding {
+	started := slices.ContainsFunc(w.pods, func(pod *corev1.Pod) bool { return !isUnscheduled(pod) })
+	if started || (!w.initialises() && w.role != installer) {
+		return nil
+	}
+	var taints []corev1.Taint
+	pod := &corev1.Pod{}
+	if w.spec != nil {
+		pod, taints = w.podToPlace(), []corev1.Taint{cloudTaint}
+	}
+	c := v.refusal(w)
+	if taints = untolerated(pod, taints); len(taints) == 0 && c != nil {
+		for _, named := range refusedTaint.FindAllStringSubmatch(c.text, -1) {
+			if isPassing(named[1]) {
+				return nil // Those nodes may yet take it.
+			}
+			taints = append(taints, corev1.Taint{Key: named[1], Value: named[2], Effect: corev1.TaintEffectNoSchedule})
+		}
+		taints = untolerated(pod, taints)
+	}
+	if len(taints) == 0 {
+		return nil
+	}
+	f := lacksToleration(taints[:1])
+	f.clue, f.unsure, f.facts = c, true, tolerationFacts(w.spec)
+	return f
+}
+
+func lacksToleration(taints []corev1.Taint) *finding {
+	return &finding{
+		summary: "it does not tolerate " + describeTaints(taints), permanent: true, detail: cause.Detail{Taints: taints},
+		fixes: []cause.Fix{{ID: cause.Tolerate, Summary: "Tolerate " + describeTaints(taints) + ", and nothing more"}},
+	}
+}
+
+func describeTaints(taints []corev1.Taint) string {
+	described := make([]string, len(taints))
+	for i, taint := range taints {
+		described[i] = taint.ToString()
+	}
+	return joinWords(described)
+}
+
+func tolerationFacts(spec *corev1.PodSpec) []cause.Evidence {
+	if spec == nil {
+		return nil
+	}
+	var tolerated []corev1.Taint
+	for _, toleration := range spec.Tolerations {
+		tolerated = append(tolerated, corev1.Taint{Key: cmp.Or(toleration.Key, "*"), Value: toleration.Value, Effect: toleration.Effect})
+	}
+	return fact("spec", "it tolerates %s", cmp.Or(describeTaints(tolerated), "nothing"))
+}

@@ -1,0 +1,42 @@
+package diagnose
+
+import (
+	"fmt"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/cmdline"
+)
+
+var rejectedProvider = []sign{
+	logSign(`(?i)(?:unknown|unsupported|unrecogni[sz]ed|not recogni[sz]ed|invalid) cloud[- ]provider(?: name)?(?::? "|: |\s*$)([\w.-]*)`),
+	logSign(`--cloud-provider cannot be empty()`),
+	// With "external", k8s.io/cloud-provider returns no provider and no error.
+	logSign(`(?i)cloud provider is nil()`),
+}
+
+var unknownCloudProvider = &Rule{
+	ID:      cause.UnknownCloudProvider,
+	What:    "The controller does not know the provider's name that it is given.",
+	Signs:   `It exits with "unknown cloud provider" or the like. A CCM that is given "external", which is the kubelet's value, finds no provider.`,
+	Remedy:  "Automatic, given the right name (--provider). A bare pod is recreated, as its arguments cannot be patched.",
+	Example: "kubernetes-sigs/cluster-api/issues/58",
+	stage:   starting,
+	find: eachClue(func(_ *view, c *clue) *finding {
+		groups := c.match(rejectedProvider...)
+		if groups == nil {
+			return nil
+		}
+		name := groups[1]
+		if name == "" {
+			name, _ = cmdline.Value(c.of.container(c.container), "cloud-provider")
+		}
+		summary := fmt.Sprintf("it does not know the cloud provider %q", name)
+		if name == "" {
+			summary = "it is given no cloud provider that it knows"
+		}
+		return &finding{
+			summary: summary, permanent: true, detail: cause.Detail{Word: name},
+			fixes: []cause.Fix{{ID: cause.SetProvider, Summary: "Give it the provider's name that it was built with", Needs: "--provider NAME"}},
+		}
+	}),
+}

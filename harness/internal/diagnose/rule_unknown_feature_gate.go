@@ -1,0 +1,29 @@
+package diagnose
+
+import (
+	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
+)
+
+var unrecognisedGate = logSign(`unrecognized feature gate: ?"?(\w+)|cannot set feature gate (\w+) to \w+, feature is locked`)
+
+var unknownFeatureGate = &Rule{
+	ID:      cause.UnknownFeatureGate,
+	What:    "The controller is given a feature gate that its version has removed.",
+	Signs:   `It exits with "unrecognized feature gate", or with a gate that is locked to its other value.`,
+	Remedy:  "Automatic: drop that gate. As a workaround, pin the release before this one.",
+	Example: "kube-hetzner/terraform-hcloud-kube-hetzner/issues/311",
+	stage:   starting,
+	find: eachClue(func(_ *view, c *clue) *finding {
+		groups := c.match(unrecognisedGate)
+		if groups == nil {
+			return nil
+		}
+		gate := groups[1] + groups[2]
+		return &finding{
+			summary: "this version does not accept the feature gate " + gate, permanent: true, detail: cause.Detail{Word: gate},
+			fixes: []cause.Fix{{ID: cause.DropGate, Summary: "Drop the gate " + gate}, pinOlderVersion},
+		}
+	}),
+}
+
+var pinOlderVersion = cause.Fix{ID: cause.PinOlderVersion, Summary: "As a workaround, pin the release before this one"}
