@@ -70,8 +70,10 @@ type Cause struct {
 	// Permanent means that waiting will not help.
 	Permanent bool `json:"permanent"`
 	// Awaited means that it holds up an object that the caller asked about.
-	Awaited bool   `json:"-"`
-	Detail  Detail `json:"-"`
+	Awaited bool `json:"-"`
+	// TaintsNodes means that nodes keep the taint because of it.
+	TaintsNodes bool   `json:"-"`
+	Detail      Detail `json:"-"`
 }
 
 // Evidence is a quotation from the cluster, or a fact read from its objects.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/object"
+	"github.com/ccm-repro/ccm-repro/harness/internal/plain"
 	"github.com/ccm-repro/ccm-repro/harness/internal/snapshot"
 )
 
@@ -60,7 +61,7 @@ func (v *view) overshadowed(f *finding) bool {
 func (v *view) explain(f *finding) cause.Cause {
 	c := cause.Cause{
 		ID: f.rule.ID, Severity: cause.Error, Confidence: cause.Confirmed, Object: f.object,
-		Summary: f.summary, Evidence: []cause.Evidence{}, Chain: []string{}, Blocked: []cause.Victim{},
+		Summary: plain.Text(f.summary), Evidence: []cause.Evidence{}, Chain: []string{}, Blocked: []cause.Victim{},
 		Fixes: f.fixes, Permanent: f.permanent, Detail: f.detail,
 	}
 	if f.on != nil {
@@ -71,6 +72,9 @@ func (v *view) explain(f *finding) cause.Cause {
 		c.Detail.Container = cmp.Or(c.Detail.Container, f.clue.container)
 	}
 	c.Evidence = append(c.Evidence, f.facts...)
+	for i, e := range c.Evidence {
+		c.Evidence[i].Text = plain.Text(e.Text)
+	}
 	if f.unsure || (f.on != nil && f.on.anonymous) {
 		c.Confidence = cause.Likely
 	}
@@ -80,6 +84,7 @@ func (v *view) explain(f *finding) cause.Cause {
 	}
 	c.Chain, c.Blocked = v.consequences(f)
 	c.Awaited = v.holdsUpAwaited(f, c.Blocked)
+	c.TaintsNodes = len(v.tainted) > 0 && f.rule.stage != afterwards && (f.on == nil || (f.on.role != bystander && f.on.role != machineController))
 	return c
 }
 

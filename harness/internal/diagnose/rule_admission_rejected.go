@@ -22,7 +22,7 @@ var admissionRejected = &Rule{
 	What:    "Pod Security, a quota or a webhook refuses the CCM's pod.",
 	Signs:   "The workload has no pod, and a FailedCreate event or a ReplicaFailure condition on its owner gives the refusal.",
 	Remedy:  "Manual: exempt the namespace, raise the quota, or keep the webhook away from the CCM.",
-	Example: "openshift/cluster-cloud-controller-manager-operator/pull/202",
+	Example: "https://github.com/openshift/cluster-cloud-controller-manager-operator/pull/202",
 	stage:   absent,
 	find: eachClue(func(_ *view, c *clue) *finding {
 		if !c.shows(admissionRefusal) {

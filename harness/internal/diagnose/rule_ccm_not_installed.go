@@ -19,7 +19,7 @@ var ccmNotInstalled = &Rule{
 	What:    "Nodes are tainted, and nothing would initialise them.",
 	Signs:   "A node has had the taint for 30 s, no node is initialised, and no workload is a CCM, a node manager or their installer at work.",
 	Remedy:  "Manual: install the provider's CCM, or stop passing --cloud-provider=external to the kubelets.",
-	Example: "harvester/harvester/issues/1628",
+	Example: "https://github.com/harvester/harvester/issues/1628",
 	stage:   absent,
 	find: once(func(v *view) *finding {
 		if !v.waitedForCCM() {

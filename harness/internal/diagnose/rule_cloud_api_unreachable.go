@@ -22,7 +22,7 @@ var cloudAPIUnreachable = &Rule{
 	What:    "The cloud's API times out or refuses connections.",
 	Signs:   "The CCM logs a network error for an address that is not the Kubernetes API.",
 	Remedy:  "Manual: open the way from the node to the API, or correct the endpoint.",
-	Example: "outscale/cluster-api-provider-outscale/issues/513",
+	Example: "https://github.com/outscale/cluster-api-provider-outscale/issues/513",
 	stage:   working,
 	find: eachClue(func(_ *view, c *clue) *finding {
 		if !c.of.talksToCloud() || !c.shows(networkFailure) || kubernetesAPI.MatchString(c.text) || c.shows(failedProbe) {

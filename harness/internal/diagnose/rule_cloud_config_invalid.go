@@ -24,7 +24,7 @@ var cloudConfigInvalid = &Rule{
 	What:    "The provider cannot start or sign in: credentials, a CA, or a bad setting.",
 	Signs:   "The CCM cannot initialise its provider, or the cloud refuses it, and the network is not to blame.",
 	Remedy:  "Manual: correct the Secret, ConfigMap or file that the plan names.",
-	Example: "kubernetes/cloud-provider-openstack/issues/2034",
+	Example: "https://github.com/kubernetes/cloud-provider-openstack/issues/2034",
 	stage:   working,
 	find: eachClue(func(_ *view, c *clue) *finding {
 		if !c.of.talksToCloud() || !c.shows(refusedCredentials, failedInit) ||

@@ -17,7 +17,7 @@ var cniDeadlock = &Rule{
 	What:    "The CCM needs the pod network, which waits for the CCM.",
 	Signs:   "The CCM waits for a Ready node or a pod network, while the CNI does not tolerate the taint or lacks the node's address or pod range.",
 	Remedy:  "Automatic: put the CCM on the host's network and DNS, and let it tolerate a node that is not Ready.",
-	Example: "mysticaltech/terraform-hcloud-kube-hetzner/issues/1879",
+	Example: "https://github.com/mysticaltech/terraform-hcloud-kube-hetzner/issues/1879",
 	stage:   unscheduled,
 	find: eachSuspect(func(v *view, w *workload) *finding {
 		if !w.initialises() || (len(v.nodes) > 0 && len(v.tainted) == 0) {

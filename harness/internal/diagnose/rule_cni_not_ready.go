@@ -26,7 +26,7 @@ var cniNotReady = &Rule{
 	What:    "The CNI is absent or fails for its own reasons, and the CCM waits for a Ready node.",
 	Signs:   "The CCM waits for a Ready node or a pod network, and there is no CNI, or its pods fail, or they have run for 2 minutes to no effect.",
 	Remedy:  "Manual: install or repair the CNI. The evidence quotes its error.",
-	Example: "kube-hetzner/terraform-hcloud-kube-hetzner/issues/1426",
+	Example: "https://github.com/kube-hetzner/terraform-hcloud-kube-hetzner/issues/1426",
 	stage:   unscheduled,
 	find: eachSuspect(func(v *view, w *workload) *finding {
 		waiting := v.networkWait(w)

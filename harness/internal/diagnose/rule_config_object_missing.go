@@ -25,7 +25,7 @@ var configObjectMissing = &Rule{
 	What:    "A Secret, a ConfigMap or one of their keys is absent.",
 	Signs:   "The kubelet cannot mount it or fill a variable from it, or the controller finds no file where its key would be.",
 	Remedy:  "Automatic, given the key's content (--cloud-config), where the pod shows which single key it wants. Otherwise manual.",
-	Example: "hetznercloud/hcloud-cloud-controller-manager/issues/30",
+	Example: "https://github.com/hetznercloud/hcloud-cloud-controller-manager/issues/30",
 	stage:   starting,
 	find: eachClue(func(_ *view, c *clue) *finding {
 		config, key := c.absentConfig()

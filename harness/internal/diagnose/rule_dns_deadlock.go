@@ -21,7 +21,7 @@ var dnsDeadlock = &Rule{
 	What:    "The CCM needs cluster DNS, which waits for the CCM.",
 	Signs:   "A lookup by the CCM gets no answer from the cluster's DNS Service, and no DNS pod is Ready.",
 	Remedy:  "Automatic: dnsPolicy Default, which uses the node's resolver.",
-	Example: "kubernetes/cloud-provider-openstack/issues/2611",
+	Example: "https://github.com/kubernetes/cloud-provider-openstack/issues/2611",
 	stage:   working,
 	find: eachClue(func(v *view, c *clue) *finding {
 		groups := c.match(unansweredLookup)

@@ -19,7 +19,7 @@ var foreignTaint = &Rule{
 	What:    "A look-alike such as node.cluster.x-k8s.io/uninitialized keeps pods out. The CCM is innocent.",
 	Signs:   "A node has lost the cloud's taint and keeps another controller's start-up taint.",
 	Remedy:  "Manual: see to the controller that owns the taint.",
-	Example: "hetznercloud/hcloud-cloud-controller-manager/issues/611",
+	Example: "https://github.com/hetznercloud/hcloud-cloud-controller-manager/issues/611",
 	stage:   afterwards,
 	find: once(func(v *view) *finding {
 		for _, node := range v.nodes {

@@ -30,7 +30,7 @@ var hostFileMissing = &Rule{
 	What:    "A hostPath file is absent from the node, or is a directory.",
 	Signs:   "The kubelet's hostPath type check fails, or the controller cannot read a file that lies in a hostPath volume.",
 	Remedy:  "Automatic, given the file (--cloud-config), which goes into a Secret, or the path where it really is (--host-path).",
-	Example: "ranchergovernment/rancher-cluster-templates/issues/55",
+	Example: "https://github.com/ranchergovernment/rancher-cluster-templates/issues/55",
 	stage:   starting,
 	find: eachClue(func(_ *view, c *clue) *finding {
 		if check := c.match(hostPathCheck); check != nil {

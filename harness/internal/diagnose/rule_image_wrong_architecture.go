@@ -14,7 +14,7 @@ var imageWrongArchitecture = &Rule{
 	What:    "The image is not built for the node's architecture.",
 	Signs:   `The pull finds no manifest for the platform, or the container ends with "exec format error".`,
 	Remedy:  "Automatic, given an image for that architecture (--image).",
-	Example: "apache/cloudstack-kubernetes-provider/issues/80",
+	Example: "https://github.com/apache/cloudstack-kubernetes-provider/issues/80",
 	stage:   starting,
 	find: eachClue(func(v *view, c *clue) *finding {
 		if !c.shows(wrongPlatform...) {

@@ -17,7 +17,7 @@ var instanceNotFound = &Rule{
 	What:    "The node maps to no instance, so it stays tainted or is deleted.",
 	Signs:   `The CCM logs "instance not found" for a node that still has the taint.`,
 	Remedy:  "Manual: make the node's name, or the kubelet's --provider-id, that of the instance.",
-	Example: "hetznercloud/hcloud-cloud-controller-manager/issues/268",
+	Example: "https://github.com/hetznercloud/hcloud-cloud-controller-manager/issues/268",
 	stage:   working,
 	find: eachClue(func(v *view, c *clue) *finding {
 		// Scaling down deletes nodes like this too, while the others wait for something else.

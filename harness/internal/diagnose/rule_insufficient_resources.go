@@ -13,7 +13,7 @@ var insufficientResources = &Rule{
 	What:    "No node has room for the CCM, or for the workload that is waited on.",
 	Signs:   "On every node that would take it, its requests exceed what is allocatable and not yet requested.",
 	Remedy:  "Manual: lower the requests, or use larger nodes.",
-	Example: "kube-hetzner/terraform-hcloud-kube-hetzner/issues/311",
+	Example: "https://github.com/kube-hetzner/terraform-hcloud-kube-hetzner/issues/311",
 	stage:   unscheduled,
 	find: eachSuspect(func(v *view, w *workload) *finding {
 		f := &finding{summary: "no node has room for it", permanent: true, fixes: []cause.Fix{manual("Lower its requests, or use larger nodes",

@@ -19,7 +19,7 @@ var loadBalancerNoTargets = &Rule{
 	What:    "Every node carries " + corev1.LabelNodeExcludeBalancers + ", so load balancers have no targets.",
 	Signs:   "There is a LoadBalancer Service for the CCM to serve, and every node has that label. kubeadm puts it on control-plane nodes.",
 	Remedy:  "Manual: add a worker, or remove the label from the nodes that should take traffic.",
-	Example: "kubernetes/cloud-provider-openstack/pull/1723",
+	Example: "https://github.com/kubernetes/cloud-provider-openstack/pull/1723",
 	stage:   afterwards,
 	find: once(func(v *view) *finding {
 		f := &finding{summary: "every node is excluded from load balancers", effect: "load balancers have no targets", fixes: []cause.Fix{

@@ -14,7 +14,7 @@ var missingToleration = &Rule{
 	What:    "The CCM, or the Job that installs it, fails to tolerate a taint: by key, value or effect.",
 	Signs:   "It has no scheduled pod, and every node that it selects has a lasting taint that it does not tolerate.",
 	Remedy:  "Automatic: tolerate the taints of the node that needs fewest, and no others.",
-	Example: "stackitcloud/cloud-provider-stackit/pull/1517",
+	Example: "https://github.com/stackitcloud/cloud-provider-stackit/pull/1517",
 	stage:   unscheduled,
 	find: eachSuspect(func(v *view, w *workload) *finding {
 		if len(v.nodes) == 0 {

@@ -12,7 +12,7 @@ var nodeIPMismatch = &Rule{
 	What:    "The kubelet's --node-ip is not an address that the cloud reports for the instance.",
 	Signs:   `The CCM logs that the "provided node ip" is not valid, and the node keeps the taint.`,
 	Remedy:  "Manual: correct or remove --node-ip, or have the CCM report that network.",
-	Example: "kubernetes-sigs/kubespray/issues/10273",
+	Example: "https://github.com/kubernetes-sigs/kubespray/issues/10273",
 	stage:   working,
 	find: eachClue(func(v *view, c *clue) *finding {
 		if !c.shows(unknownNodeIP) || !v.isAboutPendingNode(c) {

@@ -11,7 +11,7 @@ var nodeNeverInitialized = &Rule{
 	What:    "A CCM runs, but a node has no taint and no providerID: its kubelet is not external, or someone removed the taint.",
 	Signs:   "A CCM is installed, and a node has neither the taint nor a providerID. Pods may run, but load balancers and volumes will not work.",
 	Remedy:  "Manual: give the kubelet --cloud-provider=external, and put the taint back so that the CCM takes the node up.",
-	Example: "hetznercloud/hcloud-cloud-controller-manager/issues/50",
+	Example: "https://github.com/hetznercloud/hcloud-cloud-controller-manager/issues/50",
 	stage:   afterwards,
 	find: once(func(v *view) *finding {
 		nodes := filter(v.nodes, func(node *corev1.Node) bool { return node.Spec.ProviderID == "" && !hasTaint(node, cloudTaintKey) })

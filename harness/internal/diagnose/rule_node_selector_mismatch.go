@@ -25,7 +25,7 @@ var nodeSelectorMismatch = &Rule{
 	What:    `No node fits the CCM's selector or affinity: "master" against "control-plane", or "" against "true".`,
 	Signs:   "It has no scheduled pod, and no node's labels match. A DaemonSet then has no pod at all.",
 	Remedy:  "Automatic where it asks for the control plane by another label than the nodes have. Otherwise manual.",
-	Example: "kubernetes/cloud-provider-aws/issues/430",
+	Example: "https://github.com/kubernetes/cloud-provider-aws/issues/430",
 	stage:   unscheduled,
 	find: eachSuspect(func(v *view, w *workload) *finding {
 		byHand := manual("Make the selector and the nodes' labels agree", "kubectl get nodes --show-labels", kubectl("edit", w.ref))

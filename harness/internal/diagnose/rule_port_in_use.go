@@ -23,7 +23,7 @@ var portInUse = &Rule{
 	What:    "10258, 10260 or another host port is taken, often by the cloud controller that k3s and RKE2 have built in.",
 	Signs:   `The controller exits with "address already in use", or another workload's pod holds its host port on every node.`,
 	Remedy:  "Manual: stop what holds the port, or move the CCM to another.",
-	Example: "k3s-io/cluster-api-k3s/issues/20",
+	Example: "https://github.com/k3s-io/cluster-api-k3s/issues/20",
 	stage:   starting,
 	find: firstOf(
 		eachClue(func(_ *view, c *clue) *finding {

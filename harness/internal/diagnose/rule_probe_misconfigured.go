@@ -28,7 +28,7 @@ var probeMisconfigured = &Rule{
 	What:    "A probe fails a working CCM, as when it speaks HTTP to the HTTPS port.",
 	Signs:   "The kubelet reports a probe that gets 400, 401, 403 or 404, uses the wrong scheme, or asks the removed insecure port.",
 	Remedy:  "Automatic where the probe needs HTTPS. Otherwise manual.",
-	Example: "kubermatic/kubermatic/pull/12372",
+	Example: "https://github.com/kubermatic/kubermatic/pull/12372",
 	stage:   working,
 	find: eachClue(func(_ *view, c *clue) *finding {
 		groups := c.match(failedProbe)

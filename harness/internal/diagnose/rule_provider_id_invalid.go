@@ -24,7 +24,7 @@ var providerIDInvalid = &Rule{
 	What:    "A node has a foreign or malformed providerID, such as k3s://…. The field cannot be changed.",
 	Signs:   "The CCM logs that it cannot parse the providerID, or a node has one from k3s or RKE2 although another CCM is installed.",
 	Remedy:  "Manual: stop what set it, delete the Node, and let the kubelet register again.",
-	Example: "k3s-io/k3s/issues/1049",
+	Example: "https://github.com/k3s-io/k3s/issues/1049",
 	stage:   working,
 	find: firstOf(
 		eachClue(func(v *view, c *clue) *finding {

@@ -21,7 +21,7 @@ var rbacDenied = &Rule{
 	What:    "Leases, nodes, tokens or extension-apiserver-authentication are forbidden to the CCM. Its pod may look fine.",
 	Signs:   `Its log says that its user "cannot" use a resource. A line that names the same objects and ends in a time-out is a network fault.`,
 	Remedy:  "Manual, with the commands that grant what was refused. Permissions are never granted on the word of a log.",
-	Example: "digitalocean/digitalocean-cloud-controller-manager/issues/397",
+	Example: "https://github.com/digitalocean/digitalocean-cloud-controller-manager/issues/397",
 	stage:   working,
 	find: eachClue(func(_ *view, c *clue) *finding {
 		groups := c.match(denial)

@@ -21,7 +21,7 @@ var rolloutBlocked = &Rule{
 	What:    "The old pod's host port or anti-affinity keeps the new one out, and the old pod goes only once the new one is Ready.",
 	Signs:   "A Deployment that may have no pod unavailable has its new pod unscheduled, and an old pod in its way on each node.",
 	Remedy:  "Automatic: let the rollout take one pod down first.",
-	Example: "harvester/harvester/issues/5348",
+	Example: "https://github.com/harvester/harvester/issues/5348",
 	stage:   unscheduled,
 	find: eachSuspect(func(v *view, w *workload) *finding {
 		if w.ref.Kind != object.Deployment || (w.deployment != nil && !KeepsOldPods(w.deployment)) {

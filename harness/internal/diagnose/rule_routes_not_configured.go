@@ -24,7 +24,7 @@ var routesNotConfigured = &Rule{
 	What:    "The route controller has no CIDR or cannot create routes, so network-unavailable never clears.",
 	Signs:   "The CCM exits on an empty --cluster-cidr, or logs a route that failed, or a node has had NoRouteCreated for a minute.",
 	Remedy:  "Manual: give it --cluster-cidr and --allocate-node-cidrs, or turn cloud routes off where the CNI routes by itself.",
-	Example: "kubernetes/cloud-provider-gcp/issues/291",
+	Example: "https://github.com/kubernetes/cloud-provider-gcp/issues/291",
 	stage:   afterwards,
 	find: firstOf(
 		eachClue(func(_ *view, c *clue) *finding {

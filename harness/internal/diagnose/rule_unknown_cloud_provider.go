@@ -19,7 +19,7 @@ var unknownCloudProvider = &Rule{
 	What:    "The controller does not know the provider's name that it is given.",
 	Signs:   `It exits with "unknown cloud provider" or the like. A CCM that is given "external", which is the kubelet's value, finds no provider.`,
 	Remedy:  "Automatic, given the right name (--provider). A bare pod is recreated, as its arguments cannot be patched.",
-	Example: "kubernetes-sigs/cluster-api/issues/58",
+	Example: "https://github.com/kubernetes-sigs/cluster-api/issues/58",
 	stage:   starting,
 	find: eachClue(func(_ *view, c *clue) *finding {
 		groups := c.match(rejectedProvider...)

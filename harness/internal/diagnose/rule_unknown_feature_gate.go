@@ -11,7 +11,7 @@ var unknownFeatureGate = &Rule{
 	What:    "The controller is given a feature gate that its version has removed.",
 	Signs:   `It exits with "unrecognized feature gate", or with a gate that is locked to its other value.`,
 	Remedy:  "Automatic: drop that gate. As a workaround, pin the release before this one.",
-	Example: "kube-hetzner/terraform-hcloud-kube-hetzner/issues/311",
+	Example: "https://github.com/kube-hetzner/terraform-hcloud-kube-hetzner/issues/311",
 	stage:   starting,
 	find: eachClue(func(_ *view, c *clue) *finding {
 		groups := c.match(unrecognisedGate)

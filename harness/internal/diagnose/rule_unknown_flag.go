@@ -11,7 +11,7 @@ var unknownFlag = &Rule{
 	What:    "The controller is given a flag that its version has removed, such as --port.",
 	Signs:   `It exits with "unknown flag".`,
 	Remedy:  "Automatic: drop that flag. As a workaround, pin the release before this one.",
-	Example: "kubernetes-sigs/cloud-provider-azure/issues/3993",
+	Example: "https://github.com/kubernetes-sigs/cloud-provider-azure/issues/3993",
 	stage:   starting,
 	find: eachClue(func(_ *view, c *clue) *finding {
 		groups := c.match(rejectedFlag)

@@ -23,7 +23,7 @@ var wrongEntrypoint = &Rule{
 	What:    "The container runs something other than the CCM. It can read like a removed flag.",
 	Signs:   "The command is not in the image, or the program that runs rejects a flag that every CCM has, or is the image's go-runner.",
 	Remedy:  "Manual: set the command to the CCM's path in that image.",
-	Example: "kubernetes/kops/issues/17347",
+	Example: "https://github.com/kubernetes/kops/issues/17347",
 	stage:   starting,
 	find: eachClue(func(_ *view, c *clue) *finding {
 		f := &finding{permanent: true, fixes: []cause.Fix{manual("Set the container's command to the controller's path in the image",

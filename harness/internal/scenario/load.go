@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/suggest"
 	"github.com/ccm-repro/ccm-repro/scenarios"
 )
@@ -37,6 +38,17 @@ func All() ([]*Scenario, error) {
 		all = append(all, s)
 	}
 	return all, nil
+}
+
+// Reproducing names the scenarios that have a cause.
+func Reproducing(all []*Scenario, id cause.ID) []string {
+	var names []string
+	for _, s := range all {
+		if slices.Contains(s.Causes(), string(id)) {
+			names = append(names, s.Name)
+		}
+	}
+	return names
 }
 
 // Open loads a built-in scenario by name, or else one from its folder or its scenario.yaml.

@@ -7,7 +7,10 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/object"
 )
 
 // Sketch annotates an object that was pieced together from kubectl's output for people. Its value
@@ -59,8 +62,8 @@ type Log struct {
 type Suspects func(*corev1.Pod) bool
 
 // Add takes in an object, and reports whether it is of a kind that a snapshot holds.
-func (s *Snapshot) Add(object runtime.Object) bool {
-	switch o := object.(type) {
+func (s *Snapshot) Add(item runtime.Object) bool {
+	switch o := item.(type) {
 	case *corev1.Node:
 		s.Nodes = append(s.Nodes, o)
 	case *corev1.Pod:
@@ -94,4 +97,32 @@ func EventTime(event *corev1.Event) time.Time {
 		return event.LastTimestamp.Time
 	}
 	return event.EventTime.Time
+}
+
+// Find returns a workload or a Service, or nil.
+func (s *Snapshot) Find(ref object.Ref) metav1.Object {
+	switch ref.Kind {
+	case object.Deployment:
+		return named(s.Deployments, ref)
+	case object.DaemonSet:
+		return named(s.DaemonSets, ref)
+	case object.StatefulSet:
+		return named(s.StatefulSets, ref)
+	case object.Job:
+		return named(s.Jobs, ref)
+	case object.Pod:
+		return named(s.Pods, ref)
+	case object.Service:
+		return named(s.Services, ref)
+	}
+	return nil
+}
+
+func named[T metav1.Object](objects []T, ref object.Ref) metav1.Object {
+	for _, o := range objects {
+		if o.GetName() == ref.Name && o.GetNamespace() == ref.Namespace {
+			return o
+		}
+	}
+	return nil
 }

@@ -1,0 +1,54 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/cluster"
+	"github.com/ccm-repro/ccm-repro/harness/internal/engine"
+	"github.com/ccm-repro/ccm-repro/harness/internal/report"
+)
+
+func newClean(out *format) *cobra.Command {
+	var kept bool
+	cmd := &cobra.Command{
+		Use:   "clean [CLUSTER...]",
+		Short: "Delete the clusters that earlier runs left",
+		Long: `Delete the clusters that killed runs left. A cluster from 'run --keep' goes only when it is named,
+or with --kept. Clusters of live runs, and clusters that repro did not create, are never touched.`,
+		Example: "  repro clean\n  repro clean --kept",
+		RunE: func(cmd *cobra.Command, names []string) error {
+			e, err := engine.Detect(cmd.Context())
+			if err != nil {
+				return err
+			}
+			recorded, err := cluster.Recorded(e)
+			if err != nil {
+				return err
+			}
+			for _, name := range names {
+				if !slices.Contains(recorded, name) {
+					return fmt.Errorf("repro has no cluster named %q on this engine, and deletes no others; 'repro clean' lists its own", name)
+				}
+			}
+			if len(names) > 0 {
+				recorded, kept = names, true
+			}
+			leftovers := []cluster.Leftover{}
+			var problems []error
+			for _, name := range recorded {
+				if leftover, err := cluster.Clean(e, name, kept); err != nil {
+					problems = append(problems, err)
+				} else {
+					leftovers = append(leftovers, leftover)
+				}
+			}
+			return errors.Join(append(problems, out.print(cmd, map[string]any{"clusters": leftovers}, func(p *report.Printer) { p.Leftovers(leftovers) }))...)
+		},
+	}
+	cmd.Flags().BoolVar(&kept, "kept", false, "also delete the clusters that 'run --keep' left")
+	return cmd
+}

@@ -1,0 +1,118 @@
+// Package cli is the repro command.
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/go-logr/logr"
+	"github.com/spf13/cobra"
+	"k8s.io/klog/v2"
+	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/report"
+)
+
+// An exitStatus ends a command that has already said what there is to say.
+type exitStatus int
+
+const (
+	failed    exitStatus = 1
+	cannot    exitStatus = 2
+	noVerdict exitStatus = 3
+)
+
+func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+var errInterrupted = errors.New("interrupted")
+
+// Main runs the command line in os.Args, and returns the exit status.
+func Main() int {
+	// The libraries' own logs would only repeat, less clearly, the errors that they return.
+	klog.SetLogger(logr.Discard())
+	ctrllog.SetLogger(logr.Discard())
+
+	ctx, cancel := context.WithCancelCause(context.Background())
+	defer cancel(nil)
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	// Caught and dropped, a closed pipe cannot end a run before it has deleted its cluster.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	go func() {
+		<-signals
+		cancel(errInterrupted)
+	}()
+
+	err := newRoot().ExecuteContext(ctx)
+	if status, isStatus := errors.AsType[exitStatus](err); isStatus || err == nil {
+		return int(status)
+	}
+	report.New(os.Stderr).Block("", "repro: "+cmp.Or(context.Cause(ctx), err).Error())
+	return int(cannot)
+}
+
+func newRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "repro",
+		Short: "Reproduce, diagnose and fix clusters that hang on the cloud provider's taint",
+		Long: `Reproduce, diagnose and fix clusters that hang on the cloud provider's taint.
+
+Exit status: 0 passed or healthy, 1 failed or broken, 2 could not do the job, 3 no verdict.`,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
+	})
+	out := new(format("text"))
+	root.PersistentFlags().VarP(out, "output", "o", "output format: text or json")
+	root.AddCommand(newDiagnose(out), newWait(out), newFix(out), newExplain(out), newList(out), newRun(out), newDoctor(out), newClean(out))
+	return root
+}
+
+// format is the value of --output.
+type format string
+
+func (f *format) String() string { return string(*f) }
+func (f *format) Type() string   { return "format" }
+
+func (f *format) Set(value string) error {
+	if value != "text" && value != "json" {
+		return errors.New("choose text or json")
+	}
+	*f = format(value)
+	return nil
+}
+
+func (f *format) isText() bool { return *f == "text" }
+
+// print writes a result to standard output, as JSON or through text.
+func (f *format) print(cmd *cobra.Command, result any, text func(*report.Printer)) error {
+	if f.isText() {
+		text(report.New(cmd.OutOrStdout()))
+		return nil
+	}
+	return report.JSON(cmd.OutOrStdout(), result)
+}
+
+// conclude prints a result that holds a verdict, and returns the verdict's exit status.
+func (f *format) conclude(cmd *cobra.Command, result any, verdict cause.Verdict) error {
+	return cmp.Or(f.print(cmd, result, func(p *report.Printer) { p.Verdict(verdict) }), statusOf(verdict))
+}
+
+func statusOf(verdict cause.Verdict) error {
+	switch verdict.Status {
+	case cause.Healthy:
+		return nil
+	case cause.Broken:
+		return failed
+	default:
+		return noVerdict
+	}
+}

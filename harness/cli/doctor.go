@@ -1,0 +1,31 @@
+package cli
+
+import (
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/machine"
+	"github.com/ccm-repro/ccm-repro/harness/internal/report"
+)
+
+func newDoctor(out *format) *cobra.Command {
+	var nodeImage string
+	cmd := &cobra.Command{
+		Use:     "doctor",
+		Short:   "Say what this machine lacks to run scenarios",
+		Example: "  repro doctor",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			findings := machine.Examine(cmd.Context(), nodeImage)
+			ok := !slices.ContainsFunc(findings, func(finding machine.Finding) bool { return !finding.OK })
+			err := out.print(cmd, map[string]any{"ok": ok, "checks": findings}, func(p *report.Printer) { p.Findings(findings) })
+			if err == nil && !ok {
+				return cannot
+			}
+			return err
+		},
+	}
+	addNodeImageFlag(cmd.Flags(), &nodeImage)
+	return cmd
+}

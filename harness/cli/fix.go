@@ -1,0 +1,148 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/remedy"
+	"github.com/ccm-repro/ccm-repro/harness/internal/report"
+)
+
+// maxCloudConfig is what a Secret can hold.
+const maxCloudConfig = 1 << 20
+
+type fixCommand struct {
+	*cobra.Command
+	out     *format
+	cluster connection
+
+	apply, yes                  bool
+	fix                         string
+	inputs                      remedy.Inputs
+	cloudConfig, undo, undoFile string
+	timeout                     time.Duration
+}
+
+// fixResult is the cluster's verdict, after the fix if one was applied.
+type fixResult struct {
+	cause.Verdict
+	Plan     *remedy.Plan `json:"plan,omitempty"`
+	Chosen   cause.FixID  `json:"chosen,omitempty"`
+	Applied  bool         `json:"applied"`
+	UndoFile string       `json:"undoFile,omitempty"`
+}
+
+func newFix(out *format) *cobra.Command {
+	f := &fixCommand{out: out}
+	f.Command = &cobra.Command{
+		Use:   "fix",
+		Short: "Show the plan for the first cause, apply it, or undo it",
+		Long: `Show the plan for the cluster's first cause as a diff. Nothing changes without --apply, which saves
+an undo file, makes the change, waits for recovery and diagnoses again.
+
+The exit status is that of the last diagnosis.`,
+		Example: "  repro fix\n  repro fix --apply --cloud-config ./cloud-config\n  repro fix --undo repro-undo-20260102-150405.json",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if cmd.Flags().Changed("undo") {
+				return f.revert(cmd.Context())
+			}
+			return f.plan(cmd.Context())
+		},
+	}
+	flags := f.Flags()
+	f.cluster.addFlags(flags)
+	flags.BoolVar(&f.apply, "apply", false, "carry the plan out")
+	flags.BoolVarP(&f.yes, "yes", "y", false, "do not ask before changing the cluster")
+	flags.StringVar(&f.fix, "fix", "", "id of a fix to use in place of the best one")
+	flags.StringVar(&f.cloudConfig, "cloud-config", "", "file with the content of the missing file or key")
+	flags.StringVar(&f.inputs.HostPath, "host-path", "", "path on the node where the missing file really is")
+	flags.StringVar(&f.inputs.Image, "image", "", "image to run instead")
+	flags.StringVar(&f.inputs.Provider, "provider", "", "name of the cloud provider that the controller knows")
+	flags.StringVar(&f.inputs.RegistryMirror, "registry-mirror", "", "registry to ask for tags in place of the image's own")
+	flags.StringVar(&f.undoFile, "undo-file", "", "where --apply saves the way back (default: repro-undo-TIME.json)")
+	flags.StringVar(&f.undo, "undo", "", "revert the fix that this undo file records")
+	flags.DurationVar(&f.timeout, "timeout", 3*time.Minute, "how long --apply waits for recovery")
+	f.MarkFlagsMutuallyExclusive("apply", "undo")
+	return f.Command
+}
+
+func (f *fixCommand) plan(ctx context.Context) error {
+	if err := f.readCloudConfig(); err != nil {
+		return err
+	}
+	t, err := f.cluster.open()
+	if err != nil {
+		return err
+	}
+	var result fixResult
+	if result.Verdict, err = t.diagnose(ctx); err != nil {
+		return err
+	}
+	first, broken := result.FirstError()
+	if !broken {
+		noter(f.Command)("no cause is found, so nothing is changed")
+		return f.out.conclude(f.Command, result, result.Verdict)
+	}
+	plan, err := remedy.Make(ctx, t.Client, first, f.inputs)
+	if err != nil {
+		return err
+	}
+	option, unavailable := plan.Choose(cause.FixID(f.fix))
+	result.Plan, result.Chosen = &plan, option.ID
+	// Under -o json, a person who is asked to confirm still has to see the plan.
+	if f.out.isText() {
+		report.New(f.OutOrStdout()).Plan(plan, option)
+	} else if f.apply && !f.yes {
+		report.New(f.ErrOrStderr()).Plan(plan, option)
+	}
+	if f.apply && len(option.Changes) > 0 {
+		return f.carryOut(ctx, t, option, result)
+	}
+	if err := f.out.print(f.Command, result, func(*report.Printer) {}); err != nil {
+		return err
+	}
+	switch {
+	case f.apply || (f.fix != "" && unavailable != nil):
+		return fmt.Errorf("nothing was changed: %w", cmp.Or(unavailable, plan.WhyManual()))
+	case len(option.Changes) > 0:
+		noter(f.Command)("nothing was changed; add --apply to carry this out")
+	}
+	return failed
+}
+
+func (f *fixCommand) readCloudConfig() (err error) {
+	if f.cloudConfig == "" {
+		return nil
+	}
+	f.inputs.CloudConfig, err = readFile(f.cloudConfig, maxCloudConfig)
+	if err != nil {
+		return fmt.Errorf("--cloud-config: %w", err)
+	}
+	return nil
+}
+
+func readFile(path string, limit int64) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	content, err := io.ReadAll(io.LimitReader(file, limit+1))
+	switch {
+	case err != nil:
+		return nil, err
+	case len(content) == 0:
+		return nil, fmt.Errorf("%s is empty", path)
+	case int64(len(content)) > limit:
+		return nil, fmt.Errorf("%s is larger than %d MiB, so it cannot be the right file", path, limit>>20)
+	}
+	return content, nil
+}

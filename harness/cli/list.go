@@ -1,0 +1,25 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/report"
+	"github.com/ccm-repro/ccm-repro/harness/internal/scenario"
+)
+
+func newList(out *format) *cobra.Command {
+	return &cobra.Command{
+		Use:     "list",
+		Short:   "List the scenarios, with their causes and sources",
+		Example: "  repro list -o json",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			scenarios, err := scenario.All()
+			if err != nil {
+				return err
+			}
+			listed := report.List(scenarios)
+			return out.print(cmd, listed, func(p *report.Printer) { p.Scenarios(listed) })
+		},
+	}
+}

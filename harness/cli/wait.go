@@ -1,0 +1,71 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/gate"
+	"github.com/ccm-repro/ccm-repro/harness/internal/report"
+)
+
+const defaultStableFor = 5 * time.Second
+
+func newWait(out *format) *cobra.Command {
+	var cluster connection
+	var options gate.Options
+	cmd := &cobra.Command{
+		Use:   "wait [KIND/NAME...]",
+		Short: "Wait until it really works, or fail early with the cause",
+		Long: `Wait until there are nodes, and each is untainted and has a providerID. With arguments, wait
+instead for deployments, daemonsets, statefulsets, jobs, pods, or the address of LoadBalancer services.
+
+It exits 1 as soon as a cause that cannot heal is confirmed. At the time-out it prints its best diagnosis.`,
+		Example: "  repro wait\n  repro wait -n system-upgrade deployment/system-upgrade-controller --timeout 6m",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if options.Timeout < 0 || options.StableFor < 0 {
+				return errors.New("--timeout and --stable-for cannot be negative")
+			}
+			if !cmd.Flags().Changed("stable-for") {
+				options.StableFor = min(options.StableFor, options.Timeout/2)
+			} else if options.StableFor > options.Timeout {
+				return fmt.Errorf("nothing can hold for %s within %s: raise --timeout, or lower --stable-for", options.StableFor, options.Timeout)
+			}
+			for _, arg := range args {
+				ref, err := gate.ParseTarget(arg)
+				if err != nil {
+					return err
+				}
+				options.Targets = append(options.Targets, ref)
+			}
+			t, err := cluster.open()
+			if err != nil {
+				return err
+			}
+			for i := range options.Targets {
+				options.Targets[i].Namespace = t.namespace
+			}
+			options.Nodes, options.Namespaces, options.Note = len(args) == 0, t.namespaces(), noter(cmd)
+			result, err := gate.Wait(cmd.Context(), t.Client, options)
+			if err != nil {
+				return err
+			}
+			if result.TimedOut {
+				options.Note(fmt.Sprintf("gave up after %s; this is what the cluster shows", options.Timeout))
+			}
+			return out.conclude(cmd, result, result.Verdict)
+		},
+	}
+	cluster.addFlags(cmd.Flags())
+	cmd.Flags().DurationVar(&options.Timeout, "timeout", 5*time.Minute, "how long to wait")
+	cmd.Flags().DurationVar(&options.StableFor, "stable-for", defaultStableFor, "how long the result has to hold")
+	return cmd
+}
+
+// noter prints progress on standard error.
+func noter(cmd *cobra.Command) func(string) {
+	printer := report.New(cmd.ErrOrStderr())
+	return func(text string) { printer.Line("%s", text) }
+}

@@ -1,0 +1,95 @@
+package kube
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/object"
+)
+
+// Empty returns an object of a kind that the harness has a type for, or nil.
+func Empty(kind string) client.Object {
+	return map[string]client.Object{
+		object.Deployment: &appsv1.Deployment{}, object.DaemonSet: &appsv1.DaemonSet{}, object.StatefulSet: &appsv1.StatefulSet{},
+		object.ReplicaSet: &appsv1.ReplicaSet{}, object.Job: &batchv1.Job{}, object.Pod: &corev1.Pod{}, object.Node: &corev1.Node{},
+		object.Service: &corev1.Service{}, object.Secret: &corev1.Secret{}, object.ConfigMap: &corev1.ConfigMap{},
+	}[kind]
+}
+
+// Get reads an object of a kind that Empty knows.
+func (c *Client) Get(ctx context.Context, ref object.Ref) (client.Object, error) {
+	found := Empty(ref.Kind)
+	if found == nil {
+		return nil, fmt.Errorf("repro does not know the kind of %s", ref)
+	}
+	return found, c.Objects.Get(ctx, client.ObjectKey{Namespace: ref.Namespace, Name: ref.Name}, found)
+}
+
+// Owns returns a test for the pods of a workload. A pod owns itself.
+func Owns(workload metav1.Object) func(*corev1.Pod) bool {
+	var selector *metav1.LabelSelector
+	switch w := workload.(type) {
+	case *corev1.Pod:
+		return func(pod *corev1.Pod) bool { return pod.Namespace == w.Namespace && pod.Name == w.Name }
+	case *appsv1.Deployment:
+		selector = w.Spec.Selector
+	case *appsv1.DaemonSet:
+		selector = w.Spec.Selector
+	case *appsv1.StatefulSet:
+		selector = w.Spec.Selector
+	case *appsv1.ReplicaSet:
+		selector = w.Spec.Selector
+	case *batchv1.Job:
+		selector = w.Spec.Selector
+	}
+	matcher, err := metav1.LabelSelectorAsSelector(selector)
+	return func(pod *corev1.Pod) bool {
+		// Selectors may overlap, and a pod's name starts with that of its owner, or its first 40 letters at least.
+		const kept = 40
+		name := workload.GetName()
+		return err == nil && pod.Namespace == workload.GetNamespace() && matcher.Matches(labels.Set(pod.Labels)) &&
+			strings.HasPrefix(pod.Name, name[:min(kept, len(name))])
+	}
+}
+
+// PodsOf lists a workload's pods, without those that are being deleted.
+func (c *Client) PodsOf(ctx context.Context, workload metav1.Object) ([]*corev1.Pod, error) {
+	list, err := c.Typed.CoreV1().Pods(workload.GetNamespace()).List(ctx, metav1.ListOptions{})
+	if err != nil {
+		return nil, err
+	}
+	var pods []*corev1.Pod
+	owns := Owns(workload)
+	for i := range list.Items {
+		if pod := &list.Items[i]; owns(pod) && pod.DeletionTimestamp == nil {
+			pods = append(pods, pod)
+		}
+	}
+	return pods, nil
+}
+
+// Data returns the keys and values of a Secret or a ConfigMap, and nil for any other object.
+func Data(o client.Object) map[string][]byte {
+	data := map[string][]byte{}
+	switch o := o.(type) {
+	case *corev1.Secret:
+		maps.Copy(data, o.Data)
+	case *corev1.ConfigMap:
+		maps.Copy(data, o.BinaryData)
+		for key, value := range o.Data {
+			data[key] = []byte(value)
+		}
+	default:
+		return nil
+	}
+	return data
+}

@@ -1,0 +1,49 @@
+package machine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/engine"
+	"github.com/ccm-repro/ccm-repro/harness/internal/supply"
+)
+
+// Finding is the outcome of one check of the machine.
+type Finding struct {
+	Name   string `json:"name"`
+	OK     bool   `json:"ok"`
+	Detail string `json:"detail"`
+}
+
+// Examine checks all that a run needs.
+func Examine(ctx context.Context, nodeImage string) []Finding {
+	var findings []Finding
+	add := func(name, detail string, err error) {
+		if err != nil {
+			detail = err.Error()
+		}
+		findings = append(findings, Finding{Name: name, OK: err == nil, Detail: detail})
+	}
+
+	e, err := engine.Detect(ctx)
+	add("engine", fmt.Sprintf("%s %s, %s", e.Name, e.Version, e.Architecture), err)
+	const largestScenario = 4
+	add("disk", "there is room for the largest scenario", CheckSpace(e, largestScenario))
+
+	goProgram, err := exec.LookPath("go")
+	if err != nil {
+		err = errors.New("the stand-ins are built with Go, which is not on the PATH: install it")
+	}
+	add("go", goProgram, err)
+	source, err := supply.Source()
+	add("source", source, err)
+
+	if choice := supply.ChooseNodeImage(e, nodeImage); choice == supply.Offline {
+		add("node image", "the offline image can be built here", supply.CanBuildOffline())
+	} else {
+		add("node image", choice+", pulled on first use", nil)
+	}
+	return findings
+}

@@ -1,0 +1,98 @@
+package remedy
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
+	"github.com/ccm-repro/ccm-repro/harness/internal/object"
+)
+
+const undoVersion = "ccm-repro/undo/v1"
+
+// Undo is the way back from one fix, as its file stores it. It holds no Secret's data.
+type Undo struct {
+	APIVersion string      `json:"apiVersion"`
+	Server     string      `json:"server"`
+	Fix        cause.FixID `json:"fix"`
+	Steps      []UndoStep  `json:"steps"`
+}
+
+// UndoStep restores one object.
+type UndoStep struct {
+	Object object.Ref `json:"object"`
+	Action Action     `json:"action"`
+	// Data is the patch, or the object to recreate.
+	Data json.RawMessage `json:"data,omitempty"`
+	// Before and After digest the object's content around the fix. Empty means that it did not exist.
+	Before string `json:"before"`
+	After  string `json:"after"`
+}
+
+// ParseUndo reads an undo file.
+func ParseUndo(content []byte) (Undo, error) {
+	var undo Undo
+	if err := json.Unmarshal(bytes.TrimPrefix(content, []byte("\ufeff")), &undo); err != nil {
+		return undo, fmt.Errorf("this is not an undo file, or not a whole one: %w", err)
+	}
+	if undo.APIVersion != undoVersion {
+		return undo, fmt.Errorf("its apiVersion is %q, and this repro reads %s: give a file that 'repro fix --apply' wrote, or upgrade repro", undo.APIVersion, undoVersion)
+	}
+	if len(undo.Steps) == 0 {
+		return undo, errors.New("it has no steps, so it is not as 'repro fix --apply' wrote it")
+	}
+	for i, step := range undo.Steps {
+		complete := step.Action == Delete || ((step.Action == Patch || step.Action == Recreate) && len(step.Data) > 0)
+		if !complete || kube.Empty(step.Object.Kind) == nil || step.Object.Name == "" || step.After == "" {
+			return undo, fmt.Errorf("step %d is damaged, so it is not as 'repro fix --apply' wrote it", i+1)
+		}
+	}
+	return undo, nil
+}
+
+// Pending returns the steps that are not undone yet. It refuses if any object has changed since the fix.
+func (u Undo) Pending(ctx context.Context, c *kube.Client) ([]UndoStep, error) {
+	if u.Server != c.Server {
+		return nil, fmt.Errorf("this fix was made on %s, and the current cluster is %s: choose that one with --context", u.Server, c.Server)
+	}
+	pending := []UndoStep{}
+	for _, step := range u.Steps {
+		switch current, err := currentDigest(ctx, c, step.Object); {
+		case err != nil:
+			return nil, err
+		case current == step.Before:
+		case current == step.After, current == "" && step.Action == Recreate: // The fix may have been cut short.
+			pending = append(pending, step)
+		default:
+			return nil, fmt.Errorf("%s has changed since the fix, so nothing was undone: undo later fixes first, or edit it by hand", step.Object)
+		}
+	}
+	return pending, nil
+}
+
+// Revert carries the step out.
+func (step UndoStep) Revert(ctx context.Context, c *kube.Client) error {
+	o := kube.Empty(step.Object.Kind)
+	if step.Action == Recreate {
+		if err := json.Unmarshal(step.Data, o); err != nil {
+			return err
+		}
+	}
+	o.SetNamespace(step.Object.Namespace)
+	o.SetName(step.Object.Name)
+	switch step.Action {
+	case Patch:
+		return c.Objects.Patch(ctx, o, client.RawPatch(types.StrategicMergePatchType, step.Data))
+	case Recreate:
+		return recreate(ctx, c, step.Object, o)
+	default:
+		return c.Objects.Delete(ctx, o)
+	}
+}

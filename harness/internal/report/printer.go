@@ -1,0 +1,84 @@
+// Package report writes results for people and for programs.
+package report
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/fatih/color"
+	"golang.org/x/term"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/plain"
+)
+
+const labelWidth = 10
+
+// Printer writes text for a person. Whatever it is given stays text: control codes are removed.
+type Printer struct {
+	out                     io.Writer
+	good, bad, unsure, bold *color.Color
+}
+
+// New colours its output only on a terminal, and not under NO_COLOR.
+func New(out io.Writer) *Printer {
+	file, isFile := out.(*os.File)
+	coloured := isFile && term.IsTerminal(int(file.Fd())) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	paint := func(attribute color.Attribute) *color.Color {
+		c := color.New(attribute)
+		if c.DisableColor(); coloured {
+			c.EnableColor()
+		}
+		return c
+	}
+	return &Printer{out: out, good: paint(color.FgGreen), bad: paint(color.FgRed), unsure: paint(color.FgYellow), bold: paint(color.Bold)}
+}
+
+// Line prints one line. Its arguments are cleaned, and its format is not.
+func (p *Printer) Line(format string, args ...any) {
+	for i, arg := range args {
+		switch arg := arg.(type) {
+		case string:
+			args[i] = oneLine(arg)
+		case fmt.Stringer:
+			args[i] = oneLine(arg.String())
+		}
+	}
+	_, _ = fmt.Fprintln(p.out, strings.TrimRight(fmt.Sprintf(format, args...), " ")) // A reader that has left needs no more.
+}
+
+// Block prints text of several lines, each behind an indent.
+func (p *Printer) Block(indent, text string) {
+	for line := range strings.Lines(strings.TrimRight(text, "\n")) {
+		p.Line(indent+"%s", strings.TrimSuffix(line, "\n"))
+	}
+}
+
+// labelled prints lines in a column, with a label before the first.
+func (p *Printer) labelled(label string, lines ...string) {
+	for _, line := range lines {
+		p.Line("  %-*s%s", labelWidth, label, line)
+		label = ""
+	}
+}
+
+func (p *Printer) mark(ok bool) string {
+	if ok {
+		return p.good.Sprint("✓")
+	}
+	return p.bad.Sprint("✗")
+}
+
+func oneLine(text string) string {
+	return strings.NewReplacer("\n", " ", "\t", " ").Replace(plain.Text(text))
+}
+
+// JSON writes a value for a program.
+func JSON(out io.Writer, value any) error {
+	encoder := json.NewEncoder(out)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}

@@ -1,0 +1,127 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/run"
+	"github.com/ccm-repro/ccm-repro/harness/internal/scenario"
+)
+
+const noteLength = 200
+
+// Progress prints each phase of a run as it starts and ends.
+type Progress struct {
+	mu      sync.Mutex
+	printer *Printer
+}
+
+// NewProgress announces a scenario.
+func NewProgress(out io.Writer, s *scenario.Scenario) *Progress {
+	p := New(out)
+	p.Line(p.bold.Sprint("%s")+"%s: %s", s.Name, hypothesisTag(s.Hypothesis), s.Summary)
+	return &Progress{printer: p}
+}
+
+// Start implements run.Progress.
+func (p *Progress) Start(phase, doing string) { p.line("  → %-10s %s", phase, doing) }
+
+// Note implements run.Progress.
+func (p *Progress) Note(text string) {
+	if runes := []rune(text); len(runes) > noteLength {
+		text = string(runes[:noteLength/2]) + " … " + string(runes[len(runes)-noteLength/2:])
+	}
+	p.line("    %-10s %s", "", text)
+}
+
+// End implements run.Progress.
+func (p *Progress) End(phase string, took time.Duration, err error) {
+	p.line("  "+p.printer.mark(err == nil)+" %-10s %.1fs", phase, took.Seconds())
+}
+
+func (p *Progress) line(format string, args ...any) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.printer.Line(format, args...)
+}
+
+func hypothesisTag(hypothesis bool) string {
+	if hypothesis {
+		return " (hypothesis)"
+	}
+	return ""
+}
+
+// Result prints each cause that a run found, what was done about it, and how the run ended.
+func (p *Printer) Result(r run.Result) {
+	p.Line("")
+	for i, round := range r.Rounds {
+		p.cause(round.Cause)
+		if i == 0 && r.Installer != nil {
+			p.installer(*r.Installer)
+		}
+		p.fixes(round)
+		p.Line("")
+	}
+	var seconds float64
+	for _, phase := range r.Phases {
+		seconds += phase.Seconds
+	}
+	outcome := "passed in %.0fs: reproduced, diagnosed and repaired"
+	switch {
+	case !r.Passed:
+		outcome = "failed after %.0fs"
+	case len(r.Rounds) == 0:
+		outcome = "passed in %.0fs: no cause was found"
+	case r.Kept != nil:
+		outcome = "reproduced in %.0fs, and left broken"
+	}
+	p.Line(p.mark(r.Passed)+" "+p.bold.Sprint("%s")+"%s "+outcome, r.Name, hypothesisTag(r.Hypothesis), seconds)
+	p.Block("  ", r.Error)
+	if r.Passed {
+		p.Line("  Kubernetes was real. The controller was a stand-in, over a simulated cloud.")
+	}
+	if r.Hypothesis {
+		p.Line("  The report never found its cause: this is one way to its symptom.")
+	}
+	if r.Artifacts != "" {
+		p.labelled("Saved", r.Artifacts)
+	}
+	if r.Kept != nil {
+		p.labelled("Reach it", r.Kept.Kubectl)
+		p.labelled("Delete it", r.Kept.Clean)
+	}
+}
+
+func (p *Printer) installer(i run.Installer) {
+	said := i.Said[strings.LastIndex(i.Said, "\n")+1:]
+	p.labelled("Installer", map[bool]string{true: "succeeds: ", false: "fails: "}[i.Succeeded]+said)
+	first, _ := i.Wait.FirstError()
+	when := fmt.Sprintf("after %.0fs", i.Wait.Seconds)
+	if i.Wait.TimedOut {
+		when = "at its time-out"
+	}
+	p.labelled("Gate", i.WaitCommand, fmt.Sprintf("  ends %s, %s: %s", when, i.Wait.Status, cmp.Or(string(first.ID), i.Wait.Summary)))
+}
+
+func (p *Printer) fixes(round run.Round) {
+	if round.Applied == nil {
+		p.labelled("Fix", describeFixes(round.Cause.Fixes)...)
+		return
+	}
+	kind := string(round.Applied.ID)
+	if round.Applied.ID == cause.Manual {
+		kind = "manual, acted out by the scenario"
+	}
+	p.labelled("Fix", fmt.Sprintf("%s (%s)", round.Applied.Summary, kind))
+	for _, option := range round.Offered {
+		if option.ID != round.Applied.ID && len(option.Changes) > 0 {
+			p.labelled("Or", fmt.Sprintf("%s (%s)", option.Summary, option.ID))
+		}
+	}
+}

@@ -1,0 +1,108 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/object"
+)
+
+const shownUnseen = 4
+
+// Verdict prints the cause to fix first in full, and the others in a line each.
+func (p *Printer) Verdict(v cause.Verdict) {
+	others := v.Causes
+	if first, broken := v.FirstError(); broken {
+		p.cause(first)
+		p.labelled("Fix", describeFixes(first.Fixes)...)
+		others = others[1:]
+	} else {
+		mark := p.unsure.Sprint("?")
+		if v.Status == cause.Healthy || v.Status == cause.Broken {
+			mark = p.mark(v.Status == cause.Healthy)
+		}
+		p.Line(mark+" "+p.bold.Sprint("%s")+"   %s", v.Status, v.Summary)
+		if len(others)+len(v.Candidates)+len(v.Next)+len(v.Unseen) > 0 {
+			p.Line("")
+		}
+	}
+
+	var later, warnings, candidates []string
+	for _, c := range others {
+		line := fmt.Sprintf("%s, %s: %s", c.ID, describeObject(c.Object), c.Summary)
+		if c.Severity == cause.Error {
+			later = append(later, line)
+		} else {
+			warnings = append(warnings, line)
+		}
+	}
+	for _, id := range v.Candidates {
+		candidates = append(candidates, string(id))
+	}
+	p.labelled("Then", later...)
+	p.labelled("Warning", warnings...)
+	if len(candidates) > 0 {
+		p.labelled("Could be", strings.Join(candidates, ", "))
+	}
+	unseen := v.Unseen
+	if len(unseen) > shownUnseen {
+		unseen = append(slices.Clone(unseen[:shownUnseen-1]), fmt.Sprintf("%d more, which -o json lists", len(unseen)-shownUnseen+1))
+	}
+	p.labelled("Not seen", unseen...)
+	p.labelled("Next", v.Next...)
+}
+
+func (p *Printer) cause(c cause.Cause) {
+	heading := describeObject(c.Object)
+	if c.Confidence == cause.Likely {
+		heading += "   (likely)"
+	}
+	p.Line(p.mark(false)+" "+p.bold.Sprint("%s")+"   %s", c.ID, heading)
+	p.Line("")
+	p.Line("  %s", c.Summary)
+	for depth, link := range c.Chain {
+		p.Line("  %s└─ %s", strings.Repeat("   ", depth), link)
+	}
+	p.Line("")
+	evidence := make([]string, len(c.Evidence))
+	for i, e := range c.Evidence {
+		evidence[i] = e.Source + ": " + e.Text
+	}
+	p.labelled("Evidence", evidence...)
+}
+
+func describeObject(ref object.Ref) string {
+	return cmp.Or(ref.String(), "the evidence names no object")
+}
+
+func describeFixes(fixes []cause.Fix) []string {
+	var lines []string
+	for i, fix := range fixes {
+		summary := fix.Summary
+		if i > 0 {
+			summary = "or: " + summary
+		}
+		if fix.ID != cause.Manual {
+			lines = append(lines, summary, "  "+fixCommand(fix, i == 0))
+			continue
+		}
+		lines = append(lines, summary+" (manual)")
+		for _, step := range fix.Steps {
+			lines = append(lines, "  "+step)
+		}
+	}
+	return lines
+}
+
+func fixCommand(fix cause.Fix, isDefault bool) string {
+	switch {
+	case fix.Needs != "":
+		return "repro fix --apply " + fix.Needs
+	case isDefault:
+		return "repro fix --apply"
+	}
+	return "repro fix --apply --fix " + string(fix.ID)
+}

@@ -1,0 +1,53 @@
+package run
+
+import (
+	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/gate"
+	"github.com/ccm-repro/ccm-repro/harness/internal/remedy"
+)
+
+// Result is what happened to one scenario.
+type Result struct {
+	Name   string `json:"name"`
+	Passed bool   `json:"passed"`
+	// Causes has the first error of each round.
+	Causes     []cause.ID `json:"causes"`
+	Phases     []Phase    `json:"phases"`
+	Hypothesis bool       `json:"hypothesis,omitempty"`
+	Rounds     []Round    `json:"rounds"`
+	Installer  *Installer `json:"installer,omitempty"`
+	Error      string     `json:"error,omitempty"`
+	Artifacts  string     `json:"artifacts,omitempty"`
+	Kept       *Kept      `json:"kept,omitempty"`
+}
+
+// Phase is one step of a run, and its time.
+type Phase struct {
+	Name    string  `json:"name"`
+	Seconds float64 `json:"seconds"`
+}
+
+// Round is a cause that was found, and what was done about it.
+type Round struct {
+	Cause cause.Cause `json:"cause"`
+	// Offered is every fix in the plan, and Applied the one that was carried out.
+	Offered []remedy.Option `json:"offered,omitempty"`
+	Applied *cause.Fix      `json:"applied,omitempty"`
+}
+
+// Installer sets what the reporter's installer said beside what 'repro wait' says of the same cluster.
+type Installer struct {
+	Said        string      `json:"said"`
+	Succeeded   bool        `json:"succeeded"`
+	WaitCommand string      `json:"waitCommand"`
+	Wait        gate.Result `json:"wait"`
+}
+
+// Kept says how to reach and remove a cluster that was left running.
+type Kept struct {
+	Cluster    string `json:"cluster"`
+	Kubeconfig string `json:"kubeconfig"`
+	Registry   string `json:"registry"`
+	Kubectl    string `json:"kubectl"`
+	Clean      string `json:"clean"`
+}

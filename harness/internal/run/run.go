@@ -1,0 +1,193 @@
+// Package run takes one scenario through boot, reproduce, diagnose, remediate, verify and clean up.
+package run
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"time"
+
+	"al.essio.dev/pkg/shellescape"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/check"
+	"github.com/ccm-repro/ccm-repro/harness/internal/cluster"
+	"github.com/ccm-repro/ccm-repro/harness/internal/engine"
+	"github.com/ccm-repro/ccm-repro/harness/internal/machine"
+	"github.com/ccm-repro/ccm-repro/harness/internal/scenario"
+	"github.com/ccm-repro/ccm-repro/harness/internal/supply"
+)
+
+// DefaultTimeout is how long a symptom, a cause or a recovery may take to show.
+const DefaultTimeout = 3 * time.Minute
+
+// Options adjust a run. The zero value is a plain one.
+type Options struct {
+	Progress Progress
+	// NodeImage is supply.Official, supply.Offline or an image's name.
+	NodeImage     string
+	APIServerPort uint16
+	Timeout       time.Duration
+	// RecoveryTimeout replaces Timeout for recovery alone.
+	RecoveryTimeout time.Duration
+	// Keep stops at the reproduced failure, and leaves the cluster running.
+	Keep bool
+	// Fix picks a fix other than the best one, in each round that offers it.
+	Fix cause.FixID
+	// Artifacts is the folder under which a failed run saves its evidence.
+	Artifacts string
+	// Record is a folder for the snapshot behind each verdict.
+	Record string
+
+	// Observe runs while the cluster is broken, or while a sound one converges.
+	Observe func(ctx context.Context, kubeconfig string, expected cause.ID) error
+	// Repair runs in place of the derived fix, and may call it.
+	Repair func(ctx context.Context, kubeconfig string, derived func() error) error
+}
+
+// Progress hears of a run as it goes.
+type Progress interface {
+	Start(phase, doing string)
+	Note(text string)
+	End(phase string, took time.Duration, err error)
+}
+
+type run struct {
+	Options
+	scenario *scenario.Scenario
+	result   Result
+
+	spec     cluster.Spec
+	cluster  *cluster.Cluster
+	checker  check.Checker
+	recovery *check.Recovery
+}
+
+// Scenario runs one. A scenario that fails is a Result; an error means that it could not be run.
+func Scenario(ctx context.Context, s *scenario.Scenario, options Options) (Result, error) {
+	options.Timeout = cmp.Or(options.Timeout, DefaultTimeout)
+	r := &run{Options: options, scenario: s, result: Result{Name: s.Name, Hypothesis: s.Hypothesis, Causes: []cause.ID{}, Rounds: []Round{}}}
+	if err := r.phase(ctx, "prepare", "the node image and the stand-ins", r.prepare); err != nil {
+		return r.finish(nil, r.blame(ctx, err))
+	}
+
+	var failure error
+	trouble := r.phase(ctx, "boot", r.describeCluster(), r.boot)
+	if trouble != nil {
+		trouble = r.blame(ctx, trouble)
+	} else if failure = r.exercise(ctx); failure != nil {
+		trouble = cmp.Or(context.Cause(ctx), machine.Blame(ctx, r.spec.Engine))
+	}
+	if cmp.Or(failure, trouble) != nil && ctx.Err() == nil {
+		r.saveArtifacts(ctx, errors.Join(trouble, failure))
+	}
+	if r.Keep && trouble == nil {
+		return r.finish(failure, r.keep())
+	}
+	deleted := r.phase(context.WithoutCancel(ctx), "clean up", "deleting the cluster", func(context.Context) error { return r.cluster.Delete() })
+	return r.finish(failure, errors.Join(trouble, deleted))
+}
+
+func (r *run) finish(failure, trouble error) (Result, error) {
+	if err := cmp.Or(trouble, failure); err != nil {
+		r.result.Error = err.Error()
+	}
+	r.result.Passed = r.result.Error == ""
+	return r.result, trouble
+}
+
+func (r *run) blame(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	if r.cluster != nil {
+		err = errors.Join(machine.Blame(ctx, r.spec.Engine), err)
+	}
+	return machine.Explain(err)
+}
+
+func (r *run) phase(ctx context.Context, name, doing string, do func(context.Context) error) error {
+	r.Progress.Start(name, doing)
+	start := time.Now()
+	err := do(ctx)
+	took := time.Since(start)
+	r.result.Phases = append(r.result.Phases, Phase{Name: name, Seconds: took.Round(time.Millisecond).Seconds()})
+	r.Progress.End(name, took, err)
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return nil
+}
+
+func (r *run) prepare(ctx context.Context) (err error) {
+	r.spec = cluster.Spec{Scenario: r.scenario, APIServerPort: r.APIServerPort}
+	if r.spec.Engine, err = engine.Detect(ctx); err != nil {
+		return err
+	}
+	if err := errors.Join(machine.CheckSpace(r.spec.Engine, len(r.scenario.Cluster.Nodes)), machine.CheckPort(ctx, r.APIServerPort)); err != nil {
+		return err
+	}
+	builds, building := errgroup.WithContext(ctx)
+	builds.Go(func() (err error) {
+		r.spec.Image, err = supply.EnsureNodeImage(building, r.spec.Engine, r.NodeImage, r.Progress.Note)
+		return err
+	})
+	builds.Go(func() (err error) {
+		r.spec.Programs, err = supply.BuildPrograms(building, r.spec.Engine.Architecture, r.Progress.Note)
+		return err
+	})
+	if err := builds.Wait(); err != nil {
+		return err
+	}
+	r.cluster, err = cluster.Reserve(r.spec)
+	return err
+}
+
+func (r *run) describeCluster() string {
+	doing := fmt.Sprintf("%d kind nodes", len(r.scenario.Cluster.Nodes))
+	if len(r.scenario.Cluster.Nodes) == 1 {
+		doing = "1 kind node"
+	}
+	if r.scenario.Cluster.CloudProvider != scenario.None {
+		doing += " with --cloud-provider=external"
+	}
+	return doing + ", and a simulated cloud"
+}
+
+func (r *run) boot(ctx context.Context) error {
+	err := r.cluster.Boot(ctx)
+	r.checker = check.Checker{Client: r.cluster.Client, CloudState: r.cluster.CloudState}
+	return err
+}
+
+func (r *run) exercise(ctx context.Context) error {
+	if err := r.phase(ctx, "install", "the scenario's workloads, as stand-ins under their real names", r.install); err != nil {
+		return err
+	}
+	for i := range r.scenario.Faults {
+		if err := r.round(ctx, i); err != nil || r.Keep {
+			return err
+		}
+	}
+	if len(r.scenario.Faults) == 0 {
+		return r.phase(ctx, "verify", "the cluster comes up, and no cause is found on the way", r.converge)
+	}
+	return r.phase(ctx, "verify", "nodes are initialised, the controller stays up, and the victims are Ready", r.verify)
+}
+
+func (r *run) keep() error {
+	command := []string{"kubectl", "--kubeconfig", r.cluster.Kubeconfig(), "get", "pods", "-A"}
+	clean := []string{os.Args[0], "clean", r.cluster.Name()}
+	if wrapper := r.spec.Engine.Wrapper; wrapper != "" { // The cluster is reachable only from the engine's network.
+		command, clean = slices.Insert(command, 0, wrapper), slices.Insert(clean, 0, wrapper)
+	}
+	r.result.Kept = &Kept{
+		Cluster: r.cluster.Name(), Kubeconfig: r.cluster.Kubeconfig(), Registry: r.cluster.Registry(),
+		Kubectl: shellescape.QuoteCommand(command), Clean: shellescape.QuoteCommand(clean),
+	}
+	return r.cluster.Keep()
+}
