@@ -3,6 +3,8 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	cloudprovider "k8s.io/cloud-provider"
@@ -10,7 +12,10 @@ import (
 	"github.com/ccm-repro/ccm-repro/images/internal/cloudapi"
 )
 
-type instances struct{ cloud *cloudapi.Client }
+type instances struct {
+	provider string
+	cloud    *cloudapi.Client
+}
 
 func (i instances) InstanceExists(ctx context.Context, node *corev1.Node) (bool, error) {
 	_, err := i.cloud.Instance(ctx, node.Name)
@@ -24,6 +29,9 @@ func (i instances) InstanceExists(ctx context.Context, node *corev1.Node) (bool,
 func (instances) InstanceShutdown(context.Context, *corev1.Node) (bool, error) { return false, nil }
 
 func (i instances) InstanceMetadata(ctx context.Context, node *corev1.Node) (*cloudprovider.InstanceMetadata, error) {
+	if id := node.Spec.ProviderID; id != "" && !strings.HasPrefix(id, i.provider+"://") {
+		return nil, fmt.Errorf("invalid providerID %q: this cloud's start with %s://", id, i.provider)
+	}
 	instance, err := i.cloud.Instance(ctx, node.Name)
 	if errors.Is(err, cloudapi.ErrNotFound) {
 		return nil, cloudprovider.InstanceNotFound

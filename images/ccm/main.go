@@ -2,7 +2,8 @@
 // controllers are those of k8s.io/cloud-provider; only the cloud behind it is simulated.
 //
 // What a provider would compile in comes from the image's environment, which no pod spec shows:
-// STAND_IN_PROVIDER is its name, and STAND_IN_FEATURE_GATES lists further gates that it knows.
+// STAND_IN_PROVIDER is its name, STAND_IN_FEATURE_GATES lists further gates that it knows, and
+// STAND_IN_ROUTES makes it offer routes.
 package main
 
 import (

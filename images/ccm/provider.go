@@ -58,7 +58,7 @@ func providerFactory(name string) cloudprovider.Factory {
 	}
 }
 
-// provider offers instances and load balancers.
+// provider offers instances, load balancers and routes.
 type provider struct {
 	name  string
 	cloud *cloudapi.Client
@@ -66,7 +66,13 @@ type provider struct {
 
 func (p provider) ProviderName() string { return p.name }
 
-func (p provider) InstancesV2() (cloudprovider.InstancesV2, bool) { return instances{p.cloud}, true }
+func (p provider) InstancesV2() (cloudprovider.InstancesV2, bool) {
+	return instances{p.name, p.cloud}, true
+}
+
+func (p provider) Routes() (cloudprovider.Routes, bool) {
+	return routes{p.cloud}, os.Getenv("STAND_IN_ROUTES") != ""
+}
 
 func (p provider) LoadBalancer() (cloudprovider.LoadBalancer, bool) {
 	return loadBalancers{p.cloud}, true
@@ -76,5 +82,4 @@ func (provider) Initialize(cloudprovider.ControllerClientBuilder, <-chan struct{
 func (provider) Instances() (cloudprovider.Instances, bool)                        { return nil, false }
 func (provider) Zones() (cloudprovider.Zones, bool)                                { return nil, false }
 func (provider) Clusters() (cloudprovider.Clusters, bool)                          { return nil, false }
-func (provider) Routes() (cloudprovider.Routes, bool)                              { return nil, false }
 func (provider) HasClusterID() bool                                                { return true }

@@ -18,6 +18,7 @@ import (
 type state struct {
 	Instances     map[string]cloudapi.Instance     `json:"instances"`
 	LoadBalancers map[string]cloudapi.LoadBalancer `json:"loadBalancers"`
+	Routes        cloudapi.Routes                  `json:"routes"`
 }
 
 type cloud struct {
@@ -33,6 +34,7 @@ func newCloud(config config) *cloud {
 	c := &cloud{config: config, state: state{
 		Instances:     map[string]cloudapi.Instance{},
 		LoadBalancers: map[string]cloudapi.LoadBalancer{},
+		Routes:        cloudapi.Routes{},
 	}}
 	for _, name := range slices.Sorted(maps.Keys(config.Instances)) {
 		c.addInstance(name, config.Instances[name])
@@ -55,6 +57,10 @@ func (c *cloud) api() http.Handler {
 	routes.HandleFunc("POST /v1/sessions", c.signIn)
 	routes.HandleFunc("GET /v1/instances/{name}", c.locked(c.getInstance))
 	routes.HandleFunc("PUT /v1/instances/{name}", c.locked(c.putInstance))
+	routes.HandleFunc("PATCH /v1/instances/{name}", c.locked(c.renameInstance))
+	routes.HandleFunc("GET /v1/routes", c.locked(c.getRoutes))
+	routes.HandleFunc("PUT /v1/routes/{name}", c.locked(c.putRoute))
+	routes.HandleFunc("DELETE /v1/routes/{name}", c.locked(c.deleteRoute))
 	routes.HandleFunc("GET /v1/load-balancers/{name}", c.locked(c.getLoadBalancer))
 	routes.HandleFunc("PUT /v1/load-balancers/{name}", c.locked(c.putLoadBalancer))
 	routes.HandleFunc("DELETE /v1/load-balancers/{name}", c.locked(c.deleteLoadBalancer))
@@ -101,14 +107,37 @@ func (c *cloud) putInstance(w http.ResponseWriter, r *http.Request) {
 	c.getInstance(w, r)
 }
 
+func (c *cloud) renameInstance(w http.ResponseWriter, r *http.Request) {
+	var wanted cloudapi.Instance
+	if instance, exists := c.state.Instances[r.PathValue("name")]; !exists {
+		http.NotFound(w, r)
+	} else if decode(w, r, &wanted) {
+		delete(c.state.Instances, instance.Name)
+		instance.Name = wanted.Name
+		c.state.Instances[instance.Name] = instance
+	}
+}
+
+func (c *cloud) getRoutes(w http.ResponseWriter, _ *http.Request) { reply(w, c.state.Routes) }
+
+func (c *cloud) putRoute(w http.ResponseWriter, r *http.Request) {
+	var cidr string
+	if decode(w, r, &cidr) {
+		c.state.Routes[r.PathValue("name")] = cidr
+	}
+}
+
+func (c *cloud) deleteRoute(_ http.ResponseWriter, r *http.Request) {
+	delete(c.state.Routes, r.PathValue("name"))
+}
+
 func (c *cloud) getLoadBalancer(w http.ResponseWriter, r *http.Request) {
 	replyWith(w, r, c.state.LoadBalancers)
 }
 
 func (c *cloud) putLoadBalancer(w http.ResponseWriter, r *http.Request) {
 	var wanted cloudapi.LoadBalancer
-	if err := json.NewDecoder(r.Body).Decode(&wanted); err != nil {
-		http.Error(w, err.Error(), http.StatusBadRequest)
+	if !decode(w, r, &wanted) {
 		return
 	}
 	balancer, exists := c.state.LoadBalancers[r.PathValue("name")]
@@ -129,6 +158,14 @@ func (c *cloud) serveState(w http.ResponseWriter, _ *http.Request) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	reply(w, c.state)
+}
+
+func decode(w http.ResponseWriter, r *http.Request, into any) bool {
+	err := json.NewDecoder(r.Body).Decode(into)
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusBadRequest)
+	}
+	return err == nil
 }
 
 func replyWith[T any](w http.ResponseWriter, r *http.Request, byName map[string]T) {

@@ -74,6 +74,23 @@ func (c *Client) DeleteLoadBalancer(ctx context.Context, name string) error {
 	return c.call(ctx, http.MethodDelete, "load-balancers/"+url.PathEscape(name), nil, nil)
 }
 
+// Routes lists every route.
+func (c *Client) Routes(ctx context.Context) (Routes, error) {
+	var routes Routes
+	err := c.call(ctx, http.MethodGet, "routes", nil, &routes)
+	return routes, err
+}
+
+// SetRoute sends a range of addresses to an instance.
+func (c *Client) SetRoute(ctx context.Context, instance, cidr string) error {
+	return c.call(ctx, http.MethodPut, "routes/"+url.PathEscape(instance), cidr, nil)
+}
+
+// DeleteRoute succeeds also when there is none.
+func (c *Client) DeleteRoute(ctx context.Context, instance string) error {
+	return c.call(ctx, http.MethodDelete, "routes/"+url.PathEscape(instance), nil, nil)
+}
+
 func (c *Client) call(ctx context.Context, method, path string, body, result any) error {
 	encoded, err := json.Marshal(body)
 	if err != nil {

@@ -18,3 +18,6 @@ type LoadBalancer struct {
 	Address string   `json:"address"`
 	Targets []string `json:"targets"`
 }
+
+// Routes maps the name of an instance to the range of addresses that is sent to it.
+type Routes map[string]string

@@ -1,0 +1,27 @@
+apiVersion: ccm-repro/v1
+summary: The provider has routes, and the CCM exits for want of --cluster-cidr.
+source: https://github.com/kubernetes/cloud-provider-gcp/issues/291
+
+cloud:
+  provider: example
+  token: example-token
+
+images:
+  - {name: "ccm-repro.test/example/cloud-controller-manager:v1.0.0", program: ccm, routes: true}
+
+install:
+  - apply: ccm.yaml
+
+faults:
+  - cause: routes-not-configured
+    symptom:
+      - log: {of: Deployment kube-system/cloud-controller-manager, contains: "invalid CIDR address"}
+    manual:
+      - run: |
+          kubectl -n kube-system patch deployment/cloud-controller-manager --type json --patch '[{"op": "add", "path": "/spec/template/spec/containers/0/args/-", "value": "--cluster-cidr=10.244.0.0/16"}]'
+
+recovery:
+  summary: The pod range is passed to the CCM by hand, and the cloud gets the node's route.
+  controller: Deployment kube-system/cloud-controller-manager
+  checks:
+    - cloud: {path: "{.routes.node-1}", matches: 10\.244\.0\.0/24}
