@@ -55,7 +55,8 @@ func (c *Cluster) prepareNodes(ctx context.Context) error {
 		group.Go(func() error {
 			name := scenario.NodeName(i)
 			files := map[string]string{
-				"/etc/containerd/certs.d/_default/hosts.toml": fmt.Sprintf("server = \"http://%s:%d\"\n", cloudNode, controlPort),
+				// containerd 1.7 ignores a file that has no host table.
+				"/etc/containerd/certs.d/_default/hosts.toml": fmt.Sprintf("server = \"http://%s:%d\"\n[host]\n", cloudNode, controlPort),
 			}
 			for target, source := range node.Files {
 				files[target] = string(c.spec.Scenario.Files[source])
