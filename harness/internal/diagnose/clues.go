@@ -174,7 +174,7 @@ func (v *view) stillHolds(event *corev1.Event, pod *corev1.Pod) bool {
 	if uid := event.InvolvedObject.UID; uid != "" && pod.UID != "" && uid != pod.UID {
 		return false
 	}
-	if pod.Status.Phase == corev1.PodUnknown && len(pod.Status.ContainerStatuses) == 0 {
+	if pod.Status.Phase == corev1.PodUnknown && len(pod.Status.ContainerStatuses) == 0 && event.Reason != "FailedScheduling" {
 		return true // The event is all that is known of the pod.
 	}
 	switch event.Reason {

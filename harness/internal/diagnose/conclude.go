@@ -48,6 +48,9 @@ func (v *view) conclude(verdict *cause.Verdict) {
 		verdict.Summary = fmt.Sprintf("there is neither the taint nor a providerID on %s, and no CCM is in sight: the cluster may not use an external cloud provider",
 			describeNodes(uninitialised))
 		verdict.Candidates, verdict.Next = []cause.ID{cause.NodeNeverInitialized}, []string{listTaints, listPods}
+	case v.Partial:
+		verdict.Status, verdict.Summary = cause.Inconclusive, "the nodes that could be read are initialised, but the input is damaged and may have had more"
+		verdict.Next = []string{listTaints, dumpAll}
 	default:
 		verdict.Status = cause.Healthy
 		verdict.Summary = fmt.Sprintf("%d of %[1]d nodes are initialised: each has a providerID and has lost the taint", len(v.nodes))

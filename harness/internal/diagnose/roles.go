@@ -147,6 +147,15 @@ func actsAsCCM(spec *corev1.PodSpec) bool {
 	return false
 }
 
+var ccmLogLine = regexp.MustCompile(`(?i:could not init cloud provider|cloud provider could not be initialized)| (node_controller|controllermanager)\.go:\d+\] |lock \S*cloud-controller-manager`)
+
+// logsAsCCM recognises one of which only a name and a log were pasted.
+func (v *view) logsAsCCM(w *workload) bool {
+	return !lookAlikeWords.in(w.ref.Name) && slices.ContainsFunc(v.Logs, func(log snapshot.Log) bool {
+		return slices.ContainsFunc(w.pods, func(pod *corev1.Pod) bool { return pod.Name == log.Pod }) && ccmLogLine.MatchString(log.Text)
+	})
+}
+
 func mountsCNIConfig(spec *corev1.PodSpec) bool {
 	return spec != nil && spec.HostNetwork && slices.ContainsFunc(spec.Volumes, func(volume corev1.Volume) bool {
 		return volume.HostPath != nil && strings.HasSuffix(path.Clean(volume.HostPath.Path), "cni/net.d")

@@ -38,7 +38,7 @@ var controllerCrashing = &Rule{
 				}
 				f.summary, f.permanent = "it keeps crashing", givenUp && w.ref.Kind == object.Pod
 				f.facts = fact("pod "+pod.Name, "%d restarts", status.RestartCount)
-				if end := lastEnd(status); end != nil {
+				if end := lastEnd(status); end != nil && end.ExitCode >= 0 {
 					f.facts[0].Text += fmt.Sprintf("; it last ended with %s, exit code %d", cmp.Or(end.Reason, "an error"), end.ExitCode)
 				}
 				if f.clue == nil {

@@ -65,6 +65,9 @@ func (v *view) groupWorkloads() {
 	for _, w := range v.workloads {
 		w.sortPods()
 		w.role = classify(w.ref, w.labels, w.spec)
+		if w.role == bystander && w.spec == nil && v.logsAsCCM(w) {
+			w.role = cloudController
+		}
 	}
 }
 

@@ -1,13 +1,93 @@
+// Package evidence reads what people save or paste of a cluster, telling each form by its content.
 package evidence
 
 import (
+	"bufio"
+	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
+	"io/fs"
+	"os"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/snapshot"
 )
 
+// Read merges inputs into one snapshot. An input is a file, a folder, or "-" for stdin.
 func Read(ctx context.Context, inputs []string, stdin io.Reader, suspects snapshot.Suspects) (*snapshot.Snapshot, error) {
-	return nil, errors.New("x")
+	r := &reader{ctx: ctx, collection: newCollection(suspects)}
+	for _, input := range inputs {
+		before := r.recognised
+		var err error
+		if input == "-" {
+			input, err = "standard input", r.stream("standard input", stdin)
+		} else {
+			err = r.path(input)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", input, err)
+		}
+		if r.recognised == before {
+			r.unseen(input + " holds no Kubernetes objects or kubectl output, so it was read as log lines")
+		}
+	}
+	return r.snapshot(), nil
+}
+
+type reader struct {
+	// A reader lasts for one call, and every level of it has to notice an interrupt.
+	ctx context.Context //nolint:containedctx // See above.
+	*collection
+
+	depth   int
+	entries int
+	// text counts the bytes of all that is neither objects nor logs.
+	text int
+}
+
+func (r *reader) path(path string) error {
+	file, err := os.Open(path)
+	if failed, isPathError := errors.AsType[*fs.PathError](err); isPathError {
+		return fmt.Errorf("%w; give a file, a folder, or - for standard input", failed.Err)
+	} else if err != nil {
+		return err
+	}
+	defer file.Close()
+	if info, err := file.Stat(); err == nil && info.IsDir() {
+		return r.folder(os.DirFS(path))
+	}
+	return r.stream(path, file)
+}
+
+var (
+	errEmpty  = errors.New("it is empty; check the command that should have written it")
+	errBinary = errors.New("it is binary, and not a tar, gzip or zip archive; give a cluster-info dump, YAML, JSON or text")
+)
+
+func truncated(err error) error {
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		return errors.New("it is truncated, and a part of a cluster could look healthy; save or download it again")
+	}
+	return err
+}
+
+// stream reads one file of any form.
+func (r *reader) stream(name string, source io.Reader) error {
+	const tarMagicAt, sniffed = 257, 512
+	buffered := bufio.NewReader(source)
+	head, err := buffered.Peek(sniffed)
+	switch {
+	case err != nil && !errors.Is(err, io.EOF):
+		return truncated(err)
+	case len(head) == 0:
+		return errEmpty
+	case bytes.HasPrefix(head, []byte("\x1f\x8b")):
+		return r.nested(func() error { return r.gzip(name, buffered) })
+	case bytes.HasPrefix(head, []byte("PK\x03\x04")), bytes.HasPrefix(head, []byte("PK\x05\x06")):
+		return r.nested(func() error { return r.zip(source, buffered) })
+	case len(head) == sniffed && bytes.HasPrefix(head[tarMagicAt:], []byte("ustar")):
+		return r.nested(func() error { return r.tar(buffered) })
+	}
+	return truncated(r.document(name, buffered, head))
 }

@@ -2,6 +2,8 @@
 package snapshot
 
 import (
+	"iter"
+	"slices"
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -31,6 +33,8 @@ type Snapshot struct {
 	Taken time.Time `json:"taken"`
 	// Whole means that workloads were listed in full, so that one which is absent does not exist.
 	Whole bool `json:"whole"`
+	// Partial means that damage may have cost a node, so that the rest proves no health.
+	Partial bool `json:"partial,omitempty"`
 
 	Nodes        []*corev1.Node        `json:"nodes,omitempty"`
 	Pods         []*corev1.Pod         `json:"pods,omitempty"`
@@ -86,6 +90,21 @@ func (s *Snapshot) Add(item runtime.Object) bool {
 		return false
 	}
 	return true
+}
+
+// Objects yields every object.
+func (s *Snapshot) Objects() iter.Seq[runtime.Object] {
+	return func(yield func(runtime.Object) bool) {
+		_ = each(s.Nodes, yield) && each(s.Pods, yield) && each(s.Events, yield) && each(s.Services, yield) &&
+			each(s.Deployments, yield) && each(s.ReplicaSets, yield) && each(s.DaemonSets, yield) && each(s.StatefulSets, yield) && each(s.Jobs, yield)
+	}
+}
+
+func each[T any, Pointer interface {
+	*T
+	runtime.Object
+}](objects []Pointer, yield func(runtime.Object) bool) bool {
+	return !slices.ContainsFunc(objects, func(o Pointer) bool { return o != nil && !yield(o) })
 }
 
 // EventTime is when an event last happened.

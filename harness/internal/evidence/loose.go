@@ -1,0 +1,112 @@
+package evidence
+
+import (
+	"cmp"
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/object"
+	"github.com/ccm-repro/ccm-repro/harness/internal/plain"
+)
+
+const keptLooseLines = 20_000
+
+var (
+	commandLine = regexp.MustCompile("^(?:.{0,80}?[$#>%❯] *|`|\\s*)(?:sudo )?(?:k3s |microk8s[ .]|\\S*/)?(?:kubectl(?:\\.exe)?|oc|k) ([^|`]+)")
+	otherPrompt = regexp.MustCompile("^\\s*(```|~~~|\\$ |</details>)")
+	// These end a pasted log too, as only Kubernetes writes them.
+	notALog = regexp.MustCompile(`^\s*(Warning|Normal)\s+[A-Z]\w+\s|nodes are available|^\s*Taints:`)
+)
+
+// A pastedLog is the text below a 'kubectl logs' command.
+type pastedLog struct {
+	of object.Ref
+	tail
+}
+
+func (c *collection) pastedLog(of object.Ref) *pastedLog {
+	c.recognised++
+	c.pasted = append(c.pasted, &pastedLog{of: of})
+	return c.pasted[len(c.pasted)-1]
+}
+
+// readLoose takes a line that starts no block: a command, a table's row, a log line or prose.
+func (d *document) readLoose(line string) error {
+	if err := d.spend(line); err != nil {
+		return err
+	}
+	line = plain.Text(line[:min(len(line), lineLength)])
+	if strings.TrimSpace(line) == "" {
+		return nil
+	}
+	if command := commandLine.FindStringSubmatch(line[:min(len(line), 500)]); command != nil {
+		d.readCommand(strings.Fields(command[1]))
+		return nil
+	}
+	isFence := otherPrompt.MatchString(line)
+	// A fence right below a command opens its output.
+	if d.logOf != nil && ((isFence && len(d.logOf.lines) > 0) || notALog.MatchString(line)) {
+		d.logOf = nil
+	}
+	switch {
+	case d.readRow(line):
+		d.logOf = nil
+	case isFence:
+	case d.logOf != nil:
+		d.logOf.add(flattenJSONLog(line))
+	default:
+		if d.lines = append(d.lines, strings.Clone(flattenJSONLog(line))); len(d.lines) == 2*keptLooseLines {
+			d.lines = slices.Clone(d.lines[keptLooseLines:])
+		}
+	}
+	return nil
+}
+
+var (
+	flagsWithValues = []string{"-n", "--namespace", "-c", "--container", "-l", "--selector", "--tail", "--since", "--context", "--kubeconfig", "-o"}
+	loggedKinds     = map[string]string{
+		"deploy": object.Deployment, "deployment": object.Deployment, "ds": object.DaemonSet, "daemonset": object.DaemonSet, "job": object.Job,
+	}
+)
+
+// readCommand notes the namespace of what follows, and whose log it is.
+func (d *document) readCommand(words []string) {
+	d.namespace, d.logOf = "", nil
+	var arguments []string
+	for i := 0; i < len(words); i++ {
+		flag, value, joined := strings.Cut(words[i], "=")
+		if !joined && slices.Contains(flagsWithValues, flag) && i+1 < len(words) {
+			i++
+			value = words[i]
+		}
+		if flag == "-n" || flag == "--namespace" {
+			d.namespace = value
+		} else if !strings.HasPrefix(flag, "-") {
+			arguments = append(arguments, flag)
+		}
+	}
+	if len(arguments) < 2 || arguments[0] != "logs" {
+		return
+	}
+	of := object.Ref{Kind: object.Pod, Namespace: d.namespace, Name: arguments[1]}
+	if kind, name, qualified := strings.Cut(of.Name, "/"); qualified {
+		kind, _, _ = strings.Cut(kind, ".")
+		of.Kind, of.Name = cmp.Or(loggedKinds[kind], loggedKinds[strings.TrimSuffix(kind, "s")], object.Pod), name
+	}
+	if objectName.MatchString(of.Name) { // A placeholder such as <pod> names nothing.
+		d.logOf = d.pastedLog(of)
+	}
+}
+
+// flattenJSONLog unwraps a line that Docker's log driver, or a program that quotes it, has put in JSON.
+func flattenJSONLog(line string) string {
+	var wrapped struct {
+		Log string `json:"log"`
+	}
+	if strings.HasPrefix(line, `{"log":`) && json.Unmarshal([]byte(line), &wrapped) == nil {
+		return plain.Text(strings.TrimSpace(wrapped.Log))
+	}
+	return line
+}
