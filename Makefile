@@ -1,13 +1,15 @@
 # Without cgo, the command, the tests and the stand-ins share one build cache.
 export CGO_ENABLED := 0
-export SCENARIO
+export SCENARIO FOCUS
 
 WITH_ENGINE := hack/with-engine
 # Clusters at a time in the end-to-end tests.
-PROCS ?= 2
+PROCS ?= 3
+REPORTS := artifacts/reports
+FIXTURES := harness/internal/diagnose/testdata/recorded
 
 .DEFAULT_GOAL := help
-.PHONY: help build repro test unit e2e lint docs fixtures
+.PHONY: help build repro test unit e2e lint bench docs fixtures
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-9s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -18,3 +20,30 @@ build: ## Write bin/repro
 repro: build ## Run a scenario on kind: make repro SCENARIO=harvester-cloud-config
 	@test -n "$$SCENARIO" || { echo "Name a scenario, as in SCENARIO=harvester-cloud-config. 'bin/repro list' has them all." >&2; exit 2; }
 	@$(WITH_ENGINE) bin/repro run "$$SCENARIO"
+
+test: ## Run the unit tests, and then every scenario and the command on kind
+	@status=0; $(MAKE) unit || status=1; $(MAKE) e2e || status=1; exit $$status
+
+unit: ## Run the tests that need no engine
+	go run gotest.tools/gotestsum@v1.13.0 --junitfile $(REPORTS)/unit.xml -- $$(go list ./... | grep -v '/e2e$$')
+
+# The suite is compiled first, because nothing can be downloaded on the private engine's network.
+e2e: build ## Run the tests on kind; FOCUS=text picks some
+	go tool ginkgo build -o bin/e2e.test ./e2e
+	$(WITH_ENGINE) go tool ginkgo run --procs=$(PROCS) --timeout=80m --fail-on-empty --fail-on-pending --silence-skips \
+		--focus="$$FOCUS" --output-dir=$(REPORTS) --junit-report=e2e.xml bin/e2e.test -- -checkout="$$PWD"
+
+lint: ## Run go vet, golangci-lint, shellcheck and actionlint
+	hack/lint
+
+bench: ## Time 'repro diagnose' on dumps of three sizes
+	go test ./harness/cli -run '^$$' -bench . -benchtime 3x
+
+docs: ## Generate the tables of scenarios and causes
+	go test ./harness/internal/report -run TestGeneratedDocs -update
+
+fixtures: build ## Record the rules' fixtures afresh, from every scenario on kind
+	rm -rf artifacts/fixtures
+	$(WITH_ENGINE) bin/repro run --all --record artifacts/fixtures
+	rm -rf $(FIXTURES)
+	mv artifacts/fixtures $(FIXTURES)

@@ -22,6 +22,8 @@ echo ReadKMsg=no >>/etc/systemd/journald.conf
 ln -sf /usr/lib/systemd/systemd /sbin/init
 systemctl enable kubelet.service containerd.service undo-mount-hacks.service
 systemctl mask systemd-binfmt.service
+# These redo at each first boot what installing the packages has done.
+systemctl mask ldconfig.service systemd-journal-catalog-update.service systemd-sysusers.service
 
 # Programs go where kind's units and the official image have them.
 ln -s /usr/bin/containerd /usr/bin/ctr /usr/local/bin/

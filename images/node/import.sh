@@ -8,13 +8,17 @@ until [ -S /run/containerd/containerd.sock ]; do
   sleep 0.1
 done
 
+# Unpacked here once, the images cost no node any time. An image of one layer needs no overlay for that.
 for archive in /tmp/*.tar; do
-  ctr --namespace k8s.io images import --no-unpack "$archive"
+  ctr --namespace k8s.io images import --discard-unpacked-layers "$archive"
 done
 # Nothing could pull these again, so the kubelet must never collect them.
 for image in $(ctr --namespace k8s.io images list --quiet); do
   ctr --namespace k8s.io images label "$image" io.cri-containerd.pinned=pinned
 done
+# Deleting a name is the one way to make containerd collect the packed layers now.
+ctr --namespace k8s.io images tag "$image" localhost/scratch:0
+ctr --namespace k8s.io images delete --sync localhost/scratch:0
 
 kill $!
 wait

@@ -27,7 +27,7 @@ faults:
       - field: {of: Node node-1, path: "{.spec.taints[*].key}", matches: node.cluster.x-k8s.io/uninitialized}
       - pendingPods: 2
     manual:
-      - run: kubectl taint node/node-1 node.cluster.x-k8s.io/uninitialized-
+      - run: kubectl taint nodes node-1 node.cluster.x-k8s.io/uninitialized-
 
 recovery:
   summary: The taint is removed as Cluster API would.

@@ -31,7 +31,7 @@ spec:
       containers:
         - name: cloud-controller-manager
           image: ccm-repro.test/example/cloud-controller-manager:v1.0.0
-          args: [--cloud-provider=example, --leader-elect=false, --controllers=cloud-node,cloud-node-lifecycle]
+          args: [--cloud-provider=example, --leader-elect=false, "--controllers=cloud-node,cloud-node-lifecycle"]
           env:
             - name: EXAMPLE_TOKEN
               valueFrom:

@@ -27,7 +27,7 @@ faults:
       - run: |
           sed --in-place 's/ARGS="/&--cloud-provider=external /' /var/lib/kubelet/kubeadm-flags.env
           systemctl restart kubelet
-          kubectl taint node/node-1 node.cloudprovider.kubernetes.io/uninitialized=true:NoSchedule
+          kubectl taint nodes node-1 node.cloudprovider.kubernetes.io/uninitialized=true:NoSchedule
 
 recovery:
   summary: The kubelet is made external and the taint put on the node, by hand.

@@ -39,11 +39,12 @@ func kindConfig(spec Spec) *v1alpha4.Cluster {
 func clusterPatch(spec Spec) patch {
 	// With one control plane an election only costs time, and on a busy machine it can be lost.
 	noElection := patch{"extraArgs": patch{"leader-elect": "false"}}
-	p := patch{"kind": "ClusterConfiguration", "controllerManager": noElection, "scheduler": noElection}
+	// Nothing in these clusters has to survive a power cut.
+	etcd := patch{"extraArgs": patch{"unsafe-no-fsync": "true"}}
 	if spec.Image.EtcdTag != "" {
-		p["etcd"] = patch{"local": patch{"imageTag": spec.Image.EtcdTag}}
+		etcd["imageTag"] = spec.Image.EtcdTag
 	}
-	return p
+	return patch{"kind": "ClusterConfiguration", "controllerManager": noElection, "scheduler": noElection, "etcd": patch{"local": etcd}}
 }
 
 // A nil value removes an argument that kind would pass.

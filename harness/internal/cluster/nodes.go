@@ -125,9 +125,11 @@ func (c *Cluster) shapeNodes(ctx context.Context) error {
 
 // A sound CCM that starts before kube-proxy's rules exist exits once, which would blur each scenario.
 func (c *Cluster) awaitServices(ctx context.Context) error {
+	// The node polls by itself, because each command from outside costs the engine a tenth of a second.
+	const poll = `for _ in {1..25}; do iptables-save -t nat | grep -c 'default/kubernetes:https' && exit; sleep 0.2; done; echo "no rule for the API yet"; false`
 	for _, node := range c.spec.Scenario.Cluster.NodeNames() {
 		err := kube.Await(ctx, "kube-proxy's rules on "+node, func(ctx context.Context) error {
-			_, err := c.Shell(ctx, node, `iptables-save -t nat | grep -c 'default/kubernetes:https'`)
+			_, err := c.Shell(ctx, node, poll)
 			return err
 		})
 		if err != nil {

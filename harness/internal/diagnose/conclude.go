@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/duration"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/object"
 	"github.com/ccm-repro/ccm-repro/harness/internal/snapshot"
 )
 
@@ -39,6 +40,8 @@ func (v *view) conclude(verdict *cause.Verdict) {
 			verdict.Summary = "nodes keep the taint " + cloudTaintKey + ", and the evidence does not show why"
 		} else if v.Whole && len(v.Unseen) == 0 {
 			verdict.Summary = "no node has registered"
+		} else if len(v.workloads)+len(v.Nodes)+len(v.Events) == 0 {
+			verdict.Summary = "the evidence holds no nodes, pods or events, and no line that shows a cause"
 		}
 		v.suggest(verdict)
 	case len(v.tainted) > 0:
@@ -127,13 +130,13 @@ func (v *view) commandsAbout(w *workload) []string {
 	switch {
 	case w == nil || w.ref.Name == "":
 		return []string{}
-	case len(w.pods) == 0:
+	case len(w.pods) == 0 || (w.ref.Kind != object.Pod && w.pods[0].Name == w.ref.Name): // Only the workload was named.
 		return []string{kubectl("describe", w.ref)}
 	}
 	pod := cmp.Or(find(w.pods, func(pod *corev1.Pod) bool { return !v.works(pod) }), w.pods[0])
-	commands := []string{kubectl("describe", refOf("Pod", pod))}
+	commands := []string{kubectl("describe", refOf(object.Pod, pod))}
 	if pod.Status.Phase != corev1.PodPending {
-		commands = append(commands, kubectl("logs", refOf("Pod", pod), "--all-containers", "--tail=1000"))
+		commands = append(commands, kubectl("logs", refOf(object.Pod, pod), "--all-containers", "--tail=1000"))
 	}
 	return commands
 }

@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"al.essio.dev/pkg/shellescape"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
@@ -28,7 +29,7 @@ var nodeNeverInitialized = &Rule{
 			facts:   fact(ccm.ref.String(), "is installed, and initialises only nodes that have the taint"),
 			fixes: []cause.Fix{manual("Hand each such node to the CCM",
 				"Make sure that its kubelet runs with --cloud-provider=external, and restart it if you had to add that.",
-				kubectl("taint", nodeRef(nodes[0]), cloudTaint.ToString()))},
+				"kubectl taint nodes "+shellescape.Quote(nodes[0].Name)+" "+cloudTaint.ToString())},
 		}
 	}),
 }

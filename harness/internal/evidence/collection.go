@@ -22,16 +22,16 @@ type collection struct {
 	suspects snapshot.Suspects
 	clock
 
-	mu      sync.Mutex // guards objects, recognised and the clock while a list is being decoded
+	mu      sync.Mutex // guards objects and the clock while a list is being decoded
 	objects map[key]runtime.Object
 	logs    []snapshot.Log
 	pasted  []*pastedLog
 	lines   []string
 	notes   []string
 
-	recognised, offered, unplaced int
-	lists                         map[string]int // how many whole lists of each kind there were
-	savedWhole                    bool
+	offered, unplaced int
+	lists             map[string]int // how many whole lists of each kind there were
+	savedWhole        bool
 	// damaged means that a workload may have been lost, and partial that a node may have been.
 	damaged, partial bool
 }
@@ -51,7 +51,6 @@ func newCollection(suspects snapshot.Suspects) *collection {
 func (c *collection) collect(o runtime.Object) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.recognised++
 	meta, hasMeta := o.(metav1.Object)
 	if !hasMeta {
 		return
@@ -67,11 +66,6 @@ func (c *collection) collect(o runtime.Object) {
 
 func detail(o metav1.Object) int {
 	return slices.Index([]string{snapshot.Named, snapshot.Described, ""}, o.GetAnnotations()[snapshot.Sketch])
-}
-
-func (c *collection) listed(kind string) {
-	c.recognised++
-	c.lists[kind]++
 }
 
 func (c *collection) unseen(note string) {
@@ -102,7 +96,6 @@ func (c *collection) addSaved(saved snapshot.File) error {
 	for o := range saved.Objects() {
 		c.collect(o)
 	}
-	c.recognised++
 	c.noteTime(saved.Taken)
 	c.lists[object.Node]++
 	c.logs, c.lines, c.notes = append(c.logs, saved.Logs...), append(c.lines, saved.Lines...), append(c.notes, saved.Unseen...)

@@ -104,7 +104,7 @@ func (l *list) finish(header []byte) error {
 		for _, item := range unnamed {
 			err = cmp.Or(err, l.add(item, nil))
 		}
-		l.listed(l.itemKind)
+		l.lists[l.itemKind]++
 	} else if saved := (snapshot.File{}); kindOf(header) == "" && json.Unmarshal(header, &saved) == nil && saved.APIVersion != "" {
 		err = l.addSaved(saved)
 	} else if header != nil {

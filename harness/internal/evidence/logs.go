@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/ccm-repro/ccm-repro/harness/internal/plain"
 	"github.com/ccm-repro/ccm-repro/harness/internal/snapshot"
 )
@@ -29,7 +31,6 @@ func (d *document) readLog() error {
 	if heading == nil {
 		return nil
 	}
-	d.recognised++
 	log := snapshot.Log{Container: heading[1], Namespace: heading[2], Pod: heading[3]}
 	pod := d.pod(log.Namespace, log.Pod)
 	placed := pod != nil
@@ -56,8 +57,10 @@ func (d *document) readLog() error {
 		}
 	}
 	d.noteLogTime(last)
-	if log.Text = plain.Text(strings.Join(lines.last(), "\n")); strings.HasPrefix(log.Text, "Request log error") && d.suspects(pod) {
-		d.unseen(fmt.Sprintf("the log of pod %s/%s: %s", log.Namespace, log.Pod, strings.TrimSpace(log.Text)))
+	if log.Text = plain.Text(strings.Join(lines.last(), "\n")); strings.HasPrefix(log.Text, "Request log error") {
+		if d.suspects(pod) && pod.Status.Phase != corev1.PodPending {
+			d.unseen(fmt.Sprintf("the log of pod %s/%s: %s", log.Namespace, log.Pod, strings.TrimSpace(log.Text)))
+		}
 	} else if keep {
 		d.logs = append(d.logs, log)
 	}

@@ -27,7 +27,6 @@ type pastedLog struct {
 }
 
 func (c *collection) pastedLog(of object.Ref) *pastedLog {
-	c.recognised++
 	c.pasted = append(c.pasted, &pastedLog{of: of})
 	return c.pasted[len(c.pasted)-1]
 }

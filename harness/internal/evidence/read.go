@@ -18,7 +18,6 @@ import (
 func Read(ctx context.Context, inputs []string, stdin io.Reader, suspects snapshot.Suspects) (*snapshot.Snapshot, error) {
 	r := &reader{ctx: ctx, collection: newCollection(suspects)}
 	for _, input := range inputs {
-		before := r.recognised
 		var err error
 		if input == "-" {
 			input, err = "standard input", r.stream("standard input", stdin)
@@ -27,9 +26,6 @@ func Read(ctx context.Context, inputs []string, stdin io.Reader, suspects snapsh
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", input, err)
-		}
-		if r.recognised == before {
-			r.unseen(input + " holds no Kubernetes objects or kubectl output, so it was read as log lines")
 		}
 	}
 	return r.snapshot(), nil

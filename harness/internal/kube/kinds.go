@@ -63,8 +63,8 @@ func Owns(workload metav1.Object) func(*corev1.Pod) bool {
 
 // PodsOf lists a workload's pods, without those that are being deleted.
 func (c *Client) PodsOf(ctx context.Context, workload metav1.Object) ([]*corev1.Pod, error) {
-	list, err := c.Typed.CoreV1().Pods(workload.GetNamespace()).List(ctx, metav1.ListOptions{})
-	if err != nil {
+	var list corev1.PodList
+	if err := c.Objects.List(ctx, &list, client.InNamespace(workload.GetNamespace())); err != nil {
 		return nil, err
 	}
 	var pods []*corev1.Pod

@@ -2,6 +2,7 @@ package remedy
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -65,6 +66,9 @@ func enableNodeController(_ context.Context, e *edit) error {
 	name := cmdline.NodeControllerNames[0]
 	if slices.ContainsFunc(cmdline.Controllers(container), func(entry string) bool { return strings.HasSuffix(entry, "-controller") }) {
 		name = cmdline.NodeControllerNames[1]
+	}
+	if !slices.ContainsFunc(cmdline.Controllers(container), func(entry string) bool { return !strings.HasPrefix(entry, "-") }) {
+		return errors.New("--controllers turns no controller on; choose them by hand")
 	}
 	changed := cmdline.Edit(container, "controllers", func(value string) (string, bool) {
 		others := slices.DeleteFunc(strings.Split(value, ","), func(entry string) bool {

@@ -1,0 +1,158 @@
+package e2e_test
+
+import (
+	"context"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	appsv1 "k8s.io/api/apps/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/tools/clientcmd"
+)
+
+var _ = Describe("A kept cluster", Ordered, Label("command"), func() {
+	var kept struct{ Cluster, Kubeconfig string }
+	var scratch, usersKubeconfig string
+	const usersContent = "not even YAML: ["
+
+	on := func(ctx context.Context, args ...string) outcome {
+		return repro(ctx, append(args, "--kubeconfig", kept.Kubeconfig)...)
+	}
+	shell := func(ctx context.Context, script string) string {
+		GinkgoHelper()
+		return engineSays(ctx, "exec", kept.Cluster+"-control-plane", "bash", "-ec", script)
+	}
+	ccm := func(ctx context.Context) *appsv1.Deployment {
+		GinkgoHelper()
+		found, err := clientFor(kept.Kubeconfig).AppsV1().Deployments("kube-system").Get(ctx, "harvester-cloud-provider", metav1.GetOptions{})
+		Expect(err).NotTo(HaveOccurred())
+		return found
+	}
+
+	BeforeAll(func(ctx SpecContext) {
+		scratch = GinkgoT().TempDir()
+		usersKubeconfig = filepath.Join(scratch, "users-kubeconfig")
+		Expect(os.WriteFile(usersKubeconfig, []byte(usersContent), 0o600)).To(Succeed())
+
+		cmd := command(ctx, "run", "--keep", "-o", "json", "--artifacts", inCheckout("artifacts"), "harvester-cloud-config")
+		cmd.Env = append(os.Environ(), "KUBECONFIG="+usersKubeconfig)
+		o := execute(cmd)
+		var printed struct {
+			Results []struct{ Kept json.RawMessage }
+		}
+		Expect(json.Unmarshal([]byte(o.stdout), &printed)).To(Succeed())
+		Expect(json.Unmarshal(printed.Results[0].Kept, &kept)).To(Succeed())
+		DeferCleanup(func(ctx SpecContext) {
+			Expect(repro(ctx, "clean", kept.Cluster).status).To(BeZero())
+			Expect(containersOf(ctx, kept.Cluster)).To(BeEmpty())
+		})
+		Expect(o.status).To(BeZero())
+	})
+
+	It("has left the user's kubeconfig alone", func() {
+		Expect(os.ReadFile(usersKubeconfig)).To(BeEquivalentTo(usersContent))
+	})
+
+	It("survives a plain 'repro clean'", func(ctx SpecContext) {
+		Expect(repro(ctx, "clean").stdout).To(ContainSubstring(kept.Cluster + ": kept"))
+		Expect(containersOf(ctx, kept.Cluster)).To(HaveLen(1))
+	})
+
+	It("is diagnosed live", func(ctx SpecContext) {
+		v := on(ctx, "diagnose", "-o", "json").expectCause("host-file-missing")
+		Expect(v.Causes).To(HaveLen(1))
+		Expect(v.Causes[0].Object.Name).To(Equal("harvester-cloud-provider"))
+	})
+
+	DescribeTable("is diagnosed from what kubectl prints", func(ctx SpecContext, script string) {
+		cmd := command(ctx, "diagnose", "-o", "json", "-")
+		cmd.Stdin = strings.NewReader(shell(ctx, script))
+		Expect(execute(cmd).expectCause("host-file-missing").Causes).To(HaveLen(1))
+	},
+		Entry("a dump as a stream", "kubectl cluster-info dump -A"),
+		Entry("a dump as YAML", "kubectl cluster-info dump -A -o yaml"),
+		Entry("a dump's folder, packed", "kubectl cluster-info dump -A --output-directory /root/dump >&2; tar -czC /root dump"),
+		Entry("a list", "kubectl get nodes,pods,deployments,events -A -o yaml"),
+		Entry("describe", "kubectl describe nodes; kubectl describe deployments,daemonsets,jobs,pods -A"),
+		Entry("tables", "kubectl get all,nodes -A -o wide; kubectl get events -A"),
+	)
+
+	It("shows a plan and changes nothing without --apply, or without the operator's file", func(ctx SpecContext) {
+		planned := on(ctx, "fix", "--cloud-config", inCheckout("scenarios", "harvester-cloud-config", "cloud-config"))
+		Expect(planned.status).To(Equal(1))
+		Expect(planned.stdout).To(MatchRegexp(`(?m)^\+ +secretName: harvester-cloud-provider-cloud-config$`))
+		Expect(planned.stdout).NotTo(ContainSubstring("example-harvester-token"))
+
+		refused := on(ctx, "fix", "--apply")
+		Expect(refused.status).To(Equal(2))
+		Expect(refused.stderr).To(ContainSubstring("it needs --cloud-config FILE"))
+		Expect(ccm(ctx).Generation).To(BeEquivalentTo(1))
+	})
+
+	It("is fixed once, waited for, and restored", func(ctx SpecContext) {
+		before := ccm(ctx).Spec
+		undo := filepath.Join(scratch, "undo.json")
+		apply := []string{"fix", "--apply", "-o", "json", "--undo-file", undo, "--cloud-config", inCheckout("scenarios", "harvester-cloud-config", "cloud-config")}
+
+		By("applying the fix")
+		fixed := on(ctx, apply...)
+		Expect(fixed.verdict()).To(And(HaveField("Applied", true), HaveField("Status", "healthy")))
+		Expect(fixed.status).To(BeZero())
+		Expect(os.ReadFile(undo)).NotTo(ContainSubstring("example-harvester-token"))
+
+		By("applying it again")
+		again := on(ctx, apply...)
+		Expect(again.verdict()).To(And(HaveField("Applied", false), HaveField("Status", "healthy")))
+		Expect(ccm(ctx).Generation).To(BeEquivalentTo(2))
+
+		By("waiting for each kind of object, through a restart of the API server")
+		shell(ctx, "kubectl -n kube-system create service loadbalancer ingress --tcp 80")
+		shell(ctx, `crictl stop --timeout 0 "$(crictl ps --quiet --name kube-apiserver)"`)
+		waited := on(ctx, "wait", "--stable-for", "1s", "-n", "kube-system",
+			"deployment/coredns", "daemonset/cni", "job/helm-install-rke2-metrics-server", "pod/etcd-node-1", "service/ingress")
+		Expect(waited.status).To(BeZero())
+		Expect(waited.stderr).To(ContainSubstring("waiting for the API server"))
+
+		By("refusing to undo over a later change")
+		shell(ctx, "kubectl -n kube-system scale deployment/harvester-cloud-provider --replicas 2")
+		refused := on(ctx, "fix", "--undo", undo)
+		Expect(refused.status).To(Equal(2))
+		Expect(refused.stderr).To(ContainSubstring("has changed since the fix"))
+		shell(ctx, "kubectl -n kube-system scale deployment/harvester-cloud-provider --replicas 1")
+
+		By("undoing it")
+		Expect(on(ctx, "fix", "--undo", undo).status).To(BeZero())
+		Expect(ccm(ctx).Spec).To(Equal(before))
+		_, err := clientFor(kept.Kubeconfig).CoreV1().Secrets("kube-system").Get(ctx, "harvester-cloud-provider-cloud-config", metav1.GetOptions{})
+		Expect(err).To(MatchError(apierrors.IsNotFound, "IsNotFound"))
+	})
+
+	It("is diagnosed by a user who may read neither logs nor Secrets", func(ctx SpecContext) {
+		token := shell(ctx, `{
+			kubectl create serviceaccount reader
+			kubectl create clusterrole reader --verb list,watch --resource nodes,pods,events,deployments,replicasets,daemonsets
+			kubectl create clusterrolebinding reader --clusterrole reader --serviceaccount default:reader
+			kubectl -n kube-system patch deployment/harvester-cloud-provider --type json --patch '[{"op": "remove", "path": "/spec/template/spec/volumes/0/hostPath"}]'
+		} >&2; kubectl create token reader`)
+		config, err := clientcmd.LoadFromFile(kept.Kubeconfig)
+		Expect(err).NotTo(HaveOccurred())
+		for _, user := range config.AuthInfos {
+			user.ClientCertificateData, user.ClientKeyData, user.Token = nil, nil, strings.TrimSpace(token)
+		}
+		readers := filepath.Join(scratch, "readers-kubeconfig")
+		Expect(clientcmd.WriteToFile(*config, readers)).To(Succeed())
+
+		By("finding that the CCM, whose config is now an empty folder, crashes")
+		Eventually(ctx, func() verdict { return repro(ctx, "diagnose", "-o", "json", "--kubeconfig", readers).verdict() }).
+			WithTimeout(3 * time.Minute).WithPolling(time.Second).Should(And(
+			HaveField("Causes", HaveExactElements(HaveField("ID", "controller-crashing"))),
+			HaveField("Unseen", ContainElements(ContainSubstring("services: this user may not list them"), ContainSubstring(`cannot get resource "pods/log"`))),
+		))
+	})
+})
