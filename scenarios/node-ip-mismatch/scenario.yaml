@@ -15,7 +15,7 @@ install:
       sed --in-place=.sound 's/--node-ip=[0-9.]*/--node-ip=192.0.2.50/' /var/lib/kubelet/kubeadm-flags.env
       systemctl restart kubelet
   - await:
-      field: {of: Node node-1, path: "{.status.addresses[0].address}", matches: 192.0.2.50}
+      field: {of: Node node-1, path: '{.metadata.annotations.alpha\.kubernetes\.io/provided-node-ip}', matches: 192.0.2.50}
   - apply: ccm.yaml
 
 faults:

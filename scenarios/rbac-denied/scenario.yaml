@@ -15,7 +15,7 @@ install:
 faults:
   - cause: rbac-denied
     symptom:
-      - log: {of: Deployment kube-system/cloud-controller-manager, contains: 'cannot get resource "leases"'}
+      - log: {of: Deployment kube-system/cloud-controller-manager, contains: "is forbidden: User"}
       - taintedNodes: 1
     manual:
       - run: |
