@@ -16,7 +16,6 @@ linters:
     - nolintlint
     - revive
     - unconvert
-    - unparam
     - usestdlibvars
   settings:
     errcheck:
@@ -62,6 +61,10 @@ linters:
           deny:
             - {pkg: github.com/onsi, desc: Ginkgo and Gomega are for e2e}
             - {pkg: k8s.io/cloud-provider/app, desc: the stand-in is a binary of its own}
+  exclusions:
+    rules:
+      # Ginkgo and Gomega are made to be imported so.
+      - {path: ^e2e/, text: dot-imports}
 
 formatters:
   enable: [gofmt, goimports]

@@ -25,7 +25,7 @@ test: ## Run the unit tests, and then every scenario and the command on kind
 	@status=0; $(MAKE) unit || status=1; $(MAKE) e2e || status=1; exit $$status
 
 unit: ## Run the tests that need no engine
-	go run gotest.tools/gotestsum@v1.13.0 --junitfile $(REPORTS)/unit.xml -- $$(go list ./... | grep -v '/e2e$$')
+	go run gotest.tools/gotestsum@v1.13.0 --format-hide-empty-pkg --junitfile $(REPORTS)/unit.xml -- -parallel 8 $$(go list ./... | grep -v '/e2e$$')
 
 # The suite is compiled first, because nothing can be downloaded on the private engine's network.
 e2e: build ## Run the tests on kind; FOCUS=text picks some

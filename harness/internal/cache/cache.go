@@ -72,14 +72,14 @@ func exists(path string) bool {
 // Key digests settings, and the files at or under paths. Go tests are left out.
 func Key(source fs.FS, paths []string, settings ...string) (string, error) {
 	digest := sha256.New()
-	fmt.Fprintf(digest, "%q", settings)
+	digest.Write(fmt.Appendf(nil, "%q", settings))
 	for _, root := range paths {
 		err := fs.WalkDir(source, root, func(path string, entry fs.DirEntry, err error) error {
 			if err != nil || entry.IsDir() || strings.HasSuffix(path, "_test.go") {
 				return err
 			}
 			content, err := fs.ReadFile(source, path)
-			fmt.Fprintf(digest, "%q %x", path, sha256.Sum256(content))
+			digest.Write(fmt.Appendf(nil, "%q %x", path, sha256.Sum256(content)))
 			return err
 		})
 		if err != nil {

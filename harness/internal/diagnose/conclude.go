@@ -35,14 +35,7 @@ func (v *view) conclude(verdict *cause.Verdict) {
 			verdict.Next = append(verdict.Next, dumpAll)
 		}
 	case len(v.nodes) == 0:
-		verdict.Status, verdict.Summary = cause.Inconclusive, "the evidence shows neither a cause nor the nodes' taints"
-		if v.taintMentioned {
-			verdict.Summary = "nodes keep the taint " + cloudTaintKey + ", and the evidence does not show why"
-		} else if v.Whole && len(v.Unseen) == 0 {
-			verdict.Summary = "no node has registered"
-		} else if len(v.workloads)+len(v.Nodes)+len(v.Events) == 0 {
-			verdict.Summary = "the evidence holds no nodes, pods or events, and no line that shows a cause"
-		}
+		verdict.Status, verdict.Summary = cause.Inconclusive, v.describeAbsentNodes()
 		v.suggest(verdict)
 	case len(v.tainted) > 0:
 		v.concludeTainted(verdict)
@@ -60,15 +53,27 @@ func (v *view) conclude(verdict *cause.Verdict) {
 	}
 }
 
+func (v *view) describeAbsentNodes() string {
+	switch {
+	case v.taintMentioned:
+		return "nodes keep the taint " + cloudTaintKey + ", and the evidence does not show why"
+	case v.Whole && len(v.Unseen) == 0:
+		return "no node has registered"
+	case len(v.workloads)+len(v.Nodes)+len(v.Events) == 0:
+		return "the evidence holds no nodes, pods or events, and no line that shows a cause"
+	}
+	return "the evidence shows neither a cause nor the nodes' taints"
+}
+
 func (v *view) concludeTainted(verdict *cause.Verdict) {
 	state := fmt.Sprintf("%d of %d nodes have the taint %s", len(v.tainted), len(v.nodes), cloudTaintKey)
 	latest := v.taintedSince()
 	w := cmp.Or(find(v.suspects, (*workload).initialises), find(v.suspects, func(w *workload) bool { return w.role == installer }))
 	inProgress := v.age(latest) < installGrace && !latest.IsZero() && v.Whole
-	if w == nil {
+	if w == nil || w.presumed {
 		state += ", and no cloud controller manager is in sight"
 	} else {
-		state += ", and " + w.ref.String() + " " + v.describeProgress(w)
+		state += ", and " + cmp.Or(w.ref.String(), w.noun()) + " " + v.describeProgress(w)
 		if len(w.pods) > 0 && w.pods[0].CreationTimestamp.After(latest) {
 			latest = w.pods[0].CreationTimestamp.Time
 		}
@@ -106,7 +111,7 @@ func (v *view) describeProgress(w *workload) string {
 
 // suggest lists the causes that fit how far the CCM is known to have come.
 func (v *view) suggest(verdict *cause.Verdict) {
-	w := find(v.suspects, func(w *workload) bool { return w.talksToCloud() && !w.anonymous })
+	w := find(v.suspects, func(w *workload) bool { return w.talksToCloud() && !w.presumed })
 	switch {
 	case w == nil:
 		verdict.Candidates = []cause.ID{cause.CCMNotInstalled, cause.MissingToleration, cause.HostFileMissing, cause.CNINotReady, cause.ControllerCrashing}

@@ -23,8 +23,8 @@ const (
 
 var (
 	klogHeader = regexp.MustCompile(`([IWEF])(\d{4} \d\d:\d\d:\d\d)\.\d+\s+\d+ \S+\] `)
-	fatalLine  = regexp.MustCompile(`(^|\s)F\d{4} \d\d:|^(Error|error|panic|fatal)\b|level=(fatal|panic)|"command failed"`)
-	stackLine  = regexp.MustCompile(`^(\t|goroutine \d+|created by |[\w./*()\[\]{}@-]+\(.*\)$)`)
+	fatalLine  = regexp.MustCompile(`(^|\s)F\d{4} \d\d:|^\s*(Error|error|panic|fatal)\b|level=(fatal|panic)|"command failed"`)
+	stackLine  = regexp.MustCompile(`^\s*(\S+\.go:\d+( \+0x\w+)?$|goroutine \d+|created by |[\w./*()\[\]{}@-]+\(.*\)$)`)
 	// Each of these shows that whatever the log complained of before is over.
 	progressLines = []string{"uccessfully acquired lease"}
 	harmlessLines = []string{
@@ -125,13 +125,17 @@ func isBefore(stamp string, since time.Time) bool {
 // withoutUsage drops a program's help text, which mentions every error that one could look for.
 func withoutUsage(lines []string) []string {
 	var kept []string
-	inUsage := false
+	inUsage, margin := false, 0
 	for _, line := range lines {
-		continues := line == "" || line[0] == ' ' || line[0] == '\t' || strings.HasSuffix(line, "lags:")
-		if inUsage = line == "Usage:" || (inUsage && continues); !inUsage {
+		text := strings.TrimLeft(line, " \t")
+		indent := len(line) - len(text)
+		if inUsage && (text == "" || indent > margin || strings.HasSuffix(text, "lags:")) {
+			continue
+		}
+		inUsage, margin = text == "Usage:" || strings.HasPrefix(text, "Usage of "), indent
+		if text != "Usage:" {
 			kept = append(kept, line)
 		}
-		inUsage = inUsage || strings.HasPrefix(line, "Usage of ")
 	}
 	return kept
 }
@@ -150,7 +154,7 @@ func containsAny(text string, parts []string) bool {
 }
 
 var (
-	ccmMention = regexp.MustCompile(`(?i)cloud[- _]?(controller|provider|node|config)|\bccm\b|\bcpi\b|machine[- ](actuator|controller)|node_(lifecycle_)?controller\.go|route_controller\.go|\b10258\b`)
+	ccmMention = regexp.MustCompile(`(?i)cloud[- _]?(controller|provider|node|config)|\bccm\b|\bcpi\b|machine[- ](actuator|controller)|node_(lifecycle_)?controller\.go|route_controller\.go|error running controllers|\b10258\b`)
 	ccmPodName = regexp.MustCompile(`\b([a-z0-9-]*(?:cloud-controller|cloud-provider)[a-z0-9-]*-[b-df-hj-np-tv-z2-9]{5})\b`)
 )
 
@@ -174,6 +178,7 @@ func (v *view) addPastedClues() {
 		if name := ccmPodName.FindString(v.mention(ccmPodName)); name != "" {
 			w.ref = object.Ref{Kind: object.Pod, Name: name}
 		}
+		w.presumed = w.ref.Name == "" && v.mention(ccmLogLine) == ""
 		v.suspects = append(v.suspects, w)
 	}
 	base := clue{of: w, origin: fromPaste, source: "pasted text"}

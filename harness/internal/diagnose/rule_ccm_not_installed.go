@@ -9,6 +9,7 @@ import (
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/object"
+	"github.com/ccm-repro/ccm-repro/harness/internal/ready"
 )
 
 // installGrace lets an installer get from the first node to the CCM.
@@ -35,10 +36,13 @@ var ccmNotInstalled = &Rule{
 			if w.role == installer {
 				return v.hasFinding(w) || (w.ref.Kind == object.Job && v.age(v.taintedSince()) < patience)
 			}
+			if w.presumed {
+				return v.hasFinding(w)
+			}
 			return w.role == nodeManager || (w.role == cloudController && !loadBalancerOnlyWords.in(w.ref.Name))
 		})
 		// An initialised node shows that a CCM works from outside, as on a hosted control plane.
-		outside := slices.ContainsFunc(v.nodes, func(node *corev1.Node) bool { return node.Spec.ProviderID != "" && !hasTaint(node, cloudTaintKey) })
+		outside := slices.ContainsFunc(v.nodes, func(node *corev1.Node) bool { return node.Spec.ProviderID != "" && !ready.IsTainted(node) })
 		if present || outside || !v.showsSystemWorkloads() {
 			return nil
 		}

@@ -102,8 +102,8 @@ func (v *view) networkWait(w *workload) []cause.Evidence {
 
 // networkTrouble says why a node has no pod network, or "".
 func networkTrouble(node *corev1.Node) string {
-	if ready := nodeCondition(node, corev1.NodeReady); ready.Status == corev1.ConditionFalse && networkDown.MatchString(ready.Message) {
-		return ready.Message
+	if c := nodeCondition(node, corev1.NodeReady); c.Status == corev1.ConditionFalse && networkDown.MatchString(c.Message) {
+		return c.Message
 	}
 	if taint := find(node.Spec.Taints, func(t corev1.Taint) bool { return isNetworkTaint(t.Key) && t.Key != corev1.TaintNodeNotReady }); taint.Key != "" {
 		return "has " + taint.ToString()

@@ -37,7 +37,7 @@ var controllerCrashing = &Rule{
 					continue
 				}
 				f.summary, f.permanent = "it keeps crashing", givenUp && w.ref.Kind == object.Pod
-				f.facts = fact("pod "+pod.Name, "%d restarts", status.RestartCount)
+				f.facts = fact("pod "+pod.Name, "its restart count is %d", status.RestartCount)
 				if end := lastEnd(status); end != nil && end.ExitCode >= 0 {
 					f.facts[0].Text += fmt.Sprintf("; it last ended with %s, exit code %d", cmp.Or(end.Reason, "an error"), end.ExitCode)
 				}
@@ -59,7 +59,7 @@ var controllerCrashing = &Rule{
 	}),
 }
 
-var certainlyFatal = regexp.MustCompile(`(^|\s)F\d{4} \d\d:|^panic: |level=fatal`)
+var certainlyFatal = regexp.MustCompile(`(^|\s)F\d{4} \d\d:|^\s*panic: |level=fatal`)
 
 // lastWords is the line that best says why w ended, or nil.
 func (w *workload) lastWords() *clue {

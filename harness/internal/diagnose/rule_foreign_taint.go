@@ -7,6 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/ready"
 )
 
 var (
@@ -26,7 +27,7 @@ var foreignTaint = &Rule{
 			taint := find(node.Spec.Taints, func(taint corev1.Taint) bool {
 				return lookAlikeTaint.MatchString(taint.Key) && taint.Effect != corev1.TaintEffectPreferNoSchedule
 			})
-			if taint.Key != "" && !hasTaint(node, cloudTaintKey) {
+			if taint.Key != "" && !ready.IsTainted(node) {
 				f := othersTaint(taint)
 				f.object, f.facts = nodeRef(node), fact("node "+node.Name, "has %s", taint.ToString())
 				return f

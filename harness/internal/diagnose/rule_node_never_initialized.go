@@ -5,6 +5,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/ready"
 )
 
 var nodeNeverInitialized = &Rule{
@@ -15,9 +16,9 @@ var nodeNeverInitialized = &Rule{
 	Example: "https://github.com/hetznercloud/hcloud-cloud-controller-manager/issues/50",
 	stage:   afterwards,
 	find: once(func(v *view) *finding {
-		nodes := filter(v.nodes, func(node *corev1.Node) bool { return node.Spec.ProviderID == "" && !hasTaint(node, cloudTaintKey) })
+		nodes := filter(v.nodes, func(node *corev1.Node) bool { return node.Spec.ProviderID == "" && !ready.IsTainted(node) })
 		ccm := find(v.suspects, func(w *workload) bool {
-			return !w.anonymous && (w.role == nodeManager || w.role == cloudController) && !loadBalancerOnlyWords.in(w.ref.Name)
+			return !w.presumed && (w.role == nodeManager || w.role == cloudController) && !loadBalancerOnlyWords.in(w.ref.Name)
 		})
 		if len(nodes) == 0 || ccm == nil {
 			return nil

@@ -65,9 +65,10 @@ func askedLabels(spec *corev1.PodSpec) map[string]string {
 	if a := spec.Affinity; a != nil && a.NodeAffinity != nil && a.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution != nil {
 		for _, term := range a.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution.NodeSelectorTerms {
 			for _, expression := range term.MatchExpressions {
-				if expression.Operator == corev1.NodeSelectorOpIn {
+				switch expression.Operator {
+				case corev1.NodeSelectorOpIn:
 					asked[expression.Key] = strings.Join(expression.Values, "|")
-				} else if expression.Operator == corev1.NodeSelectorOpExists {
+				case corev1.NodeSelectorOpExists:
 					asked[expression.Key] = "*"
 				}
 			}

@@ -10,6 +10,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/cmdline"
 	"github.com/ccm-repro/ccm-repro/harness/internal/object"
+	"github.com/ccm-repro/ccm-repro/harness/internal/ready"
 )
 
 var (
@@ -83,5 +84,5 @@ func (v *view) nodeNamedIn(text string) *corev1.Node {
 // isAboutPendingNode is false for a line about a node that has been initialised since.
 func (v *view) isAboutPendingNode(c *clue) bool {
 	node := v.nodeNamedIn(c.text)
-	return c.of.talksToCloud() && (node == nil || hasTaint(node, cloudTaintKey))
+	return c.of.talksToCloud() && (node == nil || ready.IsTainted(node))
 }

@@ -6,6 +6,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/ready"
 )
 
 // routeGrace is several rounds of the route controller.
@@ -43,7 +44,7 @@ var routesNotConfigured = &Rule{
 		once(func(v *view) *finding {
 			nodes := filter(v.nodes, func(node *corev1.Node) bool {
 				since := nodeCondition(node, corev1.NodeNetworkUnavailable).LastTransitionTime
-				return lacksRoute(node) && !hasTaint(node, cloudTaintKey) && (since.IsZero() || v.age(since.Time) >= routeGrace)
+				return lacksRoute(node) && !ready.IsTainted(node) && (since.IsZero() || v.age(since.Time) >= routeGrace)
 			})
 			if len(nodes) == 0 {
 				return nil

@@ -11,6 +11,7 @@ import (
 	cloudproviderapi "k8s.io/cloud-provider/api"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/object"
+	"github.com/ccm-repro/ccm-repro/harness/internal/ready"
 	"github.com/ccm-repro/ccm-repro/harness/internal/snapshot"
 )
 
@@ -46,7 +47,7 @@ func newView(s *snapshot.Snapshot, awaited []object.Ref) *view {
 		}
 	}
 	slices.SortFunc(v.nodes, func(a, b *corev1.Node) int { return cmp.Compare(a.Name, b.Name) })
-	v.tainted = filter(v.nodes, func(node *corev1.Node) bool { return hasTaint(node, cloudTaintKey) })
+	v.tainted = filter(v.nodes, ready.IsTainted)
 	v.bootstrapped = len(v.nodes) > 0 && len(v.tainted) == 0 && !slices.ContainsFunc(v.nodes, func(node *corev1.Node) bool {
 		return node.Spec.ProviderID == "" || lacksRoute(node)
 	})
@@ -143,10 +144,6 @@ func (v *view) taintedSince() time.Time {
 		return time.Time{}
 	}
 	return slices.MinFunc(v.tainted, func(a, b *corev1.Node) int { return a.CreationTimestamp.Compare(b.CreationTimestamp.Time) }).CreationTimestamp.Time
-}
-
-func hasTaint(node *corev1.Node, key string) bool {
-	return slices.ContainsFunc(node.Spec.Taints, func(taint corev1.Taint) bool { return taint.Key == key })
 }
 
 func nodeCondition(node *corev1.Node, kind corev1.NodeConditionType) corev1.NodeCondition {

@@ -32,10 +32,10 @@ type workload struct {
 	awaited   bool
 	finished  bool
 	scaledOff bool
-	// anonymous is set for pasted lines that nothing ties to a cloud controller.
-	anonymous bool
-	clues     []*clue
-	placement *placement
+	// A presumed CCM only holds pasted lines. It is anonymous if nothing ties those to a cloud controller.
+	presumed, anonymous bool
+	clues               []*clue
+	placement           *placement
 }
 
 func (v *view) groupWorkloads() {

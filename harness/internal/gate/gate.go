@@ -29,7 +29,9 @@ const (
 	diagnosePeriod = 1500 * time.Millisecond
 	// settlePeriod gathers a burst of changes into one look.
 	settlePeriod = 100 * time.Millisecond
-	lastLook     = 3 * time.Second
+	// A kubelet that does not answer must not hold the gate up for long.
+	logPatience = 4 * time.Second
+	lastLook    = 8 * time.Second
 )
 
 // Options say what to wait for.
@@ -119,7 +121,7 @@ func (g *gate) look(ctx context.Context) *cause.Verdict {
 	if err != nil || time.Since(g.diagnosed) < diagnosePeriod {
 		return nil
 	}
-	s.ReadLogs(ctx, g.client.Typed, diagnose.Suspects(p.unmet...))
+	g.readLogs(ctx, s, p, logPatience)
 	verdict := g.judge(ctx, s, p)
 	if g.diagnosed = time.Now(); ctx.Err() != nil {
 		return nil
@@ -148,7 +150,13 @@ func (g *gate) current(ctx context.Context) (*snapshot.Snapshot, error) {
 }
 
 func (g *gate) read(ctx context.Context) (*snapshot.Snapshot, error) {
-	return snapshot.Live{Client: g.client.Typed, Namespaces: g.Namespaces, Suspects: diagnose.Suspects(g.Targets...)}.Read(ctx)
+	return snapshot.Live{Client: g.client.Typed, Namespaces: g.Namespaces}.Read(ctx)
+}
+
+func (g *gate) readLogs(ctx context.Context, s *snapshot.Snapshot, p progress, patience time.Duration) {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	s.ReadLogs(ctx, g.client.Typed, diagnose.Suspects(p.unmet...))
 }
 
 // hopeless reports whether the first cause has been permanent for long enough.
@@ -166,11 +174,11 @@ func (g *gate) hopeless(verdict cause.Verdict, p progress) bool {
 }
 
 func (g *gate) giveUp(ctx context.Context) (cause.Verdict, error) {
-	ctx, cancel := context.WithTimeout(ctx, lastLook)
+	reading, cancel := context.WithTimeout(ctx, lastLook)
 	defer cancel()
-	s, err := g.read(ctx)
+	s, err := g.read(reading)
 	if err != nil {
-		if s, _ = g.current(ctx); s == nil {
+		if s, _ = g.current(reading); s == nil {
 			return cause.Verdict{}, fmt.Errorf("after %s there is no answer from the API server at %s: %w; check that it runs, and that the kubeconfig is for it",
 				g.Timeout, g.client.Server, rootOf(err))
 		}
@@ -182,6 +190,7 @@ func (g *gate) giveUp(ctx context.Context) (cause.Verdict, error) {
 	if refusal := g.refusal(s, p); refusal != "" {
 		return cause.Verdict{}, fmt.Errorf("cannot see %s; see docs/permissions.md for what 'repro wait' needs", refusal)
 	}
+	g.readLogs(ctx, s, p, lastLook)
 	return g.judge(ctx, s, p), nil
 }
 

@@ -29,7 +29,7 @@ type Inputs struct {
 	RegistryMirror string
 }
 
-// NoRegistry, as Inputs.RegistryMirror, keeps a plan from asking any registry.
+// NoRegistry is the Inputs.RegistryMirror that keeps a plan from asking any registry.
 const NoRegistry = "none"
 
 // Plan holds each way to repair one cause, the best first.

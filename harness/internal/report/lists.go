@@ -52,7 +52,7 @@ func (p *Printer) Rules(rules []*diagnose.Rule) {
 
 // Rule prints the page of a cause, with the scenarios that reproduce it.
 func (p *Printer) Rule(rule *diagnose.Rule, scenarios []string) {
-	p.Line(p.bold.Sprint("%s"), rule.ID)
+	p.Line(p.bold("%s"), rule.ID)
 	p.Line("")
 	p.labelled("What", rule.What)
 	p.labelled("Signs", rule.Signs)

@@ -24,21 +24,21 @@ func (p *Printer) Plan(plan remedy.Plan, chosen remedy.Option) {
 	}
 	for _, change := range chosen.Changes {
 		p.Line("")
-		p.Line(p.bold.Sprint("%s %s"), change.Action, change.Object)
+		p.Line(p.bold("%s %s"), change.Action, change.Object)
 		for i, line := range strings.Split(strings.TrimRight(change.Diff, "\n"), "\n") {
 			switch {
 			case i < 2: // These only repeat the name.
 			case strings.HasPrefix(line, "+"):
-				p.Line(p.good.Sprint("%s"), line)
+				p.Line(p.good("%s"), line)
 			case strings.HasPrefix(line, "-"):
-				p.Line(p.bad.Sprint("%s"), line)
+				p.Line(p.bad("%s"), line)
 			default:
 				p.Line("%s", line)
 			}
 		}
 		if patch, err := yaml.JSONToYAML(change.Patch); plan.Owner != "" && len(change.Patch) > 0 && err == nil {
 			p.Line("")
-			p.Line(p.unsure.Sprint("!")+" %s is managed by %s, which will revert this change. Carry this patch to its source:", change.Object, plan.Owner)
+			p.Line(p.unsure("!")+" %s is managed by %s, which will revert this change. Carry this patch to its source:", change.Object, plan.Owner)
 			p.Block("    ", string(patch))
 		}
 	}

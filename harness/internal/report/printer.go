@@ -19,19 +19,19 @@ const labelWidth = 10
 // Printer writes text for a person. Whatever it is given stays text: control codes are removed.
 type Printer struct {
 	out                     io.Writer
-	good, bad, unsure, bold *color.Color
+	good, bad, unsure, bold func(string) string
 }
 
 // New colours its output only on a terminal, and not under NO_COLOR.
 func New(out io.Writer) *Printer {
 	file, isFile := out.(*os.File)
 	coloured := isFile && term.IsTerminal(int(file.Fd())) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
-	paint := func(attribute color.Attribute) *color.Color {
+	paint := func(attribute color.Attribute) func(string) string {
 		c := color.New(attribute)
 		if c.DisableColor(); coloured {
 			c.EnableColor()
 		}
-		return c
+		return func(text string) string { return c.Sprint(text) }
 	}
 	return &Printer{out: out, good: paint(color.FgGreen), bad: paint(color.FgRed), unsure: paint(color.FgYellow), bold: paint(color.Bold)}
 }
@@ -66,9 +66,9 @@ func (p *Printer) labelled(label string, lines ...string) {
 
 func (p *Printer) mark(ok bool) string {
 	if ok {
-		return p.good.Sprint("✓")
+		return p.good("✓")
 	}
-	return p.bad.Sprint("✗")
+	return p.bad("✗")
 }
 
 func oneLine(text string) string {

@@ -24,7 +24,7 @@ type Progress struct {
 // NewProgress announces a scenario.
 func NewProgress(out io.Writer, s *scenario.Scenario) *Progress {
 	p := New(out)
-	p.Line(p.bold.Sprint("%s")+"%s: %s", s.Name, hypothesisTag(s.Hypothesis), s.Summary)
+	p.Line(p.bold("%s")+"%s: %s", s.Name, hypothesisTag(s.Hypothesis), s.Summary)
 	return &Progress{printer: p}
 }
 
@@ -81,7 +81,7 @@ func (p *Printer) Result(r run.Result) {
 	case r.Kept != nil:
 		outcome = "reproduced in %.0fs, and left broken"
 	}
-	p.Line(p.mark(r.Passed)+" "+p.bold.Sprint("%s")+"%s "+outcome, r.Name, hypothesisTag(r.Hypothesis), seconds)
+	p.Line(p.mark(r.Passed)+" "+p.bold("%s")+"%s "+outcome, r.Name, hypothesisTag(r.Hypothesis), seconds)
 	p.Block("  ", r.Error)
 	if r.Passed {
 		p.Line("  Kubernetes was real. The controller was a stand-in, over a simulated cloud.")

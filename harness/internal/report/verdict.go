@@ -20,11 +20,11 @@ func (p *Printer) Verdict(v cause.Verdict) {
 		p.labelled("Fix", describeFixes(first.Fixes)...)
 		others = others[1:]
 	} else {
-		mark := p.unsure.Sprint("?")
+		mark := p.unsure("?")
 		if v.Status == cause.Healthy || v.Status == cause.Broken {
 			mark = p.mark(v.Status == cause.Healthy)
 		}
-		p.Line(mark+" "+p.bold.Sprint("%s")+"   %s", v.Status, v.Summary)
+		p.Line(mark+" "+p.bold("%s")+"   %s", v.Status, v.Summary)
 		if len(others)+len(v.Candidates)+len(v.Next)+len(v.Unseen) > 0 {
 			p.Line("")
 		}
@@ -60,7 +60,7 @@ func (p *Printer) cause(c cause.Cause) {
 	if c.Confidence == cause.Likely {
 		heading += "   (likely)"
 	}
-	p.Line(p.mark(false)+" "+p.bold.Sprint("%s")+"   %s", c.ID, heading)
+	p.Line(p.mark(false)+" "+p.bold("%s")+"   %s", c.ID, heading)
 	p.Line("")
 	p.Line("  %s", c.Summary)
 	for depth, link := range c.Chain {

@@ -131,12 +131,13 @@ func (r *run) remediate(ctx context.Context, fault scenario.Fault, round *Round)
 	if err != nil {
 		return err
 	}
-	if option.ID != cause.Manual {
+	switch {
+	case option.ID != cause.Manual:
 		r.Progress.Note(option.Summary)
 		err = remedy.Apply(ctx, r.cluster.Client, option, func(remedy.Undo) error { return nil })
-	} else if len(fault.Manual) == 0 {
+	case len(fault.Manual) == 0:
 		return fmt.Errorf("the only fix of %s that these inputs allow is manual, and the scenario has no manual steps", round.Cause.ID)
-	} else {
+	default:
 		r.Progress.Note("manual, acted out by the scenario: " + option.Summary)
 		err = r.steps(ctx, fault.Manual)
 	}

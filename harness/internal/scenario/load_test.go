@@ -61,7 +61,7 @@ func TestAFolderLoadsHoweverItWasSaved(t *testing.T) {
 
 func TestAMistakeIsNamedWithFileAndLine(t *testing.T) {
 	for _, test := range []struct{ from, to, want string }{
-		{"summary: It hangs", "sumary: It hangs", ":2: sumary: unknown field; did you mean summary?"},
+		{"summary: It hangs", "summmary: It hangs", ":2: summmary: unknown field; did you mean summary?"},
 		{"taintedNodes: 1", "taintedNodes: one", `:9: faults[0].symptom[0].taintedNodes: want a whole number, 0 or more, found "one"`},
 		{"taintedNodes: 1", "taintedNodes: -1", ":9: faults[0].symptom[0].taintedNodes: want a whole number"},
 		{"taintedNodes: 1", "{taintedNodes: 1, pendingPods: 2}", ":9: faults[0].symptom[0]: give exactly one of"},

@@ -58,7 +58,8 @@ type Live struct {
 	Client kubernetes.Interface
 	// Namespaces are read one by one where listing across all of them is forbidden.
 	Namespaces []string
-	Suspects   Suspects
+	// Suspects may be nil, to read no logs.
+	Suspects Suspects
 }
 
 // Read lists each resource in pages, and fetches the suspects' logs. What is refused goes in Unseen.
@@ -77,7 +78,9 @@ func (l Live) Read(ctx context.Context) (*Snapshot, error) {
 		}
 	}
 	s.Taken = ServerTime(ctx, l.Client)
-	s.ReadLogs(ctx, l.Client, l.Suspects)
+	if l.Suspects != nil {
+		s.ReadLogs(ctx, l.Client, l.Suspects)
+	}
 	return s, ctx.Err()
 }
 

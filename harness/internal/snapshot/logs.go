@@ -16,7 +16,7 @@ const (
 	// logLines reaches back past a CCM's usage text, which is some 300 lines and follows the error.
 	logLines     = 1000
 	logBytes     = 1 << 20
-	logTimeout   = 5 * time.Second
+	logTimeout   = 15 * time.Second
 	logReaders   = 8
 	podsPerOwner = 5
 )
@@ -71,8 +71,8 @@ func (s *Snapshot) wantedLogs(suspects Suspects) []Log {
 			if status.State.Waiting == nil || ranBefore {
 				logs = append(logs, log)
 			}
-			// While a container waits, its current log is already that of its last run.
-			if log.Previous = true; status.State.Waiting == nil && ranBefore {
+			// A container that has ended may have started again by the time that its log is asked for.
+			if log.Previous = true; ranBefore || status.State.Terminated != nil {
 				logs = append(logs, log)
 			}
 		}
