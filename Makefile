@@ -30,7 +30,7 @@ unit: ## Run the tests that need no engine
 # The suite is compiled first, because nothing can be downloaded on the private engine's network.
 e2e: build ## Run the tests on kind; FOCUS=text picks some
 	go tool ginkgo build -o bin/e2e.test ./e2e
-	$(WITH_ENGINE) go tool ginkgo run --procs=$(PROCS) --timeout=80m --fail-on-empty --fail-on-pending --silence-skips \
+	$(WITH_ENGINE) go tool ginkgo run --procs=$(PROCS) --timeout=80m --fail-on-empty --fail-on-pending --silence-skips --no-color \
 		--focus="$$FOCUS" --output-dir=$(REPORTS) --junit-report=e2e.xml bin/e2e.test -- -checkout="$$PWD"
 
 lint: ## Run go vet, golangci-lint, shellcheck and actionlint

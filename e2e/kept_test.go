@@ -10,6 +10,8 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	"github.com/onsi/gomega/gbytes"
+	"github.com/onsi/gomega/gexec"
 	appsv1 "k8s.io/api/apps/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -113,11 +115,15 @@ var _ = Describe("A kept cluster", Ordered, Label("command"), func() {
 
 		By("waiting for each kind of object, through a restart of the API server")
 		shell(ctx, "kubectl -n kube-system create service loadbalancer ingress --tcp 80")
-		shell(ctx, `crictl stop --timeout 0 "$(crictl ps --quiet --name kube-apiserver)"`)
-		waited := on(ctx, "wait", "--stable-for", "1s", "-n", "kube-system",
-			"deployment/coredns", "daemonset/cni", "job/helm-install-rke2-metrics-server", "pod/etcd-node-1", "service/ingress")
-		Expect(waited.status).To(BeZero())
-		Expect(waited.stderr).To(ContainSubstring("waiting for the API server"))
+		waiting, err := gexec.Start(command(ctx, "wait", "--kubeconfig", kept.Kubeconfig, "--stable-for", "1s", "-n", "kube-system",
+			"deployment/coredns", "daemonset/cni", "job/helm-install-rke2-metrics-server", "pod/late", "service/ingress"), GinkgoWriter, GinkgoWriter)
+		Expect(err).NotTo(HaveOccurred())
+		Eventually(ctx, waiting.Err).WithTimeout(time.Minute).Should(gbytes.Say("Pod kube-system/late is not found"))
+		shell(ctx, `kill -KILL "$(crictl inspect --output go-template --template '{{.info.pid}}' "$(crictl ps --quiet --name kube-apiserver)")"`)
+		Eventually(ctx, waiting.Err).WithTimeout(time.Minute).Should(gbytes.Say("waiting for the API server"))
+		Eventually(ctx, waiting.Err).WithTimeout(3 * time.Minute).Should(gbytes.Say("Pod kube-system/late is not found"))
+		shell(ctx, "kubectl -n kube-system run late --image docker.io/rancher/rancher-agent:v2.9.2")
+		Eventually(ctx, waiting).WithTimeout(5 * time.Minute).Should(gexec.Exit(0))
 
 		By("refusing to undo over a later change")
 		shell(ctx, "kubectl -n kube-system scale deployment/harvester-cloud-provider --replicas 2")
@@ -129,7 +135,7 @@ var _ = Describe("A kept cluster", Ordered, Label("command"), func() {
 		By("undoing it")
 		Expect(on(ctx, "fix", "--undo", undo).status).To(BeZero())
 		Expect(ccm(ctx).Spec).To(Equal(before))
-		_, err := clientFor(kept.Kubeconfig).CoreV1().Secrets("kube-system").Get(ctx, "harvester-cloud-provider-cloud-config", metav1.GetOptions{})
+		_, err = clientFor(kept.Kubeconfig).CoreV1().Secrets("kube-system").Get(ctx, "harvester-cloud-provider-cloud-config", metav1.GetOptions{})
 		Expect(err).To(MatchError(apierrors.IsNotFound, "IsNotFound"))
 	})
 

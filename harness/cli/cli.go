@@ -41,7 +41,10 @@ func Main() int {
 	ctx, cancel := context.WithCancelCause(context.Background())
 	defer cancel(nil)
 	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	if !signal.Ignored(syscall.SIGHUP) { // As it is under nohup.
+		signal.Notify(signals, syscall.SIGHUP)
+	}
 	// Caught and dropped, a closed pipe cannot end a run before it has deleted its cluster.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	go func() {

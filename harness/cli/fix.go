@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -75,7 +76,7 @@ The exit status is that of the last diagnosis.`,
 }
 
 func (f *fixCommand) plan(ctx context.Context) error {
-	if err := f.readCloudConfig(); err != nil {
+	if err := errors.Join(f.readCloudConfig(), remedy.CheckFixID(cause.FixID(f.fix))); err != nil {
 		return err
 	}
 	t, err := f.cluster.open()

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/ccm-repro/ccm-repro/harness/internal/remedy"
 	"github.com/ccm-repro/ccm-repro/harness/internal/report"
 	"github.com/ccm-repro/ccm-repro/harness/internal/run"
 	"github.com/ccm-repro/ccm-repro/harness/internal/scenario"
@@ -33,7 +34,7 @@ A scenario is a name from 'repro list', or a folder. Your kubeconfig is neither 
 				return errors.New("--timeout has to be more than 0")
 			}
 			scenarios, err := openScenarios(args, all)
-			if err != nil {
+			if err := errors.Join(err, remedy.CheckFixID(options.Fix)); err != nil {
 				return err
 			}
 			return runScenarios(cmd, out, scenarios, options)

@@ -78,6 +78,11 @@ func (c *clue) match(signs ...sign) []string {
 
 func (c *clue) shows(signs ...sign) bool { return c.match(signs...) != nil }
 
+// survived reports whether the container is known to have run on after printing the line.
+func (c *clue) survived() bool {
+	return c.origin == fromLog && !c.fromCrash && !c.decisive && len(c.pod.Status.ContainerStatuses) > 0
+}
+
 func (c *clue) evidence() cause.Evidence {
 	text := strings.TrimSpace(c.text)
 	if runes := []rune(text); len(runes) > evidenceLength {

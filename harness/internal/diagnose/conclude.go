@@ -44,6 +44,10 @@ func (v *view) conclude(verdict *cause.Verdict) {
 		verdict.Summary = fmt.Sprintf("there is neither the taint nor a providerID on %s, and no CCM is in sight: the cluster may not use an external cloud provider",
 			describeNodes(uninitialised))
 		verdict.Candidates, verdict.Next = []cause.ID{cause.NodeNeverInitialized}, []string{listTaints, listPods}
+	case len(v.nodes) < len(v.Nodes):
+		verdict.Status = cause.Inconclusive
+		verdict.Summary = fmt.Sprintf("%d of %d nodes are initialised, and the evidence does not show the others' taints", len(v.nodes), len(v.Nodes))
+		verdict.Next = []string{listTaints, dumpAll}
 	case v.Partial:
 		verdict.Status, verdict.Summary = cause.Inconclusive, "the nodes that could be read are initialised, but the input is damaged and may have had more"
 		verdict.Next = []string{listTaints, dumpAll}
@@ -69,7 +73,7 @@ func (v *view) concludeTainted(verdict *cause.Verdict) {
 	state := fmt.Sprintf("%d of %d nodes have the taint %s", len(v.tainted), len(v.nodes), cloudTaintKey)
 	latest := v.taintedSince()
 	w := cmp.Or(find(v.suspects, (*workload).initialises), find(v.suspects, func(w *workload) bool { return w.role == installer }))
-	inProgress := v.age(latest) < installGrace && !latest.IsZero() && v.Whole
+	inProgress := v.age(latest) < installGrace && !latest.IsZero() && v.showsSystemWorkloads()
 	if w == nil || w.presumed {
 		state += ", and no cloud controller manager is in sight"
 	} else {

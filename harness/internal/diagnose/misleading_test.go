@@ -93,6 +93,7 @@ func TestWhatMisleads(t *testing.T) {
 			"Node node-1 is registered without the cloud taint. Will not process.",
 			"lock is held by node-2_4f and has not yet expired",
 			"Neither --kubeconfig nor --master was specified.  Using the inClusterConfig.  This might not work."), "converging"},
+		"a complaint that it survived": {running, setLog("warning: ignoring unknown flag: --legacy"), "converging"},
 		"the API server's own complaint": {"unknown-flag.1", func(s *snapshot.Snapshot) {
 			setLog("Error from server: no preferred addresses found; known addresses: []")(s)
 			ccmPod(s).Status.ContainerStatuses[0].RestartCount = 3

@@ -27,7 +27,7 @@ var portInUse = &Rule{
 	stage:   starting,
 	find: firstOf(
 		eachClue(func(_ *view, c *clue) *finding {
-			if groups := c.match(addressInUse...); groups != nil {
+			if groups := c.match(addressInUse...); groups != nil && !c.survived() {
 				return takenPort(groups[1], c.nodeName())
 			}
 			return nil

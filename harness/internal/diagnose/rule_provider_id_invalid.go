@@ -33,7 +33,7 @@ var providerIDInvalid = &Rule{
 				return nil
 			}
 			node := v.nodeNamedIn(c.text)
-			return &finding{summary: "it rejects the providerID of " + nameOr(node, "a node"), permanent: true, fixes: replaceProviderID(node)}
+			return &finding{summary: "it rejects the providerID of " + nameOr(node, "a node"), permanent: node != nil && ready.IsTainted(node), fixes: replaceProviderID(node)}
 		}),
 		once(func(v *view) *finding {
 			nodes := filter(v.nodes, func(node *corev1.Node) bool {

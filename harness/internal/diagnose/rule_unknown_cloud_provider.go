@@ -23,7 +23,7 @@ var unknownCloudProvider = &Rule{
 	stage:   starting,
 	find: eachClue(func(_ *view, c *clue) *finding {
 		groups := c.match(rejectedProvider...)
-		if groups == nil {
+		if groups == nil || c.survived() {
 			return nil
 		}
 		name := groups[1]

@@ -15,7 +15,7 @@ var unknownFeatureGate = &Rule{
 	stage:   starting,
 	find: eachClue(func(_ *view, c *clue) *finding {
 		groups := c.match(unrecognisedGate)
-		if groups == nil {
+		if groups == nil || c.survived() {
 			return nil
 		}
 		gate := groups[1] + groups[2]

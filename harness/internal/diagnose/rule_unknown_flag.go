@@ -15,7 +15,7 @@ var unknownFlag = &Rule{
 	stage:   starting,
 	find: eachClue(func(_ *view, c *clue) *finding {
 		groups := c.match(rejectedFlag)
-		if groups == nil {
+		if groups == nil || c.survived() {
 			return nil
 		}
 		return &finding{

@@ -26,6 +26,9 @@ var wrongEntrypoint = &Rule{
 	Example: "https://github.com/kubernetes/kops/issues/17347",
 	stage:   starting,
 	find: eachClue(func(_ *view, c *clue) *finding {
+		if c.survived() {
+			return nil
+		}
 		f := &finding{permanent: true, fixes: []cause.Fix{manual("Set the container's command to the controller's path in the image",
 			"Take the path from the provider's manifest for this very version; releases move it.", kubectl("edit", c.of.ref))}}
 		isRunner := func(other *clue) bool { return other.shows(runnerUsage) }

@@ -17,6 +17,7 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	eventsv1 "k8s.io/api/events/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/object"
@@ -26,7 +27,8 @@ import (
 // A list decodes the items of one document on all cores.
 type list struct {
 	*collection
-	workers errgroup.Group
+	workers  errgroup.Group
+	fromYAML bool
 
 	guard    sync.Mutex
 	itemKind string
@@ -89,6 +91,17 @@ func (l *list) decode(item []byte) error {
 	decoded, err := decodeObject(kind, item)
 	if err != nil {
 		return fmt.Errorf("a %s: %w", kind, err)
+	}
+	switch o := decoded.(type) {
+	case *corev1.Pod:
+		if !l.suspects(o) {
+			snapshot.Outline(o)
+		}
+	case *corev1.Node:
+		// YAML that is cut short still parses. The status comes last, so without it the taints may be lost too.
+		if l.fromYAML && len(o.Spec.Taints) == 0 && !bytes.Contains(item, []byte(`"status":`)) {
+			metav1.SetMetaDataAnnotation(&o.ObjectMeta, snapshot.Sketch, snapshot.Named)
+		}
 	}
 	l.collect(decoded)
 	return nil

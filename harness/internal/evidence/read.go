@@ -16,6 +16,25 @@ import (
 
 // Read merges inputs into one snapshot. An input is a file, a folder, or "-" for stdin.
 func Read(ctx context.Context, inputs []string, stdin io.Reader, suspects snapshot.Suspects) (*snapshot.Snapshot, error) {
+	type outcome struct {
+		snapshot *snapshot.Snapshot
+		err      error
+	}
+	// A read of a pipe or a terminal cannot be interrupted, so it is left behind.
+	done := make(chan outcome, 1)
+	go func() {
+		s, err := read(ctx, inputs, stdin, suspects)
+		done <- outcome{s, err}
+	}()
+	select {
+	case o := <-done:
+		return o.snapshot, o.err
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
+}
+
+func read(ctx context.Context, inputs []string, stdin io.Reader, suspects snapshot.Suspects) (*snapshot.Snapshot, error) {
 	r := &reader{ctx: ctx, collection: newCollection(suspects)}
 	for _, input := range inputs {
 		var err error

@@ -22,6 +22,7 @@ func (d *document) readYAML() error {
 	first, _ := d.peek()
 	indent := indentOf(first)
 	list := d.newList()
+	list.fromYAML = true
 	var header, item []byte
 	inItems, hasItems, itemIndent := false, false, -1
 	seen := map[string]bool{}

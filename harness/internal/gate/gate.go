@@ -60,6 +60,7 @@ type gate struct {
 	mirror *mirror
 	steady ready.Steady
 
+	started     time.Time
 	clockOffset *time.Duration
 	diagnosed   time.Time
 	firstSeen   map[string]time.Time
@@ -73,7 +74,7 @@ func Wait(ctx context.Context, client *kube.Client, options Options) (Result, er
 	defer watches.Wait()
 	watching, stop := context.WithCancel(ctx)
 	defer stop()
-	g := &gate{Options: options, client: client, steady: ready.Steady{For: options.StableFor}}
+	g := &gate{Options: options, client: client, started: start, steady: ready.Steady{For: options.StableFor}}
 	g.mirror = follow(watching, client.Typed, options.Namespaces, &watches)
 
 	waiting, cancel := context.WithTimeout(ctx, options.Timeout)
@@ -101,7 +102,9 @@ func (g *gate) look(ctx context.Context) *cause.Verdict {
 	if err != nil {
 		g.steady.Reset()
 		g.firstSeen = nil
-		g.note(fmt.Sprintf("waiting for the API server at %s: %v", g.client.Server, rootOf(err)))
+		if !errors.Is(err, errNoAnswer) || time.Since(g.started) > diagnosePeriod {
+			g.note(fmt.Sprintf("waiting for the API server at %s: %v", g.client.Server, rootOf(err)))
+		}
 		return nil
 	}
 	p := g.measure(s)

@@ -46,6 +46,8 @@ func Object(o metav1.Object) error {
 	case *appsv1.StatefulSet:
 		s := o.Status
 		return rolledOut(o.Generation <= s.ObservedGeneration, Wanted(o), s.ReadyReplicas, s.UpdatedReplicas == s.Replicas)
+	case *appsv1.ReplicaSet:
+		return rolledOut(o.Generation <= o.Status.ObservedGeneration, ptr.Deref(o.Spec.Replicas, 1), o.Status.AvailableReplicas, true)
 	case *appsv1.DaemonSet:
 		s := o.Status
 		current := s.UpdatedNumberScheduled == s.DesiredNumberScheduled || o.Spec.UpdateStrategy.Type == appsv1.OnDeleteDaemonSetStrategyType
@@ -82,7 +84,7 @@ func Wanted(o metav1.Object) int32 {
 func rolledOut(observed bool, wanted, available int32, current bool) error {
 	switch {
 	case !observed:
-		return errors.New("has a change that its controller has not seen yet")
+		return ErrNotObserved
 	case wanted == 0:
 		return errors.New("wants no pods")
 	case available < wanted:
@@ -93,8 +95,12 @@ func rolledOut(observed bool, wanted, available int32, current bool) error {
 	return nil
 }
 
-// ErrJobFailed means that a Job has given up.
-var ErrJobFailed = errors.New("has failed")
+var (
+	// ErrJobFailed means that a Job has given up.
+	ErrJobFailed = errors.New("has failed")
+	// ErrNotObserved means that the status is of an earlier spec.
+	ErrNotObserved = errors.New("has a change that its controller has not seen yet")
+)
 
 func complete(job *batchv1.Job) error {
 	for _, condition := range job.Status.Conditions {

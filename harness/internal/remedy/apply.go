@@ -9,7 +9,6 @@ import (
 	"slices"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -41,7 +40,7 @@ func Apply(ctx context.Context, c *kube.Client, option Option, save func(Undo) e
 			return fmt.Errorf("changing %s: %w", change.Object, err)
 		}
 	}
-	return restartPods(ctx, c, option.restart)
+	return option.restart.carryOut(ctx, c)
 }
 
 func (change Change) rehearse(ctx context.Context, c *kube.Client) (UndoStep, error) {
@@ -103,23 +102,46 @@ func recreate(ctx context.Context, c *kube.Client, ref object.Ref, fresh client.
 	if err := c.Objects.Delete(ctx, fresh, client.PropagationPolicy(metav1.DeletePropagationBackground)); client.IgnoreNotFound(err) != nil {
 		return err
 	}
-	return kube.Await(ctx, "the old "+ref.String()+" to go", func(ctx context.Context) error {
+	err := kube.Await(ctx, "the API server to take the new "+ref.String(), func(ctx context.Context) error {
 		err := c.Objects.Create(ctx, clone(fresh))
-		if err != nil && !apierrors.IsAlreadyExists(err) {
+		if apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) {
 			return kube.Final(err)
 		}
 		return err
 	})
+	if err != nil {
+		return fmt.Errorf("it was deleted and not created again, so restore it with --undo: %w", err)
+	}
+	return nil
 }
 
-// restartPods deletes the pods of a workload that are not Ready. A bare pod would not come back.
-func restartPods(ctx context.Context, c *kube.Client, workload client.Object) error {
-	if _, bare := workload.(*corev1.Pod); bare || workload == nil {
+// A restart deletes pods that would otherwise sit out a back-off, or keep an old template.
+type restart struct {
+	of object.Ref
+	// evenIfReady is for a template that has changed.
+	evenIfReady bool
+}
+
+func (r restart) carryOut(ctx context.Context, c *kube.Client) error {
+	// A bare pod would not come back, and a Job would count the deletion as a failure.
+	if r.of.Kind == "" || r.of.Kind == object.Pod || r.of.Kind == object.Job {
 		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, recreateTimeout)
+	defer cancel()
+	var workload client.Object
+	err := kube.Await(ctx, "its controller to see the change", func(ctx context.Context) (err error) {
+		if workload, err = c.Get(ctx, r.of); err == nil && errors.Is(ready.Object(workload), ready.ErrNotObserved) {
+			return ready.ErrNotObserved
+		}
+		return err
+	})
+	if err != nil {
+		return err
 	}
 	pods, err := c.PodsOf(ctx, workload)
 	for _, pod := range pods {
-		if ready.Object(pod) != nil {
+		if r.evenIfReady || ready.Object(pod) != nil {
 			err = errors.Join(err, client.IgnoreNotFound(c.Objects.Delete(ctx, pod)))
 		}
 	}
@@ -128,7 +150,7 @@ func restartPods(ctx context.Context, c *kube.Client, workload client.Object) er
 
 func currentDigest(ctx context.Context, c *kube.Client, ref object.Ref) (string, error) {
 	current, err := c.Get(ctx, ref)
-	if err != nil {
+	if err != nil || current.GetDeletionTimestamp() != nil { // What is being deleted is as good as gone.
 		return "", client.IgnoreNotFound(err)
 	}
 	return digest(current), nil

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -53,10 +54,38 @@ func newChange(ref object.Ref, before, after client.Object) (Change, error) {
 		if ref.Kind == object.Pod || ref.Kind == object.Job {
 			change.Action = Recreate
 		}
-		change.Patch, err = client.StrategicMergeFrom(before).Data(after)
+		change.Patch, err = readablePatch(before, after)
 	}
 	change.Diff = udiff.Unified(ref.String(), ref.String(), render(before), render(after))
 	return change, err
+}
+
+// readablePatch leaves out the directives that only restate the order of lists.
+func readablePatch(before, after client.Object) ([]byte, error) {
+	encoded, err := client.StrategicMergeFrom(before).Data(after)
+	if err != nil {
+		return nil, err
+	}
+	var patch any
+	if err := json.Unmarshal(encoded, &patch); err != nil {
+		return nil, err
+	}
+	dropOrder(patch)
+	return json.Marshal(patch)
+}
+
+func dropOrder(value any) {
+	switch value := value.(type) {
+	case map[string]any:
+		maps.DeleteFunc(value, func(key string, child any) bool {
+			dropOrder(child)
+			return strings.HasPrefix(key, "$setElementOrder/")
+		})
+	case []any:
+		for _, item := range value {
+			dropOrder(item)
+		}
+	}
 }
 
 // render shows what a person wrote of an object. Data may be a credential, so only its size shows.

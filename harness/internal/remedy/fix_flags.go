@@ -53,7 +53,8 @@ func setProvider(_ context.Context, e *edit) error {
 			return nil
 		}
 	}
-	if rejected != "" || cmdline.IsScript(container) {
+	// With no arguments so far, the first would replace those of the image.
+	if rejected != "" || cmdline.IsScript(container) || len(container.Command)+len(container.Args) == 0 {
 		return notEditable("the provider's name")
 	}
 	container.Args = append(container.Args, "--cloud-provider="+provider)

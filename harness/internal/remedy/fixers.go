@@ -2,8 +2,11 @@ package remedy
 
 import (
 	"context"
+	"fmt"
+	"slices"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/suggest"
 )
 
 var fixers = map[cause.FixID]func(context.Context, *edit) error{
@@ -23,4 +26,16 @@ var fixers = map[cause.FixID]func(context.Context, *edit) error{
 	cause.UseHostNetwork:       useHostNetwork,
 	cause.UseListedTag:         useListedTag,
 	cause.UseNodeDNS:           useNodeDNS,
+}
+
+// CheckFixID wants the id of a fix, or none.
+func CheckFixID(id cause.FixID) error {
+	ids := []string{string(cause.Manual)}
+	for known := range fixers {
+		ids = append(ids, string(known))
+	}
+	if slices.Sort(ids); id != "" && !slices.Contains(ids, string(id)) {
+		return fmt.Errorf("no fix is named %q; %s", id, suggest.Hint(string(id), ids))
+	}
+	return nil
 }

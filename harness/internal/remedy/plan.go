@@ -47,8 +47,7 @@ type Option struct {
 	// Unavailable says why an automatic fix has no changes.
 	Unavailable string `json:"unavailable,omitempty"`
 
-	// restart is a workload whose pods would otherwise sit out a back-off, or keep an old template.
-	restart client.Object
+	restart restart
 }
 
 // An edit is the work area of one fix. The fix changes spec, and may add further changes.
@@ -101,7 +100,7 @@ func (o *Option) workOut(ctx context.Context, e *edit, workload client.Object) e
 		if len(o.Changes) == 0 {
 			return errors.New("this change is already made")
 		}
-		o.restart = workload
+		o.restart = restart{of: e.cause.Object}
 		return nil
 	}
 	if _, static := workload.GetAnnotations()[corev1.MirrorPodAnnotationKey]; static {
@@ -111,7 +110,7 @@ func (o *Option) workOut(ctx context.Context, e *edit, workload client.Object) e
 		return err
 	}
 	if !rollsByItself(workload) {
-		o.restart = workload
+		o.restart = restart{of: e.cause.Object, evenIfReady: true}
 	}
 	change, err := newChange(e.cause.Object, workload, e.workload)
 	o.Changes = append(o.Changes, change)

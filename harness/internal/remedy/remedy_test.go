@@ -219,6 +219,22 @@ func TestABarePodIsRecreated(t *testing.T) {
 	}
 }
 
+func TestAWorkloadThatDoesNotRollLosesItsOldPods(t *testing.T) {
+	d := deployment("containers: [{name: c}]")
+	set := &appsv1.DaemonSet{ObjectMeta: d.ObjectMeta, Spec: appsv1.DaemonSetSpec{
+		Selector: d.Spec.Selector, Template: d.Spec.Template, UpdateStrategy: appsv1.DaemonSetUpdateStrategy{Type: appsv1.OnDeleteDaemonSetStrategyType},
+	}}
+	c := clusterWith(set, &corev1.Pod{
+		ObjectMeta: metav1.ObjectMeta{Namespace: ccm.Namespace, Name: "ccm-1", Labels: d.Spec.Template.Labels},
+		Status:     corev1.PodStatus{Conditions: []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionTrue}}},
+	})
+	ref := object.Ref{Kind: object.DaemonSet, Namespace: ccm.Namespace, Name: ccm.Name}
+	apply(t, c, must(plan(t, c, ref, cause.UseNodeDNS, cause.Detail{}, remedy.Inputs{}).Choose("")))
+	if pods := must(c.PodsOf(t.Context(), set)); len(pods) > 0 {
+		t.Errorf("%s is left", pods[0].Name)
+	}
+}
+
 func TestAFixDoesNotStallBehindTheOldPod(t *testing.T) {
 	d := deployment("hostNetwork: true\ncontainers: [{name: c, ports: [{containerPort: 10258}]}]")
 	c := clusterWith(d, &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: ccm.Namespace, Name: "ccm-1", Labels: d.Spec.Template.Labels}, Spec: corev1.PodSpec{NodeName: "a"}})

@@ -124,7 +124,7 @@ func (r *run) remediate(ctx context.Context, fault scenario.Fault, round *Round)
 	}
 	round.Offered = plan.Options
 	var wanted cause.FixID
-	if len(r.scenario.Faults) == 1 || slices.ContainsFunc(plan.Options, func(option remedy.Option) bool { return option.ID == r.Fix }) {
+	if slices.ContainsFunc(plan.Options, func(option remedy.Option) bool { return option.ID == r.Fix }) {
 		wanted = r.Fix
 	}
 	option, err := plan.Choose(wanted)

@@ -173,6 +173,9 @@ func (r *run) exercise(ctx context.Context) error {
 			return err
 		}
 	}
+	if r.Fix != "" && !slices.ContainsFunc(r.result.Rounds, func(round Round) bool { return round.Applied != nil && round.Applied.ID == r.Fix }) {
+		return fmt.Errorf("no cause in this scenario has the fix %s", r.Fix)
+	}
 	if len(r.scenario.Faults) == 0 {
 		return r.phase(ctx, "verify", "the cluster comes up, and no cause is found on the way", r.converge)
 	}

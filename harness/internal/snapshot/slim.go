@@ -34,4 +34,20 @@ func Slim(object runtime.Object) {
 	}
 }
 
+// Outline keeps of a bystander that runs only what its neighbours depend on: its requests and ports.
+func Outline(pod *corev1.Pod) {
+	if pod.Status.Phase != corev1.PodRunning || pod.Spec.HostNetwork {
+		return
+	}
+	pod.Spec.Volumes, pod.Spec.Tolerations, pod.Spec.Affinity, pod.Spec.SecurityContext = nil, nil, nil, nil
+	for _, containers := range [][]corev1.Container{pod.Spec.InitContainers, pod.Spec.Containers} {
+		for i, c := range containers {
+			containers[i] = corev1.Container{Name: c.Name, Image: c.Image, RestartPolicy: c.RestartPolicy, Resources: corev1.ResourceRequirements{Requests: c.Resources.Requests}}
+			if slices.ContainsFunc(c.Ports, func(port corev1.ContainerPort) bool { return port.HostPort != 0 }) {
+				containers[i].Ports = c.Ports
+			}
+		}
+	}
+}
+
 func isTokenProjection(source corev1.VolumeProjection) bool { return source.ServiceAccountToken != nil }

@@ -127,6 +127,8 @@ func (s *Snapshot) Find(ref object.Ref) metav1.Object {
 		return named(s.DaemonSets, ref)
 	case object.StatefulSet:
 		return named(s.StatefulSets, ref)
+	case object.ReplicaSet:
+		return named(s.ReplicaSets, ref)
 	case object.Job:
 		return named(s.Jobs, ref)
 	case object.Pod:
