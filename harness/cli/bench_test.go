@@ -65,7 +65,8 @@ func writeDump(b *testing.B, nodes, pods int) string {
 	writeList(b, folder, "Pod", s.Pods, pods, func(i int) *corev1.Pod {
 		pod := model.DeepCopy()
 		pod.OwnerReferences[0].Name = fmt.Sprintf("app-%d-%s", i/10, pod.Labels["pod-template-hash"])
-		pod.Name, pod.UID, pod.Spec.NodeName = fmt.Sprint(pod.OwnerReferences[0].Name, "-", i), types.UID(fmt.Sprint(i)), fmt.Sprint("worker-", i%nodes)
+		pod.GenerateName = pod.OwnerReferences[0].Name + "-"
+		pod.Name, pod.UID, pod.Spec.NodeName = fmt.Sprint(pod.GenerateName, i), types.UID(fmt.Sprint(i)), fmt.Sprint("worker-", i%nodes)
 		return pod
 	})
 	return folder

@@ -41,7 +41,9 @@ type clue struct {
 	count  int
 	// fromCrash marks the log of a run that failed, and decisive the lines that say why.
 	fromCrash, decisive bool
-	claimed             bool
+	// podRuns rules out that a pasted event about mounts, images or probes is about this pod.
+	podRuns bool
+	claimed bool
 }
 
 // A sign is a pattern, and where it means something.
@@ -67,7 +69,7 @@ func (s sign) ofKnownSuspect() sign {
 // match returns the submatches of the first sign that the clue shows, or nil.
 func (c *clue) match(signs ...sign) []string {
 	for _, s := range signs {
-		if (c.origin == s.origin || c.origin == fromPaste) && (!s.common || !c.of.anonymous) {
+		if (c.origin == s.origin || c.origin == fromPaste) && (s.origin != fromKubernetes || !c.podRuns) && (!s.common || !c.of.anonymous || strings.Contains(c.text, "cloud")) {
 			if groups := s.pattern.FindStringSubmatch(c.text); groups != nil {
 				return groups
 			}

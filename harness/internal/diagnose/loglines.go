@@ -9,13 +9,14 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/ccm-repro/ccm-repro/harness/internal/object"
 	"github.com/ccm-repro/ccm-repro/harness/internal/snapshot"
 )
 
 const (
 	cluesPerLog = 300
 	lineLength  = 4000
+	// nodeDeleted is the one complaint that k8s.io/cloud-provider logs as mere information.
+	nodeDeleted = "no longer present in cloud provider"
 	clockSlack  = time.Minute
 	// recentLog is how far back a running controller's errors count, once its nodes are initialised.
 	recentLog = 5 * time.Minute
@@ -32,6 +33,9 @@ var (
 		"FLAG: --", "Failed to update lock optimistically", "Failed to update lease optimistically",
 		// The API server or the kubelet speaks here, not the container.
 		"no preferred addresses found", "unable to retrieve container logs", "Error from server", "Request log error",
+		"Unable to connect to the server",
+		// One is about a caller of the CCM, and the other about a permission that it does without.
+		"Unable to authenticate the request", "DescribeInstanceTopology",
 	}
 )
 
@@ -52,7 +56,7 @@ func (v *view) addLogClues(w *workload, pod *corev1.Pod) {
 		lines := strings.Split(log.Text, "\n")
 		switch crashing := v.isCrashing(status); {
 		case len(statuses) == 0 && !v.bootstrapped:
-			w.addLines(base, afterLast(lines, "uccessfully initialized node"), time.Time{})
+			w.addLines(base, unresolved(lines), time.Time{})
 		case crashing && (log.Previous || status.State.Running == nil || !hasPrevious(logs, log)):
 			base.fromCrash = true
 			w.addLines(base, lines, time.Time{})
@@ -81,12 +85,12 @@ func (v *view) relevantSince() time.Time {
 func (w *workload) addLines(base clue, lines []string, since time.Time) {
 	var clues []*clue
 	seen := map[string]bool{}
-	lines = withoutUsage(afterLast(lines, progressLines...))
+	lines = joinCauses(withoutUsage(afterLast(lines, progressLines...)))
 	for _, line := range slices.Backward(lines) {
 		line = line[:min(len(line), lineLength)]
 		message := line
 		if at := klogHeader.FindStringSubmatchIndex(line); at != nil {
-			if line[at[2]] == 'I' || isBefore(line[at[4]:at[5]], since) {
+			if (line[at[2]] == 'I' && !strings.Contains(line, nodeDeleted)) || isBefore(line[at[4]:at[5]], since) {
 				continue
 			}
 			message = line[at[1]:]
@@ -140,6 +144,42 @@ func withoutUsage(lines []string) []string {
 	return kept
 }
 
+// joinCauses puts an error that an SDK spreads over lines back on one.
+func joinCauses(lines []string) []string {
+	var joined []string
+	for _, line := range lines {
+		last := len(joined) - 1
+		continues := last >= 0 && len(joined[last]) < lineLength && !klogHeader.MatchString(line) &&
+			(strings.HasPrefix(strings.TrimSpace(line), "caused by:") || (strings.HasSuffix(joined[last], ":") && klogHeader.MatchString(joined[last])))
+		if continues {
+			joined[last] += " " + strings.TrimSpace(line)
+		} else {
+			joined = append(joined, line)
+		}
+	}
+	return joined
+}
+
+var (
+	nodeInitialised = regexp.MustCompile(`uccessfully initialized node (\S+)`)
+	nodeSyncFailed  = regexp.MustCompile(`error syncing '([^']+)'`)
+)
+
+// unresolved drops what came before a node was initialised, except for errors about other nodes.
+func unresolved(lines []string) []string {
+	var kept []string
+	done := map[string]bool{}
+	for _, line := range slices.Backward(lines) {
+		if node := nodeInitialised.FindStringSubmatch(line); node != nil {
+			done[node[1]] = true
+		} else if node := nodeSyncFailed.FindStringSubmatch(line); len(done) == 0 || (node != nil && !done[node[1]]) {
+			kept = append(kept, line)
+		}
+	}
+	slices.Reverse(kept)
+	return kept
+}
+
 func afterLast(lines []string, markers ...string) []string {
 	for i, line := range slices.Backward(lines) {
 		if containsAny(line, markers) {
@@ -151,43 +191,4 @@ func afterLast(lines []string, markers ...string) []string {
 
 func containsAny(text string, parts []string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
-}
-
-var (
-	ccmMention = regexp.MustCompile(`(?i)cloud[- _]?(controller|provider|node|config)|\bccm\b|\bcpi\b|machine[- ](actuator|controller)|node_(lifecycle_)?controller\.go|route_controller\.go|error running controllers|\b10258\b`)
-	ccmPodName = regexp.MustCompile(`\b([a-z0-9-]*(?:cloud-controller|cloud-provider)[a-z0-9-]*-[b-df-hj-np-tv-z2-9]{5})\b`)
-)
-
-// addPastedClues gives loose lines to the suspect that they most likely came from.
-func (v *view) addPastedClues() {
-	if len(v.Lines) == 0 {
-		return
-	}
-	troubled := func(w *workload) bool {
-		return slices.ContainsFunc(w.pods, func(pod *corev1.Pod) bool { return !isUnscheduled(pod) && !v.works(pod) })
-	}
-	w := find(v.suspects, troubled)
-	if w == nil && v.bootstrapped {
-		return
-	}
-	if w = cmp.Or(w, find(v.suspects, (*workload).initialises), find(v.suspects, (*workload).talksToCloud)); w == nil {
-		w = &workload{role: cloudController, anonymous: !slices.ContainsFunc(v.Lines, ccmMention.MatchString)}
-		if w.anonymous && slices.ContainsFunc(v.workloads, troubled) {
-			return // They are about some application.
-		}
-		if name := ccmPodName.FindString(v.mention(ccmPodName)); name != "" {
-			w.ref = object.Ref{Kind: object.Pod, Name: name}
-		}
-		w.presumed = w.ref.Name == "" && v.mention(ccmLogLine) == ""
-		v.suspects = append(v.suspects, w)
-	}
-	base := clue{of: w, origin: fromPaste, source: "pasted text"}
-	if len(w.pods) > 0 {
-		base.pod = w.pods[0]
-	}
-	lines := v.Lines
-	if len(v.tainted) == 0 {
-		lines = afterLast(lines, "uccessfully initialized node")
-	}
-	w.addLines(base, lines, time.Time{})
 }

@@ -62,7 +62,7 @@ var (
 	// These take --cloud-provider too, or live in a provider's repository, and initialise no node.
 	lookAlikeWords = words{
 		"autoscaler", "kube-controller-manager", "kube-apiserver", "kubelet", "csi", "webhook", "exporter",
-		"ingress", "keystone", "kms", "healer", "karpenter", "credential", "spring-cloud",
+		"ingress", "keystone", "kms", "healer", "karpenter", "credential", "spring-cloud", "provider-ip",
 	}
 	loadBalancerOnlyWords  = words{"kube-vip", "metallb", "lb", "loadbalancer", "load-balancer"}
 	machineControllerWords = words{"machine-controller", "machine-api-controllers", "clusterapi-controllers"}
@@ -167,6 +167,10 @@ func (w *workload) initialises() bool {
 		return w.role == nodeManager
 	}
 	return !loadBalancerOnlyWords.in(w.ref.Name) && !cmdline.NodeControllerOff(w.container(""))
+}
+
+func (w *workload) bringsCCM() bool {
+	return w.role == cloudController || w.role == nodeManager || w.role == installer
 }
 
 func (w *workload) talksToCloud() bool {

@@ -65,13 +65,16 @@ func (v *view) waitedForCCM() bool {
 	if len(v.tainted) > 0 {
 		return v.taintedSince().IsZero() || v.age(v.taintedSince()) >= installGrace
 	}
-	return v.taintMentioned
+	return v.taintMentioned && slices.ContainsFunc(v.Pods, func(pod *corev1.Pod) bool {
+		return isUnscheduled(pod) && (pod.CreationTimestamp.IsZero() || v.age(pod.CreationTimestamp.Time) >= installGrace)
+	})
 }
 
 // showsSystemWorkloads tells a listing of kube-system from a few objects picked out of it.
 func (v *view) showsSystemWorkloads() bool {
 	const listing = 3
-	return v.Whole || len(filter(v.workloads, func(w *workload) bool { return w.ref.Namespace == metav1.NamespaceSystem })) >= listing
+	system := filter(v.workloads, func(w *workload) bool { return w.ref.Namespace == metav1.NamespaceSystem })
+	return v.Whole || (len(system) >= listing && !v.Filtered)
 }
 
 func (v *view) hasFinding(w *workload) bool {

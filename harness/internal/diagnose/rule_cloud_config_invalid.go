@@ -13,10 +13,10 @@ import (
 var (
 	refusedCredentials = logSign(`(?i)\b(401|403)\b.{0,40}(unauthori[sz]ed|forbidden)|(status|code|got)\W{1,3}40[13]\b|\(unauthorized\)|authentication failed|unable to authenticate|` +
 		`invalid[_ ](client|grant|token|credentials?|api key)|token is (invalid|expired|not valid)|AuthFailure|UnauthorizedOperation|NoCredentialProviders|` +
-		`incorrect user name or password|x509: `).ofKnownSuspect()
+		`Error 40[13]\b|AADSTS\d+|unauthorized_client|AuthorizationFailed|no credentials provided|incorrect user name or password|x509: `).ofKnownSuspect()
 	failedInit = logSign(`(?i)could not init cloud provider|cloud provider could not be initiali[sz]ed|Couldn't open cloud provider configuration|no ClusterID found`)
 	// The cloud may well take the same settings a moment later.
-	passingTrouble = regexp.MustCompile(`(?i)\b(429|50[0234])\b.{0,3}(too many|internal server|bad gateway|service unavailable|gateway time)|(status|code|got)\W{1,3}(429|50[0234])\b|rate limit`)
+	passingTrouble = regexp.MustCompile(`(?i)\b(429|50[0234])\b.{0,3}(too many|internal server|bad gateway|service unavailable|gateway time)|(status|code|got)\W{1,3}(429|50[0234])\b|rate[ _-]?limit`)
 )
 
 var cloudConfigInvalid = &Rule{

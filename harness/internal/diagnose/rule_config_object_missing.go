@@ -15,9 +15,9 @@ import (
 )
 
 var (
-	absentObject    = kubernetesSign(`(?i)\b(secret|configmap)s? "([^"]+)" not found`)
-	absentEnvKey    = kubernetesSign(`couldn't find key (\S+) in (Secret|ConfigMap) (?:[^/\s]+/)?([^/\s]+)`)
-	absentVolumeKey = kubernetesSign(`references non-existent (secret|config) key: (\S+)`)
+	absentObject    = kubernetesSign(`(?i)\b(secret|configmap)s? "([^"]+)" not found`).ofKnownSuspect()
+	absentEnvKey    = kubernetesSign(`couldn't find key (\S+) in (Secret|ConfigMap) (?:[^/\s]+/)?([^/\s]+)`).ofKnownSuspect()
+	absentVolumeKey = kubernetesSign(`references non-existent (secret|config) key: (\S+)`).ofKnownSuspect()
 )
 
 var configObjectMissing = &Rule{

@@ -11,7 +11,7 @@ import (
 
 var (
 	// "No such host" is an answer, so the name server that gave it works.
-	unansweredLookup = logSign(`lookup (\S+?)(?: on \[?([0-9a-f.:]+?)\]?:53)?: .*(?:timeout|refused|not permitted|unreachable|no route to host|misbehaving|[Tt]ry again)`)
+	unansweredLookup = logSign(`lookup (\S+?)(?: on \[?([0-9a-f.:]+?)\]?:53)?: .*(?:timeout|refused|not permitted|unreachable|no route to host|misbehaving|[Tt]ry again)`).ofKnownSuspect()
 	// Installers give cluster DNS the tenth address of the Service range, or kubespray the third.
 	usualClusterDNS = regexp.MustCompile(`^(10|100|172|192)\.\d+\.(0|128)\.10$|^10\.233\.0\.3$|^169\.254\.2[05]\.10$`)
 )

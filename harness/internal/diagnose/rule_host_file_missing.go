@@ -33,7 +33,7 @@ var hostFileMissing = &Rule{
 	Example: "https://github.com/ranchergovernment/rancher-cluster-templates/issues/55",
 	stage:   starting,
 	find: eachClue(func(_ *view, c *clue) *finding {
-		if check := c.match(hostPathCheck); check != nil {
+		if check := c.match(hostPathCheck); check != nil && (check[2] == "file" || !c.of.anonymous) {
 			f := missingHostPath(c, check[1], check[2])
 			f.permanent = c.count >= repeatedMountFailures
 			if volume := failedVolume.FindStringSubmatch(c.text); volume != nil {

@@ -8,7 +8,7 @@ import (
 )
 
 var (
-	pullFailure = kubernetesSign(`(?i)failed to (pull|resolve) (and unpack )?(image|reference)|ErrImagePull|ImagePullBackOff|InvalidImageName|ErrImageNeverPull|Back-off pulling image`)
+	pullFailure = kubernetesSign(`(?i)failed to (pull|resolve) (and unpack )?(image|reference)|ErrImagePull|ImagePullBackOff|InvalidImageName|ErrImageNeverPull|Back-off pulling image`).ofKnownSuspect()
 	// Docker Hub's "repository does not exist or may require authorization" could be either cause.
 	noSuchImage = regexp.MustCompile(`code = NotFound|: not found|manifest unknown|name unknown|MANIFEST_UNKNOWN|NAME_UNKNOWN|manifest for \S+ not found|InvalidImageName`)
 	quotedImage = regexp.MustCompile(`(?:image|reference) \\?"([^"\\]+)`)

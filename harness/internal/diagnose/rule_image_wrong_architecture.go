@@ -5,8 +5,8 @@ import (
 )
 
 var wrongPlatform = []sign{
-	kubernetesSign(`no match for platform in manifest|no matching manifest for|no image found in (manifest list|image index) for architecture|exec format error`),
-	logSign(`exec format error`),
+	kubernetesSign(`no match for platform in manifest|no matching manifest for|no image found in (manifest list|image index) for architecture|exec format error`).ofKnownSuspect(),
+	logSign(`exec format error`).ofKnownSuspect(),
 }
 
 var imageWrongArchitecture = &Rule{

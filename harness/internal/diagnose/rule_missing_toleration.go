@@ -34,7 +34,7 @@ var missingToleration = &Rule{
 // inferMissingToleration takes the nodes to have the cloud's taint, or those that the scheduler named.
 func (v *view) inferMissingToleration(w *workload) *finding {
 	started := slices.ContainsFunc(w.pods, func(pod *corev1.Pod) bool { return !isUnscheduled(pod) })
-	if started || (!w.initialises() && w.role != installer) {
+	if started || v.isAuxiliary(w) || !w.bringsCCM() || loadBalancerOnlyWords.in(w.ref.Name) {
 		return nil
 	}
 	var taints []corev1.Taint

@@ -12,7 +12,7 @@ import (
 
 var (
 	addressInUse = []sign{
-		logSign(`:(102[56]\d): bind: address already in use`),
+		logSign(`:(10253|10258|10260): bind: address already in use`),
 		logSign(`:(\d+): bind: address already in use`).ofKnownSuspect(),
 	}
 	portRefusal = regexp.MustCompile(`didn't have free ports`)

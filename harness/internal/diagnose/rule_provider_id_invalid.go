@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -16,6 +17,8 @@ import (
 var (
 	rejectedProviderID = logSign(`(?i)provider[ _-]?id.{0,120}(invalid|malformed|not valid|unexpected|(does not|doesn't|did not|didn't) (have|match|start|contain)|(must|should) (start|begin|be)|missing prefix)|` +
 		`(invalid|malformed|unexpected|unsupported|missing prefix|(failed|unable) to (parse|split)|error (parsing|splitting)).{0,60}provider[ _-]?id|invalid format for \w+ instance`)
+	// A node has none until it is initialised, so this is a consequence.
+	emptyProviderID = regexp.MustCompile(`providerID=""|empty ""|://\)?:\s*("|$)`)
 	// k3s and RKE2 hand these out from the controller that they have built in.
 	builtInSchemes = []string{"k3s", "rke2"}
 )
@@ -29,7 +32,7 @@ var providerIDInvalid = &Rule{
 	stage:   working,
 	find: firstOf(
 		eachClue(func(v *view, c *clue) *finding {
-			if !c.of.talksToCloud() || !c.shows(rejectedProviderID) {
+			if !c.of.talksToCloud() || !c.shows(rejectedProviderID) || emptyProviderID.MatchString(c.text) {
 				return nil
 			}
 			node := v.nodeNamedIn(c.text)

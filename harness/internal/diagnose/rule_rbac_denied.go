@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	denial = logSign(`User "([^"]+)" cannot (\w+) resource "([^"]+)" in API group "([^"]*)"(?: in the namespace "([^"]+)")?`)
+	denial = logSign(`User "([^"]+)" cannot (\w+) (?:resource )?"?([\w./]+)"?(?: in API group "([^"]*)")?(?: in the namespace "([^"]+)")?`)
 	// A CCM does its job without these, and only complains.
 	dispensable = []string{"events", "tokenreviews", "subjectaccessreviews"}
 )
@@ -30,8 +30,7 @@ var rbacDenied = &Rule{
 		}
 		user, verb, resource, group, namespace := groups[1], groups[2], groups[3], groups[4], groups[5]
 		tolerated := resource == "configmaps" && !c.decisive && c.origin == fromLog && !strings.Contains(c.text, "unable to load")
-		unrelated := c.of.anonymous && !slices.Contains([]string{"leases", "nodes", "nodes/status", "serviceaccounts/token"}, resource) &&
-			!strings.Contains(c.text, "extension-apiserver-authentication")
+		unrelated := c.of.anonymous && !strings.Contains(c.text, "cloud") && !strings.Contains(c.text, "extension-apiserver-authentication")
 		if slices.Contains(dispensable, resource) || tolerated || unrelated {
 			return nil
 		}

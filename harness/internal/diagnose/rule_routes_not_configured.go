@@ -46,6 +46,11 @@ var routesNotConfigured = &Rule{
 				since := nodeCondition(node, corev1.NodeNetworkUnavailable).LastTransitionTime
 				return lacksRoute(node) && !ready.IsTainted(node) && (since.IsZero() || v.age(since.Time) >= routeGrace)
 			})
+			if line := v.mention(routeFailure[0].pattern); len(v.nodes) == 0 && line != "" {
+				f := missingRoutes("the CCM cannot create the routes to the nodes' pods")
+				f.facts, f.unsure = fact("route controller", "%s", line), true
+				return f
+			}
 			if len(nodes) == 0 {
 				return nil
 			}

@@ -66,8 +66,7 @@ func (v *view) nodesWanting(w *workload) []*corev1.Node {
 
 // isVictim reports whether w merely waits for the CCM, which may also bring labels that it selects.
 func (v *view) isVictim(w *workload) bool {
-	bringsCCM := w.role == nodeManager || w.role == installer || (w.role == cloudController && !v.isAuxiliary(w))
-	return !bringsCCM && len(v.tainted) > 0
+	return (!w.bringsCCM() || v.isAuxiliary(w)) && len(v.tainted) > 0
 }
 
 // podToPlace is the pod as the scheduler would see it, with the tolerations that Kubernetes adds.
@@ -188,8 +187,7 @@ func (v *view) refusal(w *workload) *clue {
 		return nil
 	}
 	for _, c := range slices.Backward(w.clues) {
-		aboutIt := c.origin == fromKubernetes || (w.ref.Name != "" && strings.Contains(c.text, w.ref.Name)) ||
-			(c.pod != nil && isUnscheduled(c.pod))
+		aboutIt := c.origin == fromKubernetes || (w.ref.Name != "" && strings.Contains(c.text, w.ref.Name))
 		if aboutIt && strings.Contains(c.text, "nodes are available") {
 			return c
 		}

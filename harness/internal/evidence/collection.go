@@ -29,9 +29,9 @@ type collection struct {
 	lines   []string
 	notes   []string
 
-	offered, unplaced int
-	lists             map[string]int // how many whole lists of each kind there were
-	savedWhole        bool
+	offered, unplaced    int
+	lists                map[string]int // how many whole lists of each kind there were
+	savedWhole, filtered bool
 	// damaged means that a workload may have been lost, and partial that a node may have been.
 	damaged, partial bool
 }
@@ -107,7 +107,7 @@ func (c *collection) snapshot() *snapshot.Snapshot {
 	// Without --all-namespaces a dump has two, and the CCM may live in neither.
 	const namespacesOfWholeDump = 3
 	wholeDump := c.lists[object.Node] > 0 && min(c.lists[object.Pod], c.lists[object.DaemonSet], c.lists[object.Deployment]) >= namespacesOfWholeDump
-	s := &snapshot.Snapshot{Taken: c.settle(), Whole: (wholeDump || c.savedWhole) && !c.damaged, Partial: c.partial, Lines: c.lines, Unseen: c.notes}
+	s := &snapshot.Snapshot{Taken: c.settle(), Whole: (wholeDump || c.savedWhole) && !c.damaged, Partial: c.partial, Filtered: c.filtered, Lines: c.lines, Unseen: c.notes}
 	c.placeUnqualified()
 	for _, o := range c.objects {
 		s.Add(o)

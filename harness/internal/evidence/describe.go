@@ -93,7 +93,14 @@ func (d *document) readDescribe() error {
 		parent.children, open = append(parent.children, f), append(open, f)
 	}
 	if kind := d.collectDescribed(root); kind != "" {
-		d.collectDescribedEvents(kind, root)
+		// An excerpt may go on with its events after a gap.
+		d.described = object.Ref{Kind: kind, Namespace: root.get("Namespace").value, Name: root.get("Name").value}
+		for _, line := range root.get("Events").list() {
+			d.collectDescribedEvent(d.described, line)
+		}
+		if root.has("Events") {
+			d.described = object.Ref{}
+		}
 		return nil
 	}
 	for _, line := range lines {
@@ -149,14 +156,16 @@ func setController(o metav1.Object, root *field) {
 	}
 }
 
-func (d *document) collectDescribedEvents(kind string, root *field) {
-	about := corev1.ObjectReference{Kind: kind, Namespace: root.get("Namespace").value, Name: root.get("Name").value}
-	for _, line := range root.get("Events").list() {
-		if row := describedEvent.FindStringSubmatch(line); row != nil {
-			source, _, _ := strings.Cut(row[6], ",")
-			d.collectEvent(&corev1.Event{
-				InvolvedObject: about, Type: row[1], Reason: row[2], Count: atoi(row[4]), Source: corev1.EventSource{Component: source}, Message: row[7],
-			}, row[3], row[5])
-		}
+// collectDescribedEvent reports whether a line was a row under "Events:".
+func (d *document) collectDescribedEvent(about object.Ref, line string) bool {
+	row := describedEvent.FindStringSubmatch(line)
+	if row == nil {
+		return false
 	}
+	source, _, _ := strings.Cut(row[6], ",")
+	d.collectEvent(&corev1.Event{
+		InvolvedObject: corev1.ObjectReference{Kind: about.Kind, Namespace: about.Namespace, Name: about.Name},
+		Type:           row[1], Reason: row[2], Count: atoi(row[4]), Source: corev1.EventSource{Component: source}, Message: row[7],
+	}, row[3], row[5])
+	return true
 }

@@ -36,6 +36,7 @@ type document struct {
 	// These are what the last command line or heading says of the lines below it.
 	namespace string
 	logOf     *pastedLog
+	described object.Ref
 }
 
 func (r *reader) document(name string, source io.Reader, head []byte) error {

@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
+	"reflect"
 	goruntime "runtime"
 	"slices"
 	"strings"
@@ -27,8 +29,9 @@ import (
 // A list decodes the items of one document on all cores.
 type list struct {
 	*collection
-	workers  errgroup.Group
-	fromYAML bool
+	workers      errgroup.Group
+	fromYAML     bool
+	firstOfOwner sync.Map
 
 	guard    sync.Mutex
 	itemKind string
@@ -96,6 +99,7 @@ func (l *list) decode(item []byte) error {
 	case *corev1.Pod:
 		if !l.suspects(o) {
 			snapshot.Outline(o)
+			l.shareWithSibling(o)
 		}
 	case *corev1.Node:
 		// YAML that is cut short still parses. The status comes last, so without it the taints may be lost too.
@@ -105,6 +109,14 @@ func (l *list) decode(item []byte) error {
 	}
 	l.collect(decoded)
 	return nil
+}
+
+// shareWithSibling keeps one copy of what a workload's pods have in common, which halves a large cluster's memory.
+func (l *list) shareWithSibling(pod *corev1.Pod) {
+	first, _ := l.firstOfOwner.LoadOrStore(pod.GenerateName, corev1.PodTemplateSpec{ObjectMeta: pod.ObjectMeta, Spec: corev1.PodSpec{Containers: pod.Spec.Containers}})
+	if sibling, known := first.(corev1.PodTemplateSpec); known && maps.Equal(sibling.Labels, pod.Labels) && reflect.DeepEqual(sibling.Spec.Containers, pod.Spec.Containers) {
+		pod.Labels, pod.Spec.Containers = sibling.Labels, sibling.Spec.Containers
+	}
 }
 
 // finish waits for the items, and takes in the rest of the document, which may be an object itself.

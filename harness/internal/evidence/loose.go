@@ -14,8 +14,9 @@ import (
 const keptLooseLines = 20_000
 
 var (
-	commandLine = regexp.MustCompile("^(?:.{0,80}?[$#>%❯] *|`|\\s*)(?:sudo )?(?:k3s |microk8s[ .]|\\S*/)?(?:kubectl(?:\\.exe)?|oc|k) ([^|`]+)")
-	otherPrompt = regexp.MustCompile("^\\s*(```|~~~|\\$ |</details>)")
+	commandLine     = regexp.MustCompile("^(?:.{0,80}?[$#>%❯] *|`|\\s*)(?:sudo )?(?:k3s |microk8s[ .]|\\S*/)?(?:kubectl(?:\\.exe)?|oc|k|crictl) ([^|`]+)")
+	filteredListing = regexp.MustCompile(` get .*(\| *e?grep| -l |--selector|--field-selector)`)
+	otherPrompt     = regexp.MustCompile("^\\s*(```|~~~|\\$ |</details>)")
 	// These end a pasted log too, as only Kubernetes writes them.
 	notALog = regexp.MustCompile(`^\s*(Warning|Normal)\s+[A-Z]\w+\s|nodes are available|^\s*Taints:`)
 )
@@ -40,8 +41,12 @@ func (d *document) readLoose(line string) error {
 	if strings.TrimSpace(line) == "" {
 		return nil
 	}
+	if inline := strings.Trim(line, "` "); strings.HasPrefix(line, "`") && strings.Contains(inline, " ") {
+		line = inline
+	}
 	if command := commandLine.FindStringSubmatch(line[:min(len(line), 500)]); command != nil {
 		d.readCommand(strings.Fields(command[1]))
+		d.filtered = d.filtered || filteredListing.MatchString(line)
 		return nil
 	}
 	isFence := otherPrompt.MatchString(line)
@@ -52,6 +57,7 @@ func (d *document) readLoose(line string) error {
 	switch {
 	case d.readRow(line):
 		d.logOf = nil
+	case d.described.Name != "" && d.collectDescribedEvent(d.described, strings.TrimSpace(line)):
 	case isFence:
 	case d.logOf != nil:
 		d.logOf.add(flattenJSONLog(line))
@@ -72,7 +78,7 @@ var (
 
 // readCommand notes the namespace of what follows, and whose log it is.
 func (d *document) readCommand(words []string) {
-	d.namespace, d.logOf = "", nil
+	d.namespace, d.logOf, d.described = "", nil, object.Ref{}
 	var arguments []string
 	for i := 0; i < len(words); i++ {
 		flag, value, joined := strings.Cut(words[i], "=")
@@ -84,6 +90,12 @@ func (d *document) readCommand(words []string) {
 			d.namespace = value
 		} else if !strings.HasPrefix(flag, "-") {
 			arguments = append(arguments, flag)
+		}
+	}
+	if len(arguments) > 1 && arguments[0] == "describe" {
+		kind, name, _ := strings.Cut(strings.Join(arguments[1:], "/"), "/")
+		if strings.HasPrefix(kind, "po") && objectName.MatchString(name) {
+			d.described = object.Ref{Kind: object.Pod, Namespace: d.namespace, Name: name}
 		}
 	}
 	if len(arguments) < 2 || arguments[0] != "logs" {

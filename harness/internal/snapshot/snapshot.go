@@ -35,6 +35,8 @@ type Snapshot struct {
 	Whole bool `json:"whole"`
 	// Partial means that damage may have cost a node, so that the rest proves no health.
 	Partial bool `json:"partial,omitempty"`
+	// Filtered means that a pasted listing went through grep or a selector.
+	Filtered bool `json:"filtered,omitempty"`
 
 	Nodes        []*corev1.Node        `json:"nodes,omitempty"`
 	Pods         []*corev1.Pod         `json:"pods,omitempty"`
