@@ -27,7 +27,7 @@ func (v *view) consequences(f *finding) ([]string, []cause.Victim) {
 
 	blocking := f.detail.Taints
 	if f.rule.stage != afterwards {
-		if f.on != nil && (f.on.role == bystander || f.on.role == machineController) {
+		if f.on != nil && !f.on.holdsNodesUp() {
 			return chain, []cause.Victim{}
 		}
 		blocking = []corev1.Taint{cloudTaint}

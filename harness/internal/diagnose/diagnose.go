@@ -84,7 +84,7 @@ func (v *view) explain(f *finding) cause.Cause {
 	}
 	c.Chain, c.Blocked = v.consequences(f)
 	c.Awaited = v.holdsUpAwaited(f, c.Blocked)
-	c.TaintsNodes = len(v.tainted) > 0 && f.rule.stage != afterwards && (f.on == nil || (f.on.role != bystander && f.on.role != machineController))
+	c.TaintsNodes = len(v.tainted) > 0 && f.rule.stage != afterwards && (f.on == nil || f.on.holdsNodesUp())
 	return c
 }
 
@@ -104,7 +104,7 @@ func (v *view) holdsUpAwaited(f *finding, blocked []cause.Victim) bool {
 	if f.on != nil && f.on.awaited {
 		return true
 	}
-	if f.on != nil && f.on.role == bystander {
+	if f.on != nil && !f.on.holdsNodesUp() {
 		return false
 	}
 	return v.awaitsService || (v.awaitsAbsent && len(v.tainted) > 0) ||

@@ -159,3 +159,9 @@ func TestAnAwaitedWorkloadWithoutRoom(t *testing.T) {
 	expect(t, diagnose.Run(s), "healthy")
 	expect(t, diagnose.Run(s, awaited), "broken: insufficient-resources")
 }
+
+func TestAnAwaitedVictimIsNotBlamed(t *testing.T) {
+	coreDNS := object.Ref{Kind: object.Deployment, Namespace: "kube-system", Name: "coredns"}
+	expect(t, diagnose.Run(load(t, "foreign-taint.1"), coreDNS), "broken: foreign-taint")
+	expect(t, diagnose.Run(load(t, "unknown-flag.1"), coreDNS), "broken: unknown-flag")
+}

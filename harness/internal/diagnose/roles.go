@@ -173,6 +173,9 @@ func (w *workload) bringsCCM() bool {
 	return w.role == cloudController || w.role == nodeManager || w.role == installer
 }
 
+// holdsNodesUp reports whether nodes keep the taint for as long as w fails.
+func (w *workload) holdsNodesUp() bool { return w.bringsCCM() || w.role == podNetwork }
+
 func (w *workload) talksToCloud() bool {
 	return w.role == cloudController || w.role == nodeManager || w.role == machineController
 }

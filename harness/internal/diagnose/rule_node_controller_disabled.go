@@ -11,7 +11,7 @@ import (
 
 var (
 	disabledNotice     = logSign(`"cloud-node(-controller)?" is disabled`)
-	nodeManagerMention = regexp.MustCompile(`(?i)node-manager|azure`)
+	nodeManagerMention = regexp.MustCompile(`node-manager`)
 )
 
 var nodeControllerDisabled = &Rule{

@@ -64,9 +64,11 @@ func (v *view) nodesWanting(w *workload) []*corev1.Node {
 	return v.nodes
 }
 
-// isVictim reports whether w merely waits for the CCM, which may also bring labels that it selects.
+// isVictim reports whether w merely waits for a node to be initialised, which may also bring labels that it selects.
 func (v *view) isVictim(w *workload) bool {
-	return (!w.bringsCCM() || v.isAuxiliary(w)) && len(v.tainted) > 0
+	return (!w.bringsCCM() || v.isAuxiliary(w)) && slices.ContainsFunc(v.nodes, func(node *corev1.Node) bool {
+		return slices.ContainsFunc(node.Spec.Taints, func(taint corev1.Taint) bool { return lookAlikeTaint.MatchString(taint.Key) })
+	})
 }
 
 // podToPlace is the pod as the scheduler would see it, with the tolerations that Kubernetes adds.
@@ -180,14 +182,16 @@ func Repels(spec *corev1.PodSpec, podLabels map[string]string) bool {
 
 var refusedTaint = regexp.MustCompile(`taint \{([^:}]+): ?([^}]*)\}`)
 
-// refusal is the scheduler's last word on w. It stands in for nodes only where none is shown, and
-// never for pasted lines, which may well be about a victim.
+// refusal is the scheduler's last word on w. It stands in for nodes only where none is shown.
+// A pasted line is likelier to be about a victim, unless something ties it to w.
 func (v *view) refusal(w *workload) *clue {
 	if len(v.nodes) > 0 {
 		return nil
 	}
+	onlyOneWaiting := slices.ContainsFunc(w.pods, isUnscheduled) &&
+		!slices.ContainsFunc(v.workloads, func(other *workload) bool { return other != w && slices.ContainsFunc(other.pods, isUnscheduled) })
 	for _, c := range slices.Backward(w.clues) {
-		aboutIt := c.origin == fromKubernetes || (w.ref.Name != "" && strings.Contains(c.text, w.ref.Name))
+		aboutIt := c.origin == fromKubernetes || onlyOneWaiting || (w.ref.Name != "" && strings.Contains(c.text, w.ref.Name))
 		if aboutIt && strings.Contains(c.text, "nodes are available") {
 			return c
 		}

@@ -34,6 +34,8 @@ func (c *collection) placeUnqualified() {
 		note(k.name, k.namespace)
 		if pod, isPod := o.(*corev1.Pod); isPod {
 			note(stem(pod.Name), k.namespace)
+		} else if event, isEvent := o.(*corev1.Event); isEvent {
+			note(event.InvolvedObject.Name, event.InvolvedObject.Namespace)
 		}
 	}
 	for _, k := range unqualified {
