@@ -1,6 +1,6 @@
 apiVersion: ccm-repro/v1
 summary: The CCM's tag, release-v1.34, is not in the registry.
-source: https://github.com/stackitcloud/cloud-provider-stackit/pull/1517
+source: https://github.com/stackitcloud/cloud-provider-stackit/issues/1162
 differences:
   - The cloud's endpoint is an address, as a name would need the cluster DNS that waits for the CCM.
   - The report's other two defects are already repaired.

@@ -1,6 +1,6 @@
 apiVersion: ccm-repro/v1
 summary: A missing toleration hides a missing tag, which hides a disabled node controller.
-source: https://github.com/stackitcloud/cloud-provider-stackit/pull/1517
+source: https://github.com/stackitcloud/cloud-provider-stackit/issues/1162
 differences:
   - The cloud's endpoint is an address, as a name would need the cluster DNS that waits for the CCM.
   - The tags that the registry lists are made up.

@@ -192,13 +192,17 @@ func (v *view) stillHolds(event *corev1.Event, pod *corev1.Pod) bool {
 	case "Unhealthy":
 		return !v.works(pod)
 	}
+	// The kubelet sends an event before the status that goes with it.
+	if notStarted(pod) {
+		return true
+	}
 	if strings.HasPrefix(event.Message, "Failed to pull image") {
 		return waitsFor(pod, "ErrImagePull", "ImagePullBackOff")
 	}
 	if strings.Contains(event.Message, "not found") && !strings.Contains(event.Message, "exec") {
 		return waitsFor(pod, "CreateContainerConfigError")
 	}
-	return !v.works(pod) && !notStarted(pod) && !strings.Contains(event.Message, "ImagePull")
+	return !v.works(pod)
 }
 
 var containerPath = regexp.MustCompile(`\{(.+)\}`)

@@ -112,6 +112,13 @@ func TestWhatMisleads(t *testing.T) {
 			status := &ccmPod(s).Status.ContainerStatuses[0]
 			status.RestartCount, status.State = 0, corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{ExitCode: 1}}
 		}, "converging"},
+		"an event is ahead of the pod's status": {"stackit-stacked.2", func(s *snapshot.Snapshot) {
+			for _, pod := range s.Pods {
+				if strings.Contains(pod.Name, ccmName) && len(pod.Status.ContainerStatuses) > 0 {
+					pod.Status.ContainerStatuses[0].State.Waiting = &corev1.ContainerStateWaiting{Reason: "ContainerCreating"}
+				}
+			}
+		}, "broken: image-not-found, node-controller-disabled"},
 		"a CCM that has done nothing for an hour": {running, func(s *snapshot.Snapshot) { s.Logs, s.Taken = nil, s.Taken.Add(time.Hour) }, "inconclusive"},
 		"the scheduler's wording does not matter": {"stackit-missing-toleration.1", func(s *snapshot.Snapshot) { s.Events = nil }, "broken: missing-toleration"},
 	} {

@@ -1,8 +1,10 @@
 package diagnose_test
 
 import (
+	"cmp"
 	"compress/gzip"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"io"
 	"maps"
@@ -20,6 +22,14 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/scenario"
 	"github.com/ccm-repro/ccm-repro/harness/internal/snapshot"
 )
+
+// The property tests draw the same cases each time, unless RAPID_SEED asks for others.
+func TestMain(m *testing.M) {
+	if err := flag.Set("rapid.seed", cmp.Or(os.Getenv("RAPID_SEED"), "1")); err != nil {
+		panic(err)
+	}
+	m.Run()
+}
 
 // load reads a snapshot that 'make fixtures' recorded, named SCENARIO.MOMENT, after renaming words in it.
 func load(t testing.TB, name string, renames ...string) *snapshot.Snapshot {

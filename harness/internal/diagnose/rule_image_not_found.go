@@ -19,7 +19,7 @@ var imageNotFound = &Rule{
 	What:    "The image's tag or repository does not exist.",
 	Signs:   "The pull fails because the registry answers that it has no such image.",
 	Remedy:  "Automatic: the newest release of the same minor version that the registry lists, or the image that you give (--image).",
-	Example: "https://github.com/stackitcloud/cloud-provider-stackit/pull/1517",
+	Example: "https://github.com/stackitcloud/cloud-provider-stackit/issues/1162",
 	stage:   starting,
 	find: eachClue(func(_ *view, c *clue) *finding {
 		if !c.shows(pullFailure) || !noSuchImage.MatchString(c.text) {

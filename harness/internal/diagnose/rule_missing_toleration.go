@@ -61,9 +61,13 @@ func (v *view) inferMissingToleration(w *workload) *finding {
 }
 
 func lacksToleration(taints []corev1.Taint) *finding {
+	anyValue := make([]corev1.Taint, len(taints))
+	for i, taint := range taints {
+		anyValue[i] = corev1.Taint{Key: taint.Key, Effect: taint.Effect}
+	}
 	return &finding{
 		summary: "it does not tolerate " + describeTaints(taints), permanent: true, detail: cause.Detail{Taints: taints},
-		fixes: []cause.Fix{{ID: cause.Tolerate, Summary: "Tolerate " + describeTaints(taints) + ", and nothing more"}},
+		fixes: []cause.Fix{{ID: cause.Tolerate, Summary: "Tolerate " + describeTaints(anyValue) + ", and nothing more"}},
 	}
 }
 

@@ -19,7 +19,7 @@ var nodeControllerDisabled = &Rule{
 	What:    "--controllers leaves the node controller off, and nothing else does its job.",
 	Signs:   "Nodes are tainted, every CCM has the node controller off, and there is no node manager.",
 	Remedy:  "Automatic: add the node controller, and leave the others as they are.",
-	Example: "https://github.com/stackitcloud/cloud-provider-stackit/issues/1162",
+	Example: "https://github.com/stackitcloud/cloud-provider-stackit/pull/1517",
 	stage:   working,
 	find: eachSuspect(func(v *view, w *workload) *finding {
 		if w.role != cloudController || (len(v.nodes) > 0 && len(v.tainted) == 0) || loadBalancerOnlyWords.in(w.ref.Name) ||

@@ -215,6 +215,18 @@ func TestBadInputIsNamed(t *testing.T) {
 	}
 }
 
+// This is a file as users have stored it. It has to keep opening, whole.
+func TestASnapshotOfVersion1(t *testing.T) {
+	const stored = `{"apiVersion": "ccm-repro/snapshot/v1", "taken": "2026-01-02T03:04:05Z", "whole": true, "unseen": ["jobs"],
+		"nodes": [{"metadata": {"name": "a"}}], "pods": [{"metadata": {"namespace": "n", "name": "zork-ccm"}}],
+		"logs": [{"namespace": "n", "pod": "zork-ccm", "container": "c", "previous": true, "text": "bye"}]}`
+	s := must(evidence.Read(t.Context(), []string{"-"}, strings.NewReader(stored), diagnose.Suspects()))
+	got := fmt.Sprintln(s.Taken, s.Whole, s.Unseen, s.Nodes[0].Name, s.Pods[0].Name, s.Logs)
+	if want := "2026-01-02 03:04:05 +0000 UTC true [jobs] a zork-ccm [{n zork-ccm c true bye}]\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestASavedInputHasItsOwnClock(t *testing.T) {
 	const node = "kind: Node\nmetadata: {name: a, creationTimestamp: '2020-01-01T00:00:00Z'}\n" +
 		"spec: {taints: [{key: node.cloudprovider.kubernetes.io/uninitialized, effect: NoSchedule}]}\n" +

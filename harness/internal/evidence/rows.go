@@ -70,6 +70,10 @@ func (d *document) readRow(line string) bool {
 }
 
 func (c *collection) collectEvent(event *corev1.Event, last, first string) {
+	// A newer kubectl starts the message with the container that it is about.
+	if fieldPath, message, _ := strings.Cut(event.Message, "}: "); strings.HasPrefix(fieldPath, "spec.") {
+		event.InvolvedObject.FieldPath, event.Message = fieldPath+"}", message
+	}
 	event.Name = fmt.Sprint(event.InvolvedObject.Name, event.Reason, event.Message)
 	c.dateBack(&event.LastTimestamp, last)
 	c.dateBack(&event.FirstTimestamp, cmp.Or(first, last))

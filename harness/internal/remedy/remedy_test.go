@@ -183,6 +183,15 @@ func TestUndoRefusesAnotherClusterAndALaterChange(t *testing.T) {
 	}
 }
 
+// This is a file as users have stored it. It has to keep working, digests included.
+func TestAnUndoFileOfVersion1(t *testing.T) {
+	c := clusterWith(deployment("containers: [{name: c}]\ndnsPolicy: Default"))
+	revert(t, c, must(remedy.ParseUndo(must(os.ReadFile("testdata/undo-v1.json")))))
+	if got := current(t, c).Spec.Template.Spec.DNSPolicy; got != corev1.DNSClusterFirst {
+		t.Errorf("the policy is %q", got)
+	}
+}
+
 func TestAKeyJoinsASecretWithoutShowingOrLosingAny(t *testing.T) {
 	ref := object.Ref{Kind: object.Secret, Namespace: ccm.Namespace, Name: "cloud"}
 	c := clusterWith(deployment("containers: [{name: c, env: [{name: T, valueFrom: {secretKeyRef: {name: cloud, key: token}}}]}]"),
