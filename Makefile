@@ -37,7 +37,7 @@ lint: ## Run go vet, golangci-lint, shellcheck and actionlint
 	hack/lint
 
 bench: ## Time 'repro diagnose' on dumps of three sizes
-	go test ./harness/cli -run '^$$' -bench . -benchtime 3x
+	go test ./harness/cli -run '^$$' -bench . -benchtime 5x
 
 docs: ## Generate the tables of scenarios and causes
 	go test ./harness/internal/report -run TestGeneratedDocs -update

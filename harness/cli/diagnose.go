@@ -2,16 +2,12 @@ package cli
 
 import (
 	"fmt"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/evidence"
 )
-
-// Reading a dump makes mostly garbage, so some memory is traded for fewer collections.
-const gcPercent = 200
 
 func newDiagnose(out *format) *cobra.Command {
 	var cluster connection
@@ -26,7 +22,6 @@ inputs are merged.`,
 		Example: "  repro diagnose\n  kubectl cluster-info dump -A | repro diagnose -\n  repro diagnose issue.md ccm.log",
 		RunE: func(cmd *cobra.Command, inputs []string) error {
 			if len(inputs) > 0 {
-				debug.SetGCPercent(gcPercent)
 				s, err := evidence.Read(cmd.Context(), inputs, cmd.InOrStdin(), diagnose.Suspects())
 				if err != nil {
 					return err

@@ -112,9 +112,11 @@ func (c *collection) snapshot() *snapshot.Snapshot {
 	for _, o := range c.objects {
 		s.Add(o)
 	}
-	slices.SortFunc(s.Pods, func(a, b *corev1.Pod) int {
-		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Namespace, b.Namespace))
-	})
+	if c.lists[object.Pod] == 0 || len(c.pasted) > 0 { // A name that fits several pods has to pick the same one each time.
+		slices.SortFunc(s.Pods, func(a, b *corev1.Pod) int {
+			return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Namespace, b.Namespace))
+		})
+	}
 	if c.lists[object.Pod] == 0 && !c.savedWhole {
 		c.sketchSubjects(s)
 	}
