@@ -197,6 +197,7 @@ func TestBadInputIsNamed(t *testing.T) {
 		"an empty zip":          {zipped(nil), "it is empty"},
 		"binary":                {[]byte("\x7fELF\x02\x01\x01\x00\x00"), "it is binary"},
 		"unrelated":             {[]byte("Dear diary,\ntoday it rained.\n"), "inconclusive"},
+		"almost YAML":           {[]byte("items:#x\n\fkind: Pod\n"), "inconclusive"},
 		"unrelated JSON":        {[]byte(`{"kind": "cake", "items": [1, null, "two"]}`), "inconclusive"},
 		"half a stream":         {half(stream(files)), "it is truncated"},
 		"half a tar.gz":         {half(gzipped(tarred(files))), "it is truncated"},

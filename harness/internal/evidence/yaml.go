@@ -11,7 +11,8 @@ import (
 )
 
 var (
-	yamlStart = regexp.MustCompile(`^\s*(?:apiVersion: +\S+|kind: +\w+|items:|metadata:)\s*(?:#.*)?$`)
+	// Each line that yamlStart matches has to be a yamlKey too, or readYAML would never take it.
+	yamlStart = regexp.MustCompile(`^[ \t]*(?:apiVersion: +\S+|kind: +\w+|items:|metadata:)(?:[ \t]+#.*|[ \t]*)$`)
 	yamlKey   = regexp.MustCompile(`^[a-z]\w*:(\s|$)`)
 	elision   = regexp.MustCompile(`^\s*(\.\.\.+|…|\[\.\.\.\]|\(\.\.\.\)|<snip>)\s*$`)
 )
