@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"time"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/snapshot"
@@ -14,9 +15,15 @@ import (
 
 const snapshotTimeout = 15 * time.Second
 
+// A stack trace names the folders in which a stand-in was built, and recordings are shared.
+var buildFolder = regexp.MustCompile(`(?m)^\t/.*/`)
+
 func (r *run) record(s *snapshot.Snapshot, moment string) error {
 	if r.Record == "" {
 		return nil
+	}
+	for i, log := range s.Logs {
+		s.Logs[i].Text = buildFolder.ReplaceAllString(log.Text, "\t")
 	}
 	return s.Save(filepath.Join(r.Record, r.scenario.Name+"."+moment+".json.gz"))
 }
