@@ -48,6 +48,7 @@ A scenario is a name from 'repro list', or a folder. Your kubeconfig is neither 
 	flags.StringVar(&options.Artifacts, "artifacts", "artifacts", "folder for the evidence of a failed run")
 	flags.StringVar(&options.Record, "record", "", "folder for the snapshot behind each verdict")
 	flags.Uint16Var(&options.APIServerPort, "api-server-port", 0, "local port of the API server (default: a free one)")
+	flags.Var(&options.Kubernetes, "kubernetes", "Kubernetes version of the clusters")
 	addNodeImageFlag(flags, &options.NodeImage)
 	return cmd
 }

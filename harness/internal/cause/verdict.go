@@ -1,6 +1,9 @@
 package cause
 
 import (
+	"encoding/json"
+	"strconv"
+
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/object"
@@ -27,6 +30,33 @@ type Verdict struct {
 	Next       []string `json:"next"`
 	// Unseen says what could not be read.
 	Unseen []string `json:"unseen,omitempty"`
+
+	// A verdict on manifests also has the profile, the notes, and the causes that were ignored on request.
+	Profile string  `json:"profile,omitempty"`
+	Notes   []Note  `json:"notes,omitempty"`
+	Ignored []Cause `json:"ignored,omitempty"`
+}
+
+// Position is a place in a manifest. Lines count from 1.
+type Position struct {
+	File string `json:"file,omitempty"`
+	Line int    `json:"line,omitempty"`
+}
+
+func (p Position) String() string {
+	if p.Line == 0 {
+		return p.File
+	}
+	return p.File + ":" + strconv.Itoa(p.Line)
+}
+
+// Note is something that manifests leave to the installer, or that could not be checked. It fails nothing.
+type Note struct {
+	// ID is the cause that would follow if nobody saw to it.
+	ID      ID         `json:"id"`
+	Object  object.Ref `json:"object"`
+	Summary string     `json:"summary"`
+	Position
 }
 
 // FirstError returns the cause to fix first.
@@ -69,6 +99,10 @@ type Cause struct {
 	Fixes   []Fix    `json:"fixes"`
 	// Permanent means that waiting will not help.
 	Permanent bool `json:"permanent"`
+	// Position is set for a cause in manifests. Patch is then a strategic merge patch that fixes it, as a
+	// whole object with apiVersion, kind and name. It builds on the patches of the causes before it.
+	Position
+	Patch json.RawMessage `json:"patch,omitempty"`
 	// Awaited means that it holds up an object that the caller asked about.
 	Awaited bool `json:"-"`
 	// TaintsNodes means that nodes keep the taint because of it.
@@ -92,6 +126,8 @@ type Victim struct {
 type Detail struct {
 	Container string
 	Volume    string
+	// Field leads from the pod's spec to what is at fault, as in {"containers", 0, "image"}.
+	Field []any
 	// Word is the flag, gate, provider, image or path at fault.
 	Word   string
 	Taints []corev1.Taint

@@ -30,6 +30,7 @@ type Options struct {
 	Progress Progress
 	// NodeImage is supply.Official, supply.Offline or an image's name.
 	NodeImage     string
+	Kubernetes    supply.Kubernetes
 	APIServerPort uint16
 	Timeout       time.Duration
 	// RecoveryTimeout replaces Timeout for recovery alone.
@@ -133,7 +134,7 @@ func (r *run) prepare(ctx context.Context) (err error) {
 	}
 	builds, building := errgroup.WithContext(ctx)
 	builds.Go(func() (err error) {
-		r.spec.Image, err = supply.EnsureNodeImage(building, r.spec.Engine, r.NodeImage, r.Progress.Note)
+		r.spec.Image, err = supply.EnsureNodeImage(building, r.spec.Engine, r.NodeImage, r.Kubernetes, r.Progress.Note)
 		return err
 	})
 	builds.Go(func() (err error) {

@@ -16,11 +16,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/engine"
 )
 
-const (
-	kubernetesVersion = "1.34.3"
-	officialImage     = "docker.io/kindest/node:v1.34.3@sha256:08497ee19eace7b4b5348db5c6a1591d7752b164530a36f855cb0f2bdcbadd48"
-	etcdLabel         = "ccm-repro.etcd-tag"
-)
+const etcdLabel = "ccm-repro.etcd-tag"
 
 // The two choices of node image that are not an image's name.
 const (
@@ -47,14 +43,14 @@ func ChooseNodeImage(e engine.Engine, choice string) string {
 }
 
 // EnsureNodeImage pulls, builds or loads the chosen image unless the engine has it.
-func EnsureNodeImage(ctx context.Context, e engine.Engine, choice string, note func(string)) (NodeImage, error) {
+func EnsureNodeImage(ctx context.Context, e engine.Engine, choice string, version Kubernetes, note func(string)) (NodeImage, error) {
 	var name string
 	var err error
 	switch choice = ChooseNodeImage(e, choice); choice {
 	case Offline:
-		name, err = ensureOffline(ctx, e, note)
+		name, err = ensureOffline(ctx, e, version.String(), note)
 	case Official:
-		name, err = officialImage, ensurePulled(ctx, e, officialImage, note)
+		name, err = version.officialImage(), ensurePulled(ctx, e, version.officialImage(), note)
 	default:
 		name, err = choice, ensurePulled(ctx, e, choice, note)
 	}
@@ -76,7 +72,7 @@ func ensurePulled(ctx context.Context, e engine.Engine, image string, note func(
 	return nil
 }
 
-func ensureOffline(ctx context.Context, e engine.Engine, note func(string)) (string, error) {
+func ensureOffline(ctx context.Context, e engine.Engine, kubernetesVersion string, note func(string)) (string, error) {
 	source, err := Source()
 	if err != nil {
 		return "", err
@@ -108,7 +104,7 @@ func ensureOffline(ctx context.Context, e engine.Engine, note func(string)) (str
 		return os.RemoveAll(work)
 	})
 	if err != nil {
-		return "", fmt.Errorf("building the offline node image: %w", err)
+		return "", fmt.Errorf("building the offline node image of Kubernetes %s: %w", kubernetesVersion, err)
 	}
 	note("loading the node image into " + e.Name)
 	if err := e.Load(ctx, filepath.Join(folder, archive)); err != nil {
