@@ -1,0 +1,32 @@
+# k3s 1.34 or later, with --disable-cloud-controller, which frees port 10258.
+name: k3s
+sources:
+  - https://github.com/k3s-io/docs/blob/005d295410cd2ed4539880c00e0cd3fa62f1b64d/docs/installation/requirements.md
+  - https://github.com/k3s-io/k3s/pull/12395 # no master label
+  - https://github.com/k3s-io/k3s/pull/12409 # which holds from 1.34 only
+dnsToleratesTaint: false
+nodes:
+  # A server has no taint. It has no etcd label either: its default datastore is SQLite.
+  - role: control-plane
+    labels:
+      node-role.kubernetes.io/control-plane: "true"
+    minimum: {cpu: "2", memory: 2Gi}
+    ports:
+      6443: k3s supervisor
+      6444: kube-apiserver
+      10010: containerd
+      10248: kubelet
+      10249: kube-proxy
+      10250: kubelet
+      10256: kube-proxy
+      10257: kube-controller-manager
+      10259: kube-scheduler
+  - role: worker
+    minimum: {cpu: "1", memory: 512Mi}
+    ports:
+      6444: k3s agent
+      10010: containerd
+      10248: kubelet
+      10249: kube-proxy
+      10250: kubelet
+      10256: kube-proxy
