@@ -1,19 +1,17 @@
 package scenario
 
 import (
-	"bytes"
 	"encoding"
 	"errors"
 	"fmt"
-	"io"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/suggest"
+	"github.com/ccm-repro/ccm-repro/harness/internal/yamlnode"
 )
 
 // document checks YAML against Go types, and remembers each value's line for later complaints.
@@ -38,39 +36,19 @@ func (d *document) complain(path, format string, args ...any) {
 
 func (d *document) err() error { return errors.Join(d.problems...) }
 
-var yamlPosition = regexp.MustCompile(`(?s)^yaml: (?:unmarshal errors:\s*)?(?:line (\d+): )?(.*)`)
-
-// syntaxError rewrites the parser's "yaml: line 3: …" as "file:3: …".
-func syntaxError(file string, err error) error {
-	parts := yamlPosition.FindStringSubmatch(err.Error())
-	switch {
-	case parts == nil:
-		return fmt.Errorf("%s: %w", file, err)
-	case parts[1] == "":
-		return fmt.Errorf("%s: not valid YAML: %s", file, parts[2])
-	}
-	return fmt.Errorf("%s:%s: not valid YAML: %s", file, parts[1], parts[2])
-}
-
 // documents returns the root of each YAML document that is not empty.
 func documents(file string, content []byte) ([]*yaml.Node, error) {
-	var roots []*yaml.Node
-	decoder := yaml.NewDecoder(bytes.NewReader(content))
-	for {
-		var node yaml.Node
-		if err := decoder.Decode(&node); errors.Is(err, io.EOF) {
-			return roots, nil
-		} else if err != nil {
-			return nil, syntaxError(file, err)
-		}
+	roots, err := yamlnode.Roots(content)
+	if err != nil {
+		return nil, yamlnode.SyntaxError(file, err)
+	}
+	for _, root := range roots {
 		// Decoding finds repeated keys and runaway aliases.
-		if err := node.Decode(new(any)); err != nil {
-			return nil, syntaxError(file, err)
-		}
-		if root := node.Content[0]; root.ShortTag() != "!!null" {
-			roots = append(roots, root)
+		if err := root.Decode(new(any)); err != nil {
+			return nil, yamlnode.SyntaxError(file, err)
 		}
 	}
+	return roots, nil
 }
 
 func (d *document) check(node *yaml.Node, want reflect.Type, path string) {
@@ -89,7 +67,7 @@ func (d *document) check(node *yaml.Node, want reflect.Type, path string) {
 		kind = reflect.String
 	}
 	if !fits(node, kind) {
-		d.complain(path, "want %s, found %s", kindNames[kind], describe(node))
+		d.complain(path, "want %s, found %s", kindNames[kind], yamlnode.Describe(node))
 		return
 	}
 	switch {
@@ -104,8 +82,8 @@ func (d *document) check(node *yaml.Node, want reflect.Type, path string) {
 			d.check(item, want.Elem(), fmt.Sprintf("%s[%d]", path, i))
 		}
 	case kind == reflect.Map:
-		for _, entry := range entries(node) {
-			d.check(entry.value, want.Elem(), path+"."+entry.key.Value)
+		for _, entry := range yamlnode.Entries(node) {
+			d.check(entry.Value, want.Elem(), path+"."+entry.Key.Value)
 		}
 	}
 }
@@ -119,17 +97,17 @@ func (d *document) checkFields(node *yaml.Node, want reflect.Type, path string) 
 		}
 	}
 	child := func(name string) string { return strings.TrimPrefix(path+"."+name, ".") }
-	for _, entry := range entries(node) {
-		name := entry.key.Value
-		d.lines[child(name)] = entry.key.Line
+	for _, entry := range yamlnode.Entries(node) {
+		name := entry.Key.Value
+		d.lines[child(name)] = entry.Key.Line
 		field, known := fields[name]
 		if !known {
 			d.complain(child(name), "unknown field; %s", suggest.Hint(name, names))
 			continue
 		}
-		d.check(entry.value, field.Type, child(name))
+		d.check(entry.Value, field.Type, child(name))
 		var word string
-		if choices := strings.Fields(field.Tag.Get("oneOf")); len(choices) > 0 && entry.value.Decode(&word) == nil && !slices.Contains(choices, word) {
+		if choices := strings.Fields(field.Tag.Get("oneOf")); len(choices) > 0 && entry.Value.Decode(&word) == nil && !slices.Contains(choices, word) {
 			d.complain(child(name), "unknown value %q; %s", word, suggest.Hint(word, choices))
 		}
 	}
@@ -138,30 +116,6 @@ func (d *document) checkFields(node *yaml.Node, want reflect.Type, path string) 
 			d.complain(path, "%s is missing", name)
 		}
 	}
-}
-
-type entry struct{ key, value *yaml.Node }
-
-// entries lists a mapping, with what "<<" merges into it.
-func entries(mapping *yaml.Node) []entry {
-	var all []entry
-	switch mapping.Kind {
-	case yaml.AliasNode:
-		return entries(mapping.Alias)
-	case yaml.SequenceNode:
-		for _, item := range mapping.Content {
-			all = append(all, entries(item)...)
-		}
-	default:
-		for pair := range slices.Chunk(mapping.Content, 2) {
-			if pair[0].ShortTag() == "!!merge" {
-				all = append(all, entries(pair[1])...)
-			} else {
-				all = append(all, entry{pair[0], pair[1]})
-			}
-		}
-	}
-	return all
 }
 
 var kindNames = map[reflect.Kind]string{
@@ -182,16 +136,4 @@ func fits(node *yaml.Node, kind reflect.Kind) bool {
 	default:
 		return node.Kind == yaml.ScalarNode && node.ShortTag() != "!!null"
 	}
-}
-
-func describe(node *yaml.Node) string {
-	switch {
-	case node.Kind == yaml.MappingNode:
-		return "a mapping"
-	case node.Kind == yaml.SequenceNode:
-		return "a list"
-	case node.ShortTag() == "!!null":
-		return "nothing"
-	}
-	return fmt.Sprintf("%q", node.Value)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/suggest"
 	"github.com/ccm-repro/ccm-repro/scenarios"
+	"github.com/ccm-repro/ccm-repro/harness/internal/yamlnode"
 )
 
 const fileName = "scenario.yaml"
@@ -104,10 +105,10 @@ func load(folder fs.FS, name, shownFolder string) (*Scenario, error) {
 		return nil, fmt.Errorf("%s:%d: a second YAML document; a scenario is one, and manifests go in files of their own", d.file, roots[1].Line)
 	}
 	// Under another version every field might be unknown, and only this is worth saying.
-	for _, entry := range entries(roots[0]) {
-		if entry.key.Value == "apiVersion" && entry.value.Value != APIVersion {
+	for _, entry := range yamlnode.Entries(roots[0]) {
+		if entry.Key.Value == "apiVersion" && entry.Value.Value != APIVersion {
 			return nil, fmt.Errorf("%s:%d: apiVersion is %s, and this repro reads %s; correct it or upgrade repro",
-				d.file, entry.key.Line, describe(entry.value), APIVersion)
+				d.file, entry.Key.Line, yamlnode.Describe(entry.Value), APIVersion)
 		}
 	}
 	if d.check(roots[0], reflect.TypeFor[Scenario](), ""); d.err() != nil {
@@ -116,7 +117,7 @@ func load(folder fs.FS, name, shownFolder string) (*Scenario, error) {
 
 	s := &Scenario{Name: name, Files: map[string][]byte{}}
 	if err := roots[0].Decode(s); err != nil {
-		return nil, syntaxError(d.file, err)
+		return nil, yamlnode.SyntaxError(d.file, err)
 	}
 	if len(s.Cluster.Nodes) == 0 {
 		s.Cluster.Nodes = []Node{{Role: ControlPlane}}

@@ -10,6 +10,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/serializer"
 	"k8s.io/client-go/kubernetes/scheme"
 	kubeyaml "sigs.k8s.io/yaml"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/yamlnode"
 )
 
 var strictDecoder = serializer.NewCodecFactory(scheme.Scheme, serializer.EnableStrict).UniversalDeserializer()
@@ -42,7 +44,7 @@ func normaliseObject(root *yaml.Node) ([]byte, error) {
 	}
 	var generic unstructured.Unstructured
 	if err := kubeyaml.Unmarshal(encoded, &generic.Object); err != nil {
-		return nil, fmt.Errorf("want a mapping, found %s", describe(root))
+		return nil, fmt.Errorf("want a mapping, found %s", yamlnode.Describe(root))
 	}
 	if generic.GetAPIVersion() == "" || generic.GetKind() == "" || generic.GetName() == "" {
 		return nil, errors.New("give it an apiVersion, a kind and a metadata.name")
