@@ -22,7 +22,11 @@ func TestGeneratedDocs(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for name, want := range map[string]string{"scenarios.md": scenariosPage(all), "causes.md": causesPage(all)} {
+	schema, err := scenario.Schema()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, want := range map[string]string{"scenarios.md": scenariosPage(all), "causes.md": causesPage(all), "scenario.schema.json": string(schema)} {
 		file := filepath.Join("..", "..", "..", "docs", name)
 		if *update {
 			if err := os.WriteFile(file, []byte(want), 0o600); err != nil {
