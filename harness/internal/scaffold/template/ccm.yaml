@@ -1,0 +1,41 @@
+# Replace this file with your own manifests, and bring the names in scenario.yaml into line.
+apiVersion: v1
+kind: ServiceAccount
+metadata: {name: cloud-controller-manager, namespace: kube-system}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata: {name: cloud-controller-manager}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: cluster-admin}
+subjects:
+  - {kind: ServiceAccount, name: cloud-controller-manager, namespace: kube-system}
+---
+apiVersion: v1
+kind: Secret
+metadata: {name: cloud-credentials, namespace: kube-system}
+# This is cloud.token in scenario.yaml. Never put a real one here.
+stringData: {token: example-token}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: cloud-controller-manager, namespace: kube-system}
+spec:
+  selector:
+    matchLabels: {app: cloud-controller-manager}
+  template:
+    metadata:
+      labels: {app: cloud-controller-manager}
+    spec:
+      serviceAccountName: cloud-controller-manager
+      hostNetwork: true
+      # The fault: without these two lines, the pod can run on no fresh node.
+      # tolerations:
+      #   - {key: node.cloudprovider.kubernetes.io/uninitialized, operator: Exists, effect: NoSchedule}
+      containers:
+        - name: cloud-controller-manager
+          image: ccm-repro.test/example/cloud-controller-manager:v1.0.0
+          args: [--cloud-provider=example, --leader-elect=false]
+          env:
+            - name: EXAMPLE_TOKEN
+              valueFrom:
+                secretKeyRef: {name: cloud-credentials, key: token}
