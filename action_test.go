@@ -1,0 +1,181 @@
+package repro_test
+
+import (
+	"errors"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"sigs.k8s.io/yaml"
+)
+
+type inputs = map[string]string
+
+type action struct {
+	Inputs map[string]struct{ Default string }
+	Runs   struct {
+		Steps []struct {
+			Run string
+			Env map[string]string
+		}
+	}
+}
+
+const stubRepro = `#!/bin/sh
+printf '%s\n' "$@" >"$RUNNER_TEMP/args"
+printf %s "$REPRO_SOURCE" >"$RUNNER_TEMP/source"
+printf %s "$STUB_PRINTS"
+exit "${STUB_STATUS:-0}"
+`
+
+const stubGo = `#!/bin/sh
+case "$1 $2 $4" in
+"version  ") echo go1 ;;
+"build -C -o") test -f "$3/go.mod" && mkdir -p "$GOCACHE" && cp "$RUNNER_TEMP/stub" "$5" ;;
+*) exit 9 ;;
+esac
+`
+
+// job is a workspace in which the action's scripts run as a runner would run them.
+type job struct {
+	*testing.T
+	action
+	source, temp, workspace string
+}
+
+func newJob(t *testing.T) job {
+	t.Helper()
+	j := job{T: t, temp: filepath.Join(t.TempDir(), "runner temp"), workspace: t.TempDir()}
+	text, err := os.ReadFile("action.yml")
+	_, missing := os.Stat("hack/action") // This also tells Go's test cache of it.
+	j.source, _ = os.Getwd()
+	if err := errors.Join(err, missing, yaml.Unmarshal(text, &j.action), os.Mkdir(j.temp, 0o700),
+		os.WriteFile(filepath.Join(j.temp, "stub"), []byte(stubRepro), 0o700), os.WriteFile(filepath.Join(j.temp, "go"), []byte(stubGo), 0o700),
+		os.WriteFile(filepath.Join(j.workspace, "globbed.yaml"), nil, 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	return j
+}
+
+func (j job) use(with inputs, env ...string) (status int, output string) {
+	j.Helper()
+	expressions := []string{"${{ github.action_path }}", j.source}
+	for name, input := range j.Inputs {
+		value, given := with[name]
+		if !given {
+			value = input.Default
+		}
+		expressions = append(expressions, "${{ inputs."+name+" }}", value)
+	}
+	for _, step := range j.Runs.Steps {
+		if strings.Contains(step.Run, "${{") {
+			j.Fatalf("an expression is pasted into a script: %s", step.Run)
+		}
+		cmd := exec.CommandContext(j.Context(), "bash", "-eo", "pipefail", "-c", step.Run)
+		cmd.Dir = j.workspace
+		cmd.Env = append([]string{"PATH=" + j.temp + ":" + os.Getenv("PATH"), "RUNNER_TEMP=" + j.temp, "GITHUB_OUTPUT=" + j.temp + "/output"}, env...)
+		for name, value := range step.Env {
+			cmd.Env = append(cmd.Env, name+"="+strings.NewReplacer(expressions...).Replace(value))
+		}
+		printed, err := cmd.CombinedOutput()
+		if output += string(printed); err != nil {
+			return cmd.ProcessState.ExitCode(), output
+		}
+	}
+	return 0, output
+}
+
+// read returns a file's text, or "absent".
+func read(path ...string) string {
+	text, err := os.ReadFile(filepath.Join(path...))
+	if err != nil {
+		return "absent"
+	}
+	return string(text)
+}
+
+func TestActionPassesInputsAsTheyAre(t *testing.T) {
+	const awkward = `-a b "c" 'd' $(touch ran) ` + "`touch ran`" + ` $HOME \n *.yaml; &`
+	used := map[string]bool{}
+	for name, test := range map[string]struct {
+		with inputs
+		want []string
+	}{
+		"the least": {inputs{"manifests": "deploy"}, []string{"check", "--", "deploy"}},
+		"check": {inputs{
+			"manifests": "*.yaml\r\n\n \n" + awkward + "\n", "profile": "k3s\n", "values": "a b.yaml\n-c.yaml", "set": "a=" + awkward + "\nb={1,2}",
+			"strict": "true", "ignore": "x\ny", "cloud-provider-version": "v0.34.0", "check-images": "true", "sarif": "out.sarif", "args": "--more\n" + awkward,
+		}, []string{
+			"check", "--profile=k3s", "--values=a b.yaml", "--values=-c.yaml", "--set=a=" + awkward, "--set=b={1,2}", "--cloud-provider-version=v0.34.0",
+			"--strict", "--ignore=x", "--ignore=y", "--check-images", "--more", awkward, "-o", "sarif", "--", "*.yaml", awkward,
+		}},
+		"run manifests": {
+			inputs{"command": "run", "manifests": "chart\n" + awkward, "profile": "rke2", "values": "v", "set": "a=b", "cloud-provider-version": "v1", "images": "a=b.tar\nc=d"},
+			[]string{"run", "--manifests=chart", "--manifests=" + awkward, "--profile=rke2", "--values=v", "--set=a=b", "--cloud-provider-version=v1", "--image=a=b.tar", "--image=c=d", "--"},
+		},
+		"run scenarios": {
+			inputs{"command": "run", "scenarios": "healthy\n" + awkward, "kubernetes": "1.31.4", "shard": "1/2", "parallel": "2", "junit": awkward},
+			[]string{"run", "--kubernetes=1.31.4", "--shard=1/2", "--parallel=2", "--junit=" + awkward, "--", "healthy", awkward},
+		},
+		"run all": {inputs{"command": "run", "args": "--all"}, []string{"run", "--all", "--"}},
+	} {
+		for input := range test.with {
+			used[input] = true
+		}
+		t.Run(name, func(t *testing.T) {
+			j := newJob(t)
+			if status, output := j.use(test.with); status != 0 {
+				t.Fatalf("status %d: %s", status, output)
+			}
+			if got, want := read(j.temp, "args"), strings.Join(test.want, "\n")+"\n"; got != want {
+				t.Errorf("got:\n%swant:\n%s", got, want)
+			}
+			if read(j.workspace, "ran") != "absent" || read(j.temp, "source") != j.source {
+				t.Error("an input was run, or REPRO_SOURCE is not the action's checkout")
+			}
+		})
+	}
+	if declared := slices.Sorted(maps.Keys(newJob(t).Inputs)); !slices.Equal(declared, slices.Sorted(maps.Keys(used))) {
+		t.Errorf("action.yml has the inputs %v, and these were tested: %v", declared, used)
+	}
+}
+
+func TestActionKeepsTheStatusAndTheSARIF(t *testing.T) {
+	const file = "-new folder/$(x).sarif"
+	j := newJob(t)
+	if status, output := j.use(inputs{"manifests": "a", "sarif": file}, "STUB_STATUS=1", "STUB_PRINTS={}"); status != 1 || read(j.workspace, file) != "{}" {
+		t.Errorf("a failed check: status %d, file %q: %s", status, read(j.workspace, file), output)
+	}
+	if status, output := j.use(inputs{"manifests": "a", "sarif": file}, "STUB_STATUS=2"); status != 2 || read(j.workspace, file) != "absent" {
+		t.Errorf("a check with no verdict: status %d, file %q: %s", status, read(j.workspace, file), output)
+	}
+	for _, command := range []string{"check", "run"} {
+		if status, output := j.use(inputs{"command": command, "manifests": "a"}, "STUB_STATUS=3", "STUB_PRINTS=text"); status != 3 || output != "text" {
+			t.Errorf("%s: status %d, output %q", command, status, output)
+		}
+	}
+	if outputs := read(j.temp, "output"); strings.Count(outputs, "key=") != 1 {
+		t.Errorf("only a job's first use should restore the cache: %q", outputs)
+	}
+}
+
+func TestActionRefusesMistakes(t *testing.T) {
+	for want, with := range map[string]inputs{
+		"'command' is check or run":       {"command": "clean"},
+		"there is nothing to check":       {"manifests": "\n"},
+		"'strict' is true or false":       {"manifests": "a", "strict": "yes"},
+		"'profile' takes one line":        {"manifests": "a", "profile": "k3s\nrke2"},
+		"'junit' is for 'command: run'":   {"manifests": "a", "junit": "a.xml"},
+		"'sarif' is for 'command: check'": {"command": "run", "sarif": "a.sarif"},
+		"'sarif' cannot be written":       {"manifests": "a", "sarif": "globbed.yaml/a"},
+	} {
+		j := newJob(t)
+		if status, output := j.use(with); status != 2 || !strings.Contains(output, want) || read(j.temp, "args") != "absent" {
+			t.Errorf("want status 2, %q and no repro; got %d: %s", want, status, output)
+		}
+	}
+}
