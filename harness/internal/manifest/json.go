@@ -20,6 +20,7 @@ type jsonReader struct {
 }
 
 func jsonRoots(file string, content []byte) ([]*yaml.Node, error) {
+	content = bytes.TrimRight(content, " \t\r\n") // so that an early end is on a line that exists
 	// Repeated keys are found later, as they are in YAML.
 	r := jsonReader{decoder: jsontext.NewDecoder(bytes.NewBuffer(content), jsontext.AllowDuplicateNames(true)), content: content, line: 1}
 	var roots []*yaml.Node

@@ -12,8 +12,8 @@ import (
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/suggest"
-	"github.com/ccm-repro/ccm-repro/scenarios"
 	"github.com/ccm-repro/ccm-repro/harness/internal/yamlnode"
+	"github.com/ccm-repro/ccm-repro/scenarios"
 )
 
 const fileName = "scenario.yaml"
