@@ -1,9 +1,12 @@
 # k3s 1.34 or later, with --disable-cloud-controller, which frees port 10258.
 name: k3s
 sources:
-  - https://github.com/k3s-io/docs/blob/005d295410cd2ed4539880c00e0cd3fa62f1b64d/docs/installation/requirements.md
+  - https://github.com/k3s-io/k3s/blob/9977f0e65ef6a76b9088b72ec8b33b6ab55299f0/pkg/server/server.go # the label's value
   - https://github.com/k3s-io/k3s/pull/12395 # no master label
   - https://github.com/k3s-io/k3s/pull/12409 # which holds from 1.34 only
+  - https://github.com/k3s-io/docs/blob/0c96e6d767cc3919f52e5c2669381474abf0d151/docs/datastore/ha.md # no taint, SQLite
+  - https://github.com/k3s-io/docs/blob/005d295410cd2ed4539880c00e0cd3fa62f1b64d/docs/installation/requirements.md # sizes, ports
+  - https://github.com/k3s-io/k3s/blob/0064a39615fc2270371ea6eba297c27a0b22dc3f/manifests/coredns.yaml
 dnsToleratesTaint: false
 nodes:
   # A server has no taint. It has no etcd label either: its default datastore is SQLite.

@@ -1,6 +1,12 @@
+# kubeadm 1.37, with stacked etcd. It installs no CNI.
 name: kubeadm
 sources:
-  - https://github.com/kubernetes/kubernetes/issues/93533
+  - https://github.com/kubernetes/kubernetes/blob/v1.37.2/cmd/kubeadm/app/phases/markcontrolplane/markcontrolplane.go # labels
+  - https://github.com/kubernetes/kubernetes/blob/v1.37.2/cmd/kubeadm/app/constants/constants.go # taint, ports
+  - https://github.com/kubernetes/kubernetes/blob/v1.37.2/pkg/cluster/ports/ports.go # kube-proxy's ports
+  - https://github.com/kubernetes/kubernetes/blob/v1.37.2/cmd/kubeadm/app/phases/addons/dns/manifests.go # CoreDNS
+  - https://github.com/kubernetes/kubernetes/blob/v1.37.2/cmd/kubeadm/app/preflight/checks.go # CPUs
+  - https://github.com/kubernetes/website/blob/0135d3642ba14f568ea6de35e9fa232efcfa1fc9/content/en/docs/setup/production-environment/tools/kubeadm/install-kubeadm.md # memory
 dnsToleratesTaint: false
 nodes:
   - role: control-plane
@@ -22,6 +28,7 @@ nodes:
       10257: kube-controller-manager
       10259: kube-scheduler
   - role: worker
+    # Only a control plane needs two CPUs. One is the least that any machine has.
     minimum: {cpu: "1", memory: 2Gi}
     ports:
       10248: kubelet

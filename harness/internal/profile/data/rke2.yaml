@@ -1,9 +1,14 @@
 # RKE2 1.34 or later, with its own cloud controller off, Canal as its CNI and no CIS profile.
+# It embeds k3s, where its labels' values and loopback ports come from.
 name: rke2
 sources:
-  - https://github.com/rancher/rke2-docs/blob/0588300ebc7df2348a5f120d61dbc815a9c9a4f0/docs/install/requirements.md
-  - https://github.com/rancher/rke2/issues/7042 # no master label from 1.34
-  - https://github.com/rancher/rke2-charts/pull/268 # CoreDNS was refused the toleration
+  - https://github.com/rancher/rke2/issues/7042 # roles, and no master label from 1.34
+  - https://github.com/k3s-io/k3s/blob/144f5ad33319cd4d03b293db8ecfa6e38c5d9eee/pkg/etcd/metadata_controller.go # the etcd label's value
+  - https://github.com/rancher/rke2-docs/blob/039563a68d11ca4a31ec1528d6a90684cde82197/docs/install/ha.md # no taint
+  - https://github.com/rancher/rke2-docs/blob/0588300ebc7df2348a5f120d61dbc815a9c9a4f0/docs/install/requirements.md # sizes, ports
+  - https://github.com/rancher/rke2-docs/blob/13f732fb9bb4b91d3ae6322188687286c00d6d44/docs/security/pod_security_standards.md
+  - https://github.com/rancher/rke2-charts/pull/268 # CoreDNS was not given the toleration
+  - https://github.com/rancher/rke2/issues/8934 # and still waits for the CCM
 dnsToleratesTaint: false
 nodes:
   # A server has no taint.

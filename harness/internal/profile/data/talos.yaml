@@ -1,8 +1,13 @@
 # Talos Linux, as talosctl generates its configuration, with cluster.externalCloudProvider enabled.
 name: talos
 sources:
+  - https://docs.siderolabs.com/talos/latest/deploy-and-manage-workloads/workers-on-controlplane # the load balancer label
+  - https://github.com/siderolabs/talos/blob/0a99965efbdd5dc0d927eb2cbae209dc143c9541/internal/app/machined/pkg/controllers/k8s/node_taint_spec.go
+  - https://github.com/siderolabs/talos/blob/257877c76611e3e9f13043cfacd13c4591a3103d/internal/app/machined/pkg/controllers/k8s/internal/k8stemplates/testdata/coredns-deployment.yaml
+  - https://docs.siderolabs.com/kubernetes-guides/security/pod-security
   - https://docs.siderolabs.com/talos/v1.15/getting-started/system-requirements
-  - https://github.com/siderolabs/talos/pull/6938 # CoreDNS tolerates the taint
+  - https://talos.dev/v0.10/guides/configuring-network-connectivity # apid, trustd
+  - https://talos.dev/latest/kubernetes-guides/configuration/kubeprism
 dnsToleratesTaint: true
 podSecurity: baseline
 podSecurityExempt: [kube-system]
