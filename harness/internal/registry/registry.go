@@ -3,6 +3,7 @@ package registry
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -13,6 +14,9 @@ import (
 
 // timeout bounds one question, with its logins and retries.
 const timeout = 30 * time.Second
+
+// retries ride out a dropped connection, without the seconds that the default spends on each image.
+var retries = remote.Backoff{Duration: 200 * time.Millisecond, Factor: 3, Jitter: 0.1, Steps: 3}
 
 // Answer is what a registry says of an image.
 type Answer struct {
@@ -33,11 +37,14 @@ func Ask(ctx context.Context, image string) (Answer, error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 
-	credentials, err := authn.Resolve(ctx, authn.DefaultKeychain, ref.Context())
+	credentials, err := credentialsFor(ctx, ref.Context())
+	if errors.Is(err, context.Canceled) {
+		return Answer{}, explain(err, host, image)
+	}
 	if err != nil {
 		return Answer{}, fmt.Errorf("cannot read the credentials for %s: check Docker's config.json and the credential helper that it names: %w", host, err)
 	}
-	manifest, err := remote.Get(ref, remote.WithContext(ctx), remote.WithAuth(credentials))
+	manifest, err := remote.Get(ref, remote.WithContext(ctx), remote.WithAuth(credentials), remote.WithRetryBackoff(retries))
 	if isAbsent(err) {
 		return Answer{}, nil
 	}
@@ -49,4 +56,24 @@ func Ask(ctx context.Context, image string) (Answer, error) {
 		return Answer{}, explain(err, host, image)
 	}
 	return Answer{Exists: true, Platforms: platforms}, nil
+}
+
+// credentialsFor gives up when ctx ends, which the keychain does not: a credential helper may wait
+// for a passphrase that nobody will type.
+func credentialsFor(ctx context.Context, repository name.Repository) (authn.Authenticator, error) {
+	type result struct {
+		credentials authn.Authenticator
+		err         error
+	}
+	done := make(chan result, 1)
+	go func() {
+		credentials, err := authn.Resolve(ctx, authn.DefaultKeychain, repository)
+		done <- result{credentials, err}
+	}()
+	select {
+	case r := <-done:
+		return r.credentials, r.err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
 }
