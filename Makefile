@@ -5,11 +5,15 @@ export SCENARIO FOCUS
 WITH_ENGINE := hack/with-engine
 # Clusters at a time in the end-to-end tests.
 PROCS ?= 3
+KUBERNETES ?= 1.34.3 1.33.4 1.31.4
+FOUNDING := harvester-cloud-config harvester-cloud-config-path machine-controller-false-success \
+	stackit-missing-toleration stackit-image-tag stackit-node-controller-disabled stackit-stacked \
+	hetzner-feature-gate hetzner-pending-cni hetzner-pending-firewall healthy slow-start
 REPORTS := artifacts/reports
 FIXTURES := harness/internal/diagnose/testdata/recorded
 
 .DEFAULT_GOAL := help
-.PHONY: help build repro test unit e2e lint bench docs fixtures
+.PHONY: help build repro test unit e2e matrix lint bench docs fixtures
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-9s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -32,6 +36,11 @@ e2e: build ## Run the tests on kind; FOCUS=text picks some
 	go tool ginkgo build -o bin/e2e.test ./e2e
 	$(WITH_ENGINE) go tool ginkgo run --procs=$(PROCS) --timeout=80m --fail-on-empty --fail-on-pending --silence-skips --no-color \
 		--focus="$$FOCUS" --output-dir=$(REPORTS) --junit-report=e2e.xml bin/e2e.test -- -checkout="$$PWD"
+
+matrix: build ## Run the founding scenarios on each tested Kubernetes; KUBERNETES=1.31.4 picks one
+	@status=0; for version in $(KUBERNETES); do \
+		$(WITH_ENGINE) bin/repro run --kubernetes "$$version" --parallel 2 --junit "$(REPORTS)/matrix-$$version.xml" $(FOUNDING) || status=1; \
+	done; exit $$status
 
 lint: ## Run go vet, golangci-lint, shellcheck and actionlint
 	hack/lint

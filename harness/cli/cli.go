@@ -15,7 +15,6 @@ import (
 	"k8s.io/klog/v2"
 	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 
-	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/report"
 )
 
@@ -74,48 +73,8 @@ Exit status: 0 passed or healthy, 1 failed or broken, 2 could not do the job, 3 
 		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
 	})
 	out := new(format("text"))
-	root.PersistentFlags().VarP(out, "output", "o", "output format: text or json")
-	root.AddCommand(newDiagnose(out), newWait(out), newFix(out), newExplain(out), newList(out), newRun(out), newDoctor(out), newClean(out))
+	root.PersistentFlags().VarP(out, "output", "o", "output format: text, json, or another that the command's help names")
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error { return out.check(cmd) }
+	root.AddCommand(newDiagnose(out), newWait(out), newFix(out), newCheck(out), newExplain(out), newList(out), newRun(out), newNew(out), newDoctor(out), newClean(out))
 	return root
-}
-
-// format is the value of --output.
-type format string
-
-func (f *format) String() string { return string(*f) }
-func (f *format) Type() string   { return "format" }
-
-func (f *format) Set(value string) error {
-	if value != "text" && value != "json" {
-		return errors.New("choose text or json")
-	}
-	*f = format(value)
-	return nil
-}
-
-func (f *format) isText() bool { return *f == "text" }
-
-// print writes a result to standard output, as JSON or through text.
-func (f *format) print(cmd *cobra.Command, result any, text func(*report.Printer)) error {
-	if f.isText() {
-		text(report.New(cmd.OutOrStdout()))
-		return nil
-	}
-	return report.JSON(cmd.OutOrStdout(), result)
-}
-
-// conclude prints a result that holds a verdict, and returns the verdict's exit status.
-func (f *format) conclude(cmd *cobra.Command, result any, verdict cause.Verdict) error {
-	return cmp.Or(f.print(cmd, result, func(p *report.Printer) { p.Verdict(verdict) }), statusOf(verdict))
-}
-
-func statusOf(verdict cause.Verdict) error {
-	switch verdict.Status {
-	case cause.Healthy:
-		return nil
-	case cause.Broken:
-		return failed
-	default:
-		return noVerdict
-	}
 }

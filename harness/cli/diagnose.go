@@ -19,7 +19,8 @@ func newDiagnose(out *format) *cobra.Command {
 An input is a 'kubectl cluster-info dump' (folder, tar.gz, zip or stream), YAML or JSON objects, or
 text as people paste it: tables, describe output, events and logs. "-" is standard input. Several
 inputs are merged.`,
-		Example: "  repro diagnose\n  kubectl cluster-info dump -A | repro diagnose -\n  repro diagnose issue.md ccm.log",
+		Example:     "  repro diagnose\n  kubectl cluster-info dump -A | repro diagnose -\n  repro diagnose issue.md ccm.log",
+		Annotations: alsoWrites(markdown),
 		RunE: func(cmd *cobra.Command, inputs []string) error {
 			if len(inputs) > 0 {
 				s, err := evidence.Read(cmd.Context(), inputs, cmd.InOrStdin(), diagnose.Suspects())

@@ -4,11 +4,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/report"
+	"github.com/ccm-repro/ccm-repro/harness/internal/run"
 	"github.com/ccm-repro/ccm-repro/harness/internal/scenario"
 )
 
 func newList(out *format) *cobra.Command {
-	return &cobra.Command{
+	var shard run.Shard
+	cmd := &cobra.Command{
 		Use:     "list",
 		Short:   "List the scenarios, with their causes and sources",
 		Example: "  repro list -o json",
@@ -18,8 +20,10 @@ func newList(out *format) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			listed := report.List(scenarios)
+			listed := report.List(shard.Of(scenarios))
 			return out.print(cmd, listed, func(p *report.Printer) { p.Scenarios(listed) })
 		},
 	}
+	addShardFlag(cmd.Flags(), &shard)
+	return cmd
 }

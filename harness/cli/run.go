@@ -1,9 +1,10 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
-	"strings"
+	"fmt"
+	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -12,56 +13,132 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/report"
 	"github.com/ccm-repro/ccm-repro/harness/internal/run"
 	"github.com/ccm-repro/ccm-repro/harness/internal/scenario"
+	"github.com/ccm-repro/ccm-repro/harness/internal/standin"
+	"github.com/ccm-repro/ccm-repro/harness/internal/supply"
 )
 
-func addNodeImageFlag(flags *pflag.FlagSet, value *string) {
-	flags.StringVar(value, "node-image", "", "'official', 'offline', or an image's name (default: official, or offline on the private engine)")
+func addShardFlag(flags *pflag.FlagSet, shard *run.Shard) {
+	flags.Var(shard, "shard", "take only part I of N equal parts of the scenarios")
+}
+
+// runCommand holds the flags that choose what to run.
+type runCommand struct {
+	suite
+	manifests         manifestFlags
+	all               bool
+	shard             run.Shard
+	images, nodeFiles []string
 }
 
 func newRun(out *format) *cobra.Command {
-	var options run.Options
-	var all bool
+	c := &runCommand{suite: suite{out: out}}
 	cmd := &cobra.Command{
 		Use:   "run SCENARIO...",
 		Short: "Reproduce a failure on kind, diagnose it, repair it and verify the recovery",
 		Long: `Reproduce a failure on a kind cluster of its own, diagnose it, repair it and verify the recovery.
-A scenario is a name from 'repro list', or a folder. Your kubeconfig is neither read nor written.`,
-		Example:   "  repro run harvester-cloud-config\n  repro run --keep ./my-scenario\n  repro run --all -o json",
-		ValidArgs: scenario.Names(),
-		Args:      cobra.ArbitraryArgs,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if options.Timeout <= 0 {
-				return errors.New("--timeout has to be more than 0")
-			}
-			scenarios, err := openScenarios(args, all)
-			if err := errors.Join(err, remedy.CheckFixID(options.Fix)); err != nil {
+A scenario is a name from 'repro list', or a folder. Your kubeconfig is neither read nor written.
+
+With --manifests it installs your own on tainted nodes, with stand-ins behind their images, and passes
+if the cluster bootstraps. -o also takes markdown.`,
+		Example: `  repro run harvester-cloud-config
+  repro run --keep ./my-scenario
+  repro run --all --shard 1/4 --parallel 2 --junit junit.xml
+  repro run --manifests deploy/ --profile k3s`,
+		ValidArgs:   scenario.Names(),
+		Args:        cobra.ArbitraryArgs,
+		Annotations: alsoWrites(markdown),
+		RunE: func(cmd *cobra.Command, names []string) error {
+			scenarios, err := c.choose(cmd, names)
+			if errors.Is(err, standin.ErrNoController) {
+				report.New(cmd.ErrOrStderr()).Line("repro: %s", err.Error())
+				return noVerdict
+			} else if err != nil {
 				return err
 			}
-			return runScenarios(cmd, out, scenarios, options)
+			return c.run(cmd, c.shard.Of(scenarios))
 		},
 	}
 	flags := cmd.Flags()
-	flags.BoolVar(&all, "all", false, "run every built-in scenario")
-	flags.BoolVar(&options.Keep, "keep", false, "stop at the reproduced failure, and leave the cluster running")
-	flags.StringVar((*string)(&options.Fix), "fix", "", "id of a fix to apply in place of the best one")
-	flags.DurationVar(&options.Timeout, "timeout", run.DefaultTimeout, "how long a symptom, a cause or a recovery may take to show")
-	flags.StringVar(&options.Artifacts, "artifacts", "artifacts", "folder for the evidence of a failed run")
-	flags.StringVar(&options.Record, "record", "", "folder for the snapshot behind each verdict")
-	flags.Uint16Var(&options.APIServerPort, "api-server-port", 0, "local port of the API server (default: a free one)")
-	flags.Var(&options.Kubernetes, "kubernetes", "Kubernetes version of the clusters")
-	addNodeImageFlag(flags, &options.NodeImage)
+	c.addFlags(flags)
+	c.manifests.add(flags)
+	addShardFlag(flags, &c.shard)
+	flags.BoolVar(&c.all, "all", false, "run every built-in scenario")
+	flags.IntVar(&c.parallel, "parallel", 1, "how many clusters to run side by side")
+	flags.StringVar(&c.options.Record, "record", "", "folder for the snapshot behind each verdict")
+	flags.StringArrayVar(&c.manifests.source.Paths, "manifests", nil, "file, folder, kustomization or chart to install, in place of a scenario")
+	flags.StringArrayVar(&c.nodeFiles, "node-file", nil, "with --manifests: path of a file that your installer writes on the nodes")
+	flags.StringArrayVar(&c.images, "image", nil, "NAME=SOURCE: run a real image, from the engine or a tar file, in place of a stand-in")
 	return cmd
 }
 
-// Every scenario is loaded before the first boots, so a mistake in the last costs no time.
-func openScenarios(names []string, all bool) ([]*scenario.Scenario, error) {
+// Everything is loaded before the first cluster boots, so a mistake in the last scenario costs no time.
+func (c *runCommand) choose(cmd *cobra.Command, names []string) ([]*scenario.Scenario, error) {
+	for _, text := range c.images {
+		own, err := supply.ParseOwnImage(text)
+		if err != nil {
+			return nil, err
+		}
+		c.options.Own = append(c.options.Own, own)
+	}
+	open := func() ([]*scenario.Scenario, error) { return openScenarios(cmd, names, c.all) }
+	if len(c.manifests.source.Paths) > 0 {
+		open = func() ([]*scenario.Scenario, error) { return c.openManifests(cmd, names) }
+	}
+	scenarios, err := open()
+	if err := errors.Join(err, remedy.CheckFixID(c.options.Fix)); err != nil {
+		return nil, err
+	}
+	for _, own := range c.options.Own {
+		if !slices.ContainsFunc(scenarios, func(s *scenario.Scenario) bool {
+			return slices.ContainsFunc(s.Images, func(image scenario.Image) bool { return own.Replaces(image.Name) })
+		}) {
+			return nil, fmt.Errorf("--image: nothing here uses %s; give the image's name as the manifests have it", own.Name)
+		}
+	}
+	return scenarios, nil
+}
+
+func (c *runCommand) openManifests(cmd *cobra.Command, names []string) ([]*scenario.Scenario, error) {
+	if len(names) > 0 || c.all || c.options.Fix != "" {
+		return nil, errors.New("--manifests takes no scenario, --all or --fix; give it once for each path")
+	}
+	c.manifests.kubernetes = c.options.Kubernetes
+	objects, chosen, err := c.manifests.read(cmd)
+	if err != nil {
+		return nil, err
+	}
+	// A CCM's minor version has to follow that of Kubernetes.
+	if c.manifests.library.IsZero() {
+		if err := c.manifests.library.Set(c.options.Kubernetes.String()); err != nil {
+			return nil, err
+		}
+	}
+	name := "manifests"
+	if path, err := filepath.Abs(c.manifests.source.Paths[0]); err == nil && c.manifests.source.Paths[0] != "-" {
+		name = filepath.Base(path)
+	}
+	s, err := standin.Trial(objects, standin.Options{
+		Name: name, Profile: chosen, Library: c.manifests.library, NodeFiles: c.nodeFiles,
+		IsReal: func(image string) bool {
+			return slices.ContainsFunc(c.options.Own, func(own supply.OwnImage) bool { return own.Replaces(image) })
+		},
+	})
+	return []*scenario.Scenario{s}, err
+}
+
+func openScenarios(cmd *cobra.Command, names []string, all bool) ([]*scenario.Scenario, error) {
+	for _, flag := range []string{"profile", "values", "set", "namespace", "cloud-provider-version", "node-file"} {
+		if cmd.Flags().Changed(flag) {
+			return nil, fmt.Errorf("--%s goes with --manifests; a scenario says that for itself", flag)
+		}
+	}
 	switch {
 	case all && len(names) > 0:
 		return nil, errors.New("give either scenarios or --all")
 	case all:
 		return scenario.All()
 	case len(names) == 0:
-		return nil, errors.New("name a scenario from 'repro list', or pass --all")
+		return nil, errors.New("name a scenario from 'repro list', or pass --all or --manifests")
 	}
 	scenarios := make([]*scenario.Scenario, len(names))
 	problems := make([]error, len(names))
@@ -69,33 +146,4 @@ func openScenarios(names []string, all bool) ([]*scenario.Scenario, error) {
 		scenarios[i], problems[i] = scenario.Open(name)
 	}
 	return scenarios, errors.Join(problems...)
-}
-
-func runScenarios(cmd *cobra.Command, out *format, scenarios []*scenario.Scenario, options run.Options) error {
-	var results []run.Result
-	var failures []string
-	var trouble error
-	for _, s := range scenarios {
-		options.Progress = report.NewProgress(cmd.ErrOrStderr(), s)
-		var result run.Result
-		result, trouble = run.Scenario(cmd.Context(), s, options)
-		if results = append(results, result); trouble != nil {
-			break
-		}
-		if out.isText() {
-			report.New(cmd.OutOrStdout()).Result(result)
-		}
-		if !result.Passed {
-			failures = append(failures, result.Name)
-		}
-	}
-	err := out.print(cmd, map[string]any{"results": results}, func(p *report.Printer) {
-		if len(scenarios) > 1 && trouble == nil {
-			p.Line("\n%d passed, %d failed %s", len(results)-len(failures), len(failures), strings.Join(failures, " "))
-		}
-	})
-	if err = cmp.Or(trouble, err); err == nil && len(failures) > 0 {
-		return failed
-	}
-	return err
 }

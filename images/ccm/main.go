@@ -2,8 +2,11 @@
 // controllers are those of k8s.io/cloud-provider; only the cloud behind it is simulated.
 //
 // What a provider would compile in comes from the image's environment, which no pod spec shows:
-// STAND_IN_PROVIDER is its name, STAND_IN_FEATURE_GATES lists further gates that it knows, and
-// STAND_IN_ROUTES makes it offer routes.
+// STAND_IN_PROVIDER is its name, STAND_IN_FEATURE_GATES lists further gates that it knows,
+// STAND_IN_ROUTES makes it offer routes, and STAND_IN_ENDPOINT is where it looks for the cloud.
+//
+// With STAND_IN_TOKEN it is lenient: it signs in with that whatever its configuration says, and passes
+// over the flags and gates that it does not know, except those in STAND_IN_REJECTS.
 package main
 
 import (
@@ -41,8 +44,12 @@ func main() {
 		klog.Exit(err)
 	}
 	opts.KubeCloudShared.CloudProvider.Name = name
-	os.Exit(cli.Run(app.NewCloudControllerManagerCommand(opts, initProvider,
-		app.DefaultInitFuncConstructors, names.CCMControllerAliases(), cliflag.NamedFlagSets{}, wait.NeverStop)))
+	command := app.NewCloudControllerManagerCommand(opts, initProvider,
+		app.DefaultInitFuncConstructors, names.CCMControllerAliases(), cliflag.NamedFlagSets{}, wait.NeverStop)
+	if os.Getenv("STAND_IN_TOKEN") != "" {
+		command.SetArgs(leniency{name, command.Flags(), strings.Fields(os.Getenv("STAND_IN_REJECTS"))}.forgive(os.Args[1:]))
+	}
+	os.Exit(cli.Run(command))
 }
 
 func initProvider(config *config.CompletedConfig) cloudprovider.Interface {

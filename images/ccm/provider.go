@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -22,8 +23,9 @@ type settings struct {
 }
 
 func readSettings(name string, cloudConfig io.Reader) (settings, error) {
-	s := settings{Endpoint: cloudapi.DefaultEndpoint, Token: os.Getenv(strings.ToUpper(name) + "_TOKEN")}
-	if cloudConfig == nil {
+	builtIn := os.Getenv("STAND_IN_TOKEN")
+	s := settings{Endpoint: cmp.Or(os.Getenv("STAND_IN_ENDPOINT"), cloudapi.DefaultEndpoint), Token: cmp.Or(builtIn, os.Getenv(strings.ToUpper(name)+"_TOKEN"))}
+	if cloudConfig == nil || builtIn != "" {
 		return s, nil
 	}
 	content, err := io.ReadAll(cloudConfig)

@@ -126,8 +126,8 @@ type Victim struct {
 type Detail struct {
 	Container string
 	Volume    string
-	// Field leads from the pod's spec to what is at fault, as in {"containers", 0, "image"}.
-	Field []any
+	// Field is the part of the object that is at fault.
+	Field object.Field
 	// Word is the flag, gate, provider, image or path at fault.
 	Word   string
 	Taints []corev1.Taint

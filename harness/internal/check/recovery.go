@@ -37,6 +37,10 @@ type Recovery struct {
 // NewRecovery notes the workloads that the cluster has now.
 func (c Checker) NewRecovery(ctx context.Context, s *scenario.Scenario) (*Recovery, error) {
 	r := &Recovery{checker: c, scenario: s, wanted: map[object.Ref]int32{}}
+	if s.Trial != nil { // A user's other workloads may well not fit on two nodes.
+		r.wanted[object.Ref{Kind: object.Deployment, Namespace: metav1.NamespaceSystem, Name: "coredns"}] = 1
+		return r, nil
+	}
 	workloads, err := c.workloads(ctx)
 	for ref, workload := range workloads {
 		if wanted := ready.Wanted(workload); wanted > 0 {
@@ -103,12 +107,19 @@ func (r *Recovery) Check(ctx context.Context) ([]string, error) {
 	if len(lacks) > 0 {
 		return nil, lacks
 	}
-	return slices.Concat(nodes, []string{fmt.Sprintf("all %d workloads are Ready or complete", len(r.wanted))}, own), nil
+	working := fmt.Sprintf("all %d workloads are Ready or complete", len(r.wanted))
+	if r.scenario.Trial != nil {
+		working = "cluster DNS is Ready"
+	}
+	return slices.Concat(nodes, []string{working}, own), nil
 }
 
 // Await waits until the cluster has recovered, and the controller has stayed up since.
 func (r *Recovery) Await(ctx context.Context) (seen []string, err error) {
 	steady := ready.Steady{For: staysUp}
+	if trial := r.scenario.Trial; trial != nil {
+		steady.For = max(steady.For, trial.StaysUp)
+	}
 	controller := r.scenario.Recovery.Controller.Ref
 	err = kube.Await(ctx, "recovery", func(ctx context.Context) (err error) {
 		if seen, err = r.Check(ctx); err != nil {
@@ -116,8 +127,12 @@ func (r *Recovery) Await(ctx context.Context) (seen []string, err error) {
 			return err
 		}
 		pods, err := r.checker.podsOf(ctx, controller)
-		if err == nil && !steady.Holds(time.Now(), pods) {
-			return fmt.Errorf("%s has not stayed up for %s", controller, staysUp)
+		pods = slices.DeleteFunc(pods, func(pod *corev1.Pod) bool { return ready.Object(pod) != nil })
+		if len(pods) == 0 {
+			steady.Reset()
+		}
+		if err == nil && (len(pods) == 0 || !steady.Holds(time.Now(), pods)) {
+			return fmt.Errorf("%s has not stayed up for %s", controller, steady.For)
 		}
 		return err
 	})
@@ -144,6 +159,11 @@ func (r *Recovery) nodes(ctx context.Context) (seen []string, lacks NotRecovered
 			lacks = append(lacks, "node "+name+" does not exist")
 		case err != nil:
 			return nil, nil, err
+		case r.scenario.Trial != nil && r.scenario.Trial.RealController:
+			if err := ready.Node(node); err != nil {
+				lacks = append(lacks, err.Error())
+			}
+			seen = append(seen, fmt.Sprintf("%s has lost the taint, and has the providerID %s", name, node.Spec.ProviderID))
 		case r.scenario.Cluster.CloudProvider != scenario.None:
 			if err := matchesInstance(node, cloud.Instances[name]); err != nil {
 				lacks = append(lacks, err.Error())

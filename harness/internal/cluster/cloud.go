@@ -14,9 +14,8 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/scenario"
 )
 
-// The cloud has an address of its own, so that a firewall rule can cut it off and nothing else.
 const (
-	cloudAddress = "192.0.2.10"
+	cloudAddress = scenario.CloudAddress
 	cloudHost    = "api.cloud.test"
 	cloudPort    = 7480
 	controlPort  = 7500
@@ -39,9 +38,9 @@ func (c *Cluster) startCloud(ctx context.Context, addresses map[string]string) e
 	if err != nil {
 		return err
 	}
-	script := fmt.Sprintf(`mkdir -p /opt/cloud; cd /opt/cloud; cat >cloud; chmod +x cloud; printf %%s %[1]s >config.json
-ip address add %[2]s/32 dev lo
-systemd-run --unit=cloud /opt/cloud/cloud --config=/opt/cloud/config.json --api=%[2]s:%[3]d --dns=%[2]s:53 --control=:%[4]d`,
+	script := fmt.Sprintf(`mkdir -p /opt/cloud; cd /opt/cloud; [ ! -e cloud ] || systemctl stop cloud; cat >cloud; chmod +x cloud; printf %%s %[1]s >config.json
+ip address replace %[2]s/32 dev lo
+systemd-run --collect --unit=cloud /opt/cloud/cloud --config=/opt/cloud/config.json --api=%[2]s:%[3]d --dns=%[2]s:53 --control=:%[4]d`,
 		shellescape.Quote(string(config)), cloudAddress, cloudPort, controlPort)
 	if _, err := c.shell(ctx, scenario.NodeName(0), script, bytes.NewReader(program)); err != nil {
 		return fmt.Errorf("starting the simulated cloud: %w", err)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -30,6 +31,8 @@ type Spec struct {
 	Engine   engine.Engine
 	Image    supply.NodeImage
 	Programs supply.Programs
+	// Own images are served in place of the stand-ins that they replace.
+	Own []supply.OwnImage
 	// APIServerPort is the API server's port on this machine. Zero picks a free one.
 	APIServerPort uint16
 }
@@ -74,6 +77,22 @@ func (c *Cluster) Boot(ctx context.Context) error {
 	for _, step := range []func(context.Context) error{
 		c.create, c.connect, c.prepareNodes, c.pushImages, c.shapeNodes, c.awaitServices,
 	} {
+		if err := step(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Adopt sets a cluster that has nothing installed up for another scenario of the same shape.
+func (c *Cluster) Adopt(ctx context.Context, next *scenario.Scenario) error {
+	wanted := c.spec
+	wanted.Scenario = next
+	if !reflect.DeepEqual(kindConfig(wanted), kindConfig(c.spec)) {
+		return fmt.Errorf("%s needs other nodes or kubelet flags than this cluster has; boot one for it", next.Name)
+	}
+	c.spec = wanted
+	for _, step := range []func(context.Context) error{c.prepareNodes, c.pushImages, c.shapeNodes} {
 		if err := step(ctx); err != nil {
 			return err
 		}

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/google/go-containerregistry/pkg/name"
@@ -19,6 +20,7 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/types"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/scenario"
+	"github.com/ccm-repro/ccm-repro/harness/internal/supply"
 )
 
 const programFolder = "/opt/stand-in"
@@ -29,6 +31,12 @@ func (c *Cluster) Registry() string { return c.control }
 func (c *Cluster) pushImages(ctx context.Context) error {
 	layers := map[string]v1.Layer{}
 	for _, served := range append([]scenario.Image{defaultCNIImage}, c.spec.Scenario.Images...) {
+		if i := slices.IndexFunc(c.spec.Own, func(own supply.OwnImage) bool { return own.Replaces(served.Name) }); i >= 0 {
+			if err := c.pushOwn(ctx, served, c.spec.Own[i]); err != nil {
+				return err
+			}
+			continue
+		}
 		program := served.Program
 		if program == "job" {
 			program = "workload"
@@ -50,6 +58,18 @@ func (c *Cluster) pushImages(ctx context.Context) error {
 	return nil
 }
 
+func (c *Cluster) pushOwn(ctx context.Context, served scenario.Image, own supply.OwnImage) error {
+	image, err := own.Open(ctx, c.spec.Engine, c.record.folder)
+	if err != nil {
+		return err
+	}
+	target, err := name.NewTag(c.control+"/"+served.Path(), name.Insecure)
+	if err != nil {
+		return err
+	}
+	return remote.Write(target, image, remote.WithContext(ctx))
+}
+
 // Each image adds its command as a link, so that all names of a program share the one large layer.
 func (c *Cluster) push(ctx context.Context, served scenario.Image, program string, programLayer v1.Layer) error {
 	command := cmp.Or(served.Command, program)
@@ -64,7 +84,7 @@ func (c *Cluster) push(ctx context.Context, served scenario.Image, program strin
 	base := mutate.ConfigMediaType(mutate.MediaType(empty.Image, types.OCIManifestSchema1), types.OCIConfigJSON)
 	image, err := mutate.ConfigFile(base, &v1.ConfigFile{
 		OS: platform.OS, Architecture: platform.Architecture, RootFS: v1.RootFS{Type: "layers"},
-		Config: v1.Config{Entrypoint: []string{command}, Env: imageEnv(served, c.spec.Scenario.Cloud.Provider)},
+		Config: v1.Config{Entrypoint: []string{command}, Env: imageEnv(served, c.spec.Scenario.Cloud)},
 	})
 	if err != nil {
 		return err
@@ -72,11 +92,7 @@ func (c *Cluster) push(ctx context.Context, served scenario.Image, program strin
 	if image, err = mutate.AppendLayers(image, programLayer, link); err != nil {
 		return err
 	}
-	original, err := name.NewTag(served.Name)
-	if err != nil {
-		return err
-	}
-	target, err := name.NewTag(c.control+"/"+original.RepositoryStr()+":"+original.TagStr(), name.Insecure)
+	target, err := name.NewTag(c.control+"/"+served.Path(), name.Insecure)
 	if err != nil {
 		return err
 	}
@@ -84,13 +100,16 @@ func (c *Cluster) push(ctx context.Context, served scenario.Image, program strin
 	return remote.WriteIndex(target, index, remote.WithContext(ctx))
 }
 
-func imageEnv(served scenario.Image, provider string) []string {
+func imageEnv(served scenario.Image, cloud scenario.Cloud) []string {
 	env := []string{"PATH=/bin"}
 	switch served.Program {
 	case "job":
 		env = append(env, "STAND_IN_JOB=true")
 	case "ccm":
-		env = append(env, "STAND_IN_PROVIDER="+provider, "STAND_IN_FEATURE_GATES="+strings.Join(served.FeatureGates, " "))
+		env = append(env, "STAND_IN_PROVIDER="+cloud.Provider, "STAND_IN_ENDPOINT="+served.Endpoint, "STAND_IN_FEATURE_GATES="+strings.Join(served.FeatureGates, " "))
+		if served.Lenient {
+			env = append(env, "STAND_IN_TOKEN="+cloud.Token, "STAND_IN_REJECTS="+strings.Join(served.Rejects, " "))
+		}
 		if served.Routes {
 			env = append(env, "STAND_IN_ROUTES=true")
 		}

@@ -100,13 +100,19 @@ func checkKubeletArgs(node string, actual []string, wanted patch) error {
 // shapeNodes adds labels and taints through the API, because a kubelet may not claim a role.
 func (c *Cluster) shapeNodes(ctx context.Context) error {
 	for i, wanted := range c.spec.Scenario.Cluster.Nodes {
-		if len(wanted.Labels)+len(wanted.Taints) == 0 {
+		if len(wanted.Labels)+len(wanted.Taints) == 0 && !wanted.Bare {
 			continue
 		}
 		err := retry.RetryOnConflict(retry.DefaultBackoff, func() error {
 			node, err := c.Typed.CoreV1().Nodes().Get(ctx, scenario.NodeName(i), metav1.GetOptions{})
 			if err != nil {
 				return err
+			}
+			if wanted.Bare {
+				const role = "node-role.kubernetes.io/control-plane"
+				delete(node.Labels, role)
+				delete(node.Labels, corev1.LabelNodeExcludeBalancers)
+				node.Spec.Taints = slices.DeleteFunc(node.Spec.Taints, func(taint corev1.Taint) bool { return taint.Key == role })
 			}
 			maps.Copy(node.Labels, wanted.Labels)
 			for _, t := range wanted.Taints {

@@ -5,6 +5,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -12,6 +13,7 @@ import (
 
 var (
 	reference = regexp.MustCompile(`\$\$|\$\(([^)]+)\)`)
+	unquote   = strings.NewReplacer(`"`, "", `'`, "")
 	shells    = []string{"sh", "bash", "ash", "dash"}
 )
 
@@ -33,7 +35,7 @@ func Words(container *corev1.Container) []string {
 		}
 		for field := range strings.FieldsSeq(word) {
 			if field != `\` {
-				words = append(words, strings.NewReplacer(`"`, "", `'`, "").Replace(field))
+				words = append(words, unquote.Replace(field))
 			}
 		}
 	}
@@ -125,4 +127,55 @@ func Edit(container *corev1.Container, flag string, edit func(value string) (edi
 		}
 	}
 	return changed
+}
+
+// Flags names each long flag once, without its hyphens. In a script, only those of its last command count.
+func Flags(container *corev1.Container) []string {
+	var flags []string
+	for _, word := range Arguments(container) {
+		name, _, _ := strings.Cut(word, "=")
+		if name, long := strings.CutPrefix(name, "--"); long && name != "" && !slices.Contains(flags, name) {
+			flags = append(flags, name)
+		}
+	}
+	return flags
+}
+
+var scriptBreak = regexp.MustCompile(`\n|;|&&|\|\|?`)
+
+// Arguments returns the words from the first flag on, as they are written. Of a script, it takes the
+// last command that has a long flag.
+func Arguments(container *corev1.Container) []string {
+	words := slices.Concat(container.Command, container.Args)
+	if IsScript(container) {
+		commands := scriptBreak.Split(strings.ReplaceAll(strings.Join(words[1:], "\n"), "\\\n", " "), -1)
+		words = nil
+		for _, command := range commands {
+			if strings.Contains(command, " --") && !strings.HasPrefix(strings.TrimSpace(command), "#") {
+				words = strings.Fields(unquote.Replace(command))
+			}
+		}
+	}
+	if first := slices.IndexFunc(words, func(word string) bool { return strings.HasPrefix(word, "-") }); first >= 0 {
+		return words[first:]
+	}
+	return nil
+}
+
+// Gate is one entry of --feature-gates.
+type Gate struct {
+	Name string
+	On   bool
+}
+
+// Gates lists the entries whose value is written out.
+func Gates(container *corev1.Container) []Gate {
+	var gates []Gate
+	for entry := range strings.SplitSeq(strings.Join(Values(container, "feature-gates"), ","), ",") {
+		name, value, _ := strings.Cut(entry, "=")
+		if on, err := strconv.ParseBool(strings.TrimSpace(value)); err == nil {
+			gates = append(gates, Gate{strings.TrimSpace(name), on})
+		}
+	}
+	return gates
 }

@@ -3,6 +3,7 @@ package diagnose
 
 import (
 	"cmp"
+	"encoding/json"
 	"slices"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
@@ -15,10 +16,7 @@ import (
 func Run(s *snapshot.Snapshot, awaited ...object.Ref) cause.Verdict {
 	v := newView(s, awaited)
 	for _, rule := range rules {
-		for _, f := range rule.find(v) {
-			f.rule = rule
-			v.findings = append(v.findings, f)
-		}
+		v.record(rule, rule.find(v))
 	}
 	verdict := cause.Verdict{Causes: []cause.Cause{}, Next: []string{}, Unseen: s.Unseen}
 	for _, f := range v.findings {
@@ -26,11 +24,22 @@ func Run(s *snapshot.Snapshot, awaited ...object.Ref) cause.Verdict {
 			verdict.Causes = append(verdict.Causes, v.explain(f))
 		}
 	}
-	slices.SortStableFunc(verdict.Causes, func(a, b cause.Cause) int {
-		return cmp.Or(cmp.Compare(a.Severity, b.Severity), a.ID.Rank()-b.ID.Rank(), cmp.Compare(a.Object.String(), b.Object.String()))
-	})
+	sortCauses(verdict.Causes)
 	v.conclude(&verdict)
 	return verdict
+}
+
+func (v *view) record(rule *Rule, found []*finding) {
+	for _, f := range found {
+		f.rule = rule
+		v.findings = append(v.findings, f)
+	}
+}
+
+func sortCauses(causes []cause.Cause) {
+	slices.SortStableFunc(causes, func(a, b cause.Cause) int {
+		return cmp.Or(cmp.Compare(a.Severity, b.Severity), a.ID.Rank()-b.ID.Rank(), cmp.Compare(a.Object.String(), b.Object.String()))
+	})
 }
 
 // A finding is what a rule reports. The driver adds what follows from it.
@@ -49,6 +58,11 @@ type finding struct {
 	unsure    bool
 	// effect replaces the link of the chain that the rule's stage would give.
 	effect string
+
+	// In manifests, a warning depends on something that they do not show, and a note is left to the installer.
+	warning, note bool
+	// patch is for a manual fix that can be written down all the same.
+	patch json.RawMessage
 }
 
 // overshadowed drops an error that a container survived, when what ended it is known too.
@@ -62,7 +76,7 @@ func (v *view) explain(f *finding) cause.Cause {
 	c := cause.Cause{
 		ID: f.rule.ID, Severity: cause.Error, Confidence: cause.Confirmed, Object: f.object,
 		Summary: plain.Text(f.summary), Evidence: []cause.Evidence{}, Chain: []string{}, Blocked: []cause.Victim{},
-		Fixes: f.fixes, Permanent: f.permanent, Detail: f.detail,
+		Fixes: f.fixes, Permanent: f.permanent, Detail: f.detail, Patch: f.patch,
 	}
 	if f.on != nil {
 		c.Object = f.on.ref
@@ -92,6 +106,8 @@ func (v *view) explain(f *finding) cause.Cause {
 func (v *view) harmless(f *finding) bool {
 	w := f.on
 	switch {
+	case v.plan != nil:
+		return f.warning || f.note || v.isBystanderToPlan(w)
 	case w == nil || w.awaited || w.role == podNetwork || f.rule.stage == afterwards:
 		return false
 	case v.isAuxiliary(w):

@@ -3,9 +3,14 @@ package diagnose
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 
 	"al.essio.dev/pkg/shellescape"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	podsecurity "k8s.io/pod-security-admission/api"
+	"k8s.io/pod-security-admission/policy"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/object"
@@ -34,8 +39,7 @@ var admissionRejected = &Rule{
 			"A webhook whose own pods wait for the CCM has to skip the namespace "+namespace+".")
 		switch {
 		case strings.Contains(c.text, "PodSecurity "):
-			fix = manual("Allow privileged pods in the namespace",
-				kubectl("label", object.Ref{Kind: "Namespace", Name: namespace}, "pod-security.kubernetes.io/enforce=privileged", "--overwrite"))
+			fix = allowPrivileged(namespace)
 		case strings.Contains(c.text, "quota"):
 			fix = manual("Raise the quota, or set the requests that it demands", "kubectl describe resourcequotas -n "+shellescape.Quote(namespace))
 		case missingAccount.MatchString(c.text) || strings.Contains(c.text, "no PriorityClass"):
@@ -43,4 +47,42 @@ var admissionRejected = &Rule{
 		}
 		return &finding{summary: "the API server refuses to create the pod", fixes: []cause.Fix{fix}}
 	}),
+	foresee: eachPlanned(func(v *view, w *workload) []*finding {
+		found := v.podSecurityRefusal(w)
+		for _, gap := range v.plan.held.Admission(w.ref.Namespace, w.spec) {
+			found = append(found, leftToInstaller(w, gap))
+		}
+		return found
+	}),
+}
+
+func allowPrivileged(namespace string) cause.Fix {
+	return manual("Allow privileged pods in the namespace",
+		kubectl("label", object.Ref{Kind: object.Namespace, Name: namespace}, podsecurity.EnforceLevelLabel+"=privileged", "--overwrite"))
+}
+
+// podSecurityRefusal asks the API server's own checks. Only a namespace in the manifests shows its labels.
+func (v *view) podSecurityRefusal(w *workload) []*finding {
+	ref := object.Ref{Kind: object.Namespace, Name: w.ref.Namespace}
+	namespace, held := v.plan.held[ref].(*corev1.Namespace)
+	level := v.plan.Profile.PodSecurity
+	if held {
+		level = cmp.Or(namespace.Labels[podsecurity.EnforceLevelLabel], level)
+	}
+	checks, err := policy.NewEvaluator(policy.DefaultChecks(), nil)
+	if err != nil || level == "" || slices.Contains(v.plan.Profile.PodSecurityExempt, ref.Name) {
+		return nil
+	}
+	enforced, _ := podsecurity.ParseLevel(level) // What does not parse is restricted, as it is to the API server.
+	result := policy.AggregateCheckResults(checks.EvaluatePod(
+		podsecurity.LevelVersion{Level: enforced, Version: podsecurity.LatestVersion()}, &metav1.ObjectMeta{}, w.spec))
+	if result.Allowed {
+		return nil
+	}
+	return []*finding{{
+		summary: "Pod Security would refuse its pod in the namespace " + ref.Name, warning: !held, permanent: true,
+		facts: fact("Pod Security", "the level %s forbids %s", enforced, result.ForbiddenDetail()), fixes: []cause.Fix{allowPrivileged(ref.Name)},
+		detail: cause.Detail{Field: object.Field{"metadata", "namespace"}},
+		patch:  v.patchOf(ref, "v1", "metadata", map[string]any{"labels": map[string]any{podsecurity.EnforceLevelLabel: podsecurity.LevelPrivileged}}),
+	}}
 }

@@ -29,6 +29,7 @@ var ccmNotInstalled = &Rule{
 		if off := find(v.initialisers(), func(w *workload) bool { return w.scaledOff }); off != nil && len(v.initialisers()) == 1 {
 			return &finding{
 				on: off, summary: off.noun() + " is scaled to zero", facts: fact("spec", "replicas: 0"),
+				detail: cause.Detail{Field: object.Field{"spec", "replicas"}}, patch: v.patchOf(off.ref, "apps/v1", "spec", map[string]int{"replicas": 1}),
 				fixes: []cause.Fix{manual("Scale it up", kubectl("scale", off.ref, "--replicas=1"))},
 			}
 		}

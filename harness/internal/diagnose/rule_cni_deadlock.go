@@ -7,6 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/object"
 )
 
 // A CNI that prints one of these lacks something that the CCM gives a node.
@@ -32,7 +33,7 @@ var cniDeadlock = &Rule{
 				summary:   fmt.Sprintf("it needs the pod network, and %s waits for it", cni.ref.Name),
 				effect:    w.noun() + " cannot start",
 				permanent: true, facts: waiting, unsure: len(v.nodes) == 0, detail: cause.Detail{Taints: v.networkTaints()},
-				fixes: []cause.Fix{{ID: cause.UseHostNetwork, Summary: "Run it on the host's network and DNS, also on a node that is not Ready"}},
+				fixes: []cause.Fix{useHostNetwork},
 			}
 			if c := find(cni.clues, func(c *clue) bool { return c.shows(needsCloud) }); c != nil {
 				f.facts, f.permanent = append(f.facts, c.evidence()), false
@@ -45,7 +46,19 @@ var cniDeadlock = &Rule{
 		}
 		return nil
 	}),
+	foresee: eachPlanned(func(v *view, w *workload) []*finding {
+		f := v.plannedNetworkWait(w)
+		cni := find(v.withRole(podNetwork), func(cni *workload) bool { return cni.ref.Kind == object.DaemonSet && v.keptOutByCloudTaint(cni) })
+		if f == nil || cni == nil {
+			return nil
+		}
+		f.summary, f.effect, f.permanent = fmt.Sprintf("it needs the pod network, and %s waits for it", cni.ref.Name), w.noun()+" cannot start", true
+		f.facts = append(f.facts, fact(cni.ref.String(), "is kept off the nodes by %s", cloudTaintKey)...)
+		return []*finding{f}
+	}),
 }
+
+var useHostNetwork = cause.Fix{ID: cause.UseHostNetwork, Summary: "Run it on the host's network and DNS, also on a node that is not Ready"}
 
 func (v *view) keptOutByCloudTaint(cni *workload) bool {
 	if len(v.tainted) < len(v.nodes) || slices.ContainsFunc(cni.pods, func(pod *corev1.Pod) bool { return !isUnscheduled(pod) }) {

@@ -55,6 +55,31 @@ var cniNotReady = &Rule{
 		}
 		return nil
 	}),
+	foresee: eachPlanned(func(v *view, w *workload) []*finding {
+		f := v.plannedNetworkWait(w)
+		if f == nil || slices.ContainsFunc(v.findings, func(f *finding) bool { return f.rule.ID == cause.CNIDeadlock }) {
+			return nil
+		}
+		f.warning, f.summary = true, "it cannot start before a node is Ready, so the CNI has to come up first"
+		return []*finding{f}
+	}),
+}
+
+// plannedNetworkWait says why w would wait for the pod network, or is nil.
+func (v *view) plannedNetworkWait(w *workload) *finding {
+	f := &finding{detail: cause.Detail{Taints: v.networkTaints()}}
+	switch {
+	case v.isAuxiliary(w) || !w.bringsCCM():
+		return nil
+	case !w.spec.HostNetwork:
+		f.facts, f.fixes, f.detail.Field = fact("spec", "it is on the pod network"), []cause.Fix{useHostNetwork}, w.ref.InPodSpec("hostNetwork")
+	case len(untolerated(w.podToPlace(), f.detail.Taints)) > 0:
+		intolerant := lacksToleration(f.detail.Taints)
+		f.facts, f.fixes, f.detail.Field = fact("spec", "%s", intolerant.summary), intolerant.fixes, w.ref.InPodSpec("tolerations")
+	default:
+		return nil
+	}
+	return f
 }
 
 func (v *view) cniIsStuck(pod *corev1.Pod) bool {

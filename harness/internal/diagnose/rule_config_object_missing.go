@@ -11,6 +11,7 @@ import (
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/cmdline"
+	"github.com/ccm-repro/ccm-repro/harness/internal/needs"
 	"github.com/ccm-repro/ccm-repro/harness/internal/object"
 )
 
@@ -46,6 +47,26 @@ var configObjectMissing = &Rule{
 		f.fixes = append(f.fixes, manual("Create it as the provider's guide says", fmt.Sprintf("Give %s the keys that %s reads.", config, c.of.noun())))
 		return f
 	}),
+	foresee: eachPlanned(func(v *view, w *workload) []*finding {
+		var found []*finding
+		for _, gap := range v.plan.held.Config(w.ref.Namespace, w.spec) {
+			f := leftToInstaller(w, gap)
+			if gap.Contradicted {
+				f.note, f.unsure, f.summary = false, true, fmt.Sprintf("%s is in these files, and has no key %s", gap.Object, joinWords(gap.Keys))
+				f.fixes = []cause.Fix{manual("Make the pod and the object agree on the key", fmt.Sprintf("Add %s to %s, or ask for a key that it has.", joinWords(gap.Keys), gap.Object))}
+			}
+			found = append(found, f)
+		}
+		return found
+	}),
+}
+
+func leftToInstaller(w *workload, gap needs.Gap) *finding {
+	what := gap.Object.String()
+	if len(gap.Keys) > 0 {
+		what += ", with " + joinWords(gap.Keys) + ","
+	}
+	return &finding{note: true, summary: what + " is left to the installer", detail: cause.Detail{Field: w.ref.InPodSpec(gap.Field...)}}
 }
 
 // absentConfig returns what a clue says is absent. The key is empty if the whole object is.

@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 
@@ -34,13 +35,32 @@ var dnsDeadlock = &Rule{
 		}
 		f := &finding{
 			summary: "it looks " + groups[1] + " up in cluster DNS, which waits for it", unsure: len(servers) == 0,
-			fixes: []cause.Fix{{ID: cause.UseNodeDNS, Summary: "Set dnsPolicy to Default, so that it uses the node's resolver"}},
+			fixes: []cause.Fix{useNodeDNS},
 		}
 		if len(servers) > 0 {
 			f.facts, f.permanent = fact(servers[0].ref.String(), "has no Ready pod"), len(v.tainted) > 0 && v.keptOffByCloudTaint(servers[0])
 		}
 		return f
 	}),
+	foresee: eachPlanned(func(v *view, w *workload) []*finding {
+		own := v.withRole(clusterDNS)
+		comesUp := slices.ContainsFunc(own, func(dns *workload) bool { return !v.keptOffByCloudTaint(dns) }) || (len(own) == 0 && v.plan.Profile.DNSToleratesTaint)
+		if comesUp || v.isAuxiliary(w) || !w.bringsCCM() || !usesClusterDNS(w.spec) {
+			return nil
+		}
+		return []*finding{{
+			summary: "if it looks the cloud's API up by name, it asks cluster DNS, which waits for it", warning: true,
+			facts:  fact("spec", "its dnsPolicy is %s", cmp.Or(w.spec.DNSPolicy, corev1.DNSClusterFirst)),
+			detail: cause.Detail{Field: w.ref.InPodSpec("dnsPolicy")}, fixes: []cause.Fix{useNodeDNS},
+		}}
+	}),
+}
+
+var useNodeDNS = cause.Fix{ID: cause.UseNodeDNS, Summary: "Set dnsPolicy to Default, so that it uses the node's resolver"}
+
+func usesClusterDNS(spec *corev1.PodSpec) bool {
+	policy := cmp.Or(spec.DNSPolicy, corev1.DNSClusterFirst)
+	return policy == corev1.DNSClusterFirstWithHostNet || (policy == corev1.DNSClusterFirst && !spec.HostNetwork)
 }
 
 func (v *view) keptOffByCloudTaint(w *workload) bool {
@@ -49,7 +69,7 @@ func (v *view) keptOffByCloudTaint(w *workload) bool {
 
 func (v *view) askedClusterDNS(w *workload, server string) bool {
 	if w.spec != nil && w.spec.DNSPolicy != "" {
-		return w.spec.DNSPolicy == corev1.DNSClusterFirstWithHostNet || (w.spec.DNSPolicy == corev1.DNSClusterFirst && !w.spec.HostNetwork)
+		return usesClusterDNS(w.spec)
 	}
 	return usualClusterDNS.MatchString(server) || slices.ContainsFunc(v.Services, func(service *corev1.Service) bool {
 		return server != "" && service.Spec.ClusterIP == server

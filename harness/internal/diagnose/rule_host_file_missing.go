@@ -8,8 +8,11 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/cmdline"
+	"github.com/ccm-repro/ccm-repro/harness/internal/needs"
 )
 
 // A mount that has failed this often is not just ahead of whatever writes its file.
@@ -58,6 +61,26 @@ var hostFileMissing = &Rule{
 		}
 		return f
 	}),
+	foresee: eachPlanned(func(_ *view, w *workload) []*finding {
+		config, _ := cmdline.Value(w.container(""), "cloud-config")
+		holder, inside := needs.MountOf(w.container(""), config)
+		var found []*finding
+		for i, volume := range w.spec.Volumes {
+			if volume.HostPath == nil || (volume.Name != holder && ptr.Deref(volume.HostPath.Type, "") != corev1.HostPathFile) {
+				continue
+			}
+			file, fixes := volume.HostPath.Path, []cause.Fix{{ID: cause.SupplyFile, Summary: "Mount the file from a Secret"}}
+			if volume.Name == holder && inside != "" {
+				file, fixes = path.Join(file, inside), nil
+			}
+			found = append(found, &finding{
+				summary: "it cannot start unless the installer puts " + file + " on its node", warning: true, facts: fact("spec", "the volume %s is a hostPath", volume.Name),
+				fixes:  append(fixes, manual("Put it on the nodes", "Have the installer write "+file+" on every node that may run it.")),
+				detail: cause.Detail{Word: file, Volume: volume.Name, Field: w.ref.InPodSpec("volumes", i, "hostPath")},
+			})
+		}
+		return found
+	}),
 }
 
 func missingHostPath(c *clue, hostPath, kind string) *finding {
@@ -79,13 +102,12 @@ func (c *clue) unreadableFile() (file string, volume *corev1.Volume, inside stri
 		return "", nil, ""
 	}
 	file = path.Clean(groups[1])
-	longest := 0
-	for _, mount := range c.of.container(c.container).VolumeMounts {
-		at := path.Clean(mount.MountPath)
-		i := slices.IndexFunc(c.of.spec.Volumes, func(v corev1.Volume) bool { return v.Name == mount.Name })
-		if rest, within := strings.CutPrefix(file+"/", at+"/"); within && len(at) > longest && i >= 0 {
-			longest, volume, inside = len(at), &c.of.spec.Volumes[i], path.Join(mount.SubPath, rest)
-		}
+	name, inside := needs.MountOf(c.of.container(c.container), file)
+	if name == "" {
+		return file, nil, ""
 	}
-	return file, volume, inside
+	if i := slices.IndexFunc(c.of.spec.Volumes, func(v corev1.Volume) bool { return v.Name == name }); i >= 0 {
+		return file, &c.of.spec.Volumes[i], inside
+	}
+	return file, nil, ""
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"regexp"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
 )
 
@@ -25,14 +27,24 @@ var imageNotFound = &Rule{
 		if !c.shows(pullFailure) || !noSuchImage.MatchString(c.text) {
 			return nil
 		}
-		return &finding{
-			summary: "the registry does not have " + c.image(), permanent: true, detail: cause.Detail{Word: c.image()},
-			fixes: []cause.Fix{
-				{ID: cause.UseListedTag, Summary: "Use the newest tag of that minor version that the registry lists"},
-				setImage("Use another image"),
-			},
-		}
+		return absentImage(c.image())
 	}),
+	foresee: eachImage(func(_ *view, _ *workload, c *corev1.Container, image Image) *finding {
+		if image.Exists || image.Refusal != "" {
+			return nil
+		}
+		return absentImage(c.Image)
+	}),
+}
+
+func absentImage(image string) *finding {
+	return &finding{
+		summary: "the registry does not have " + image, permanent: true, detail: cause.Detail{Word: image},
+		fixes: []cause.Fix{
+			{ID: cause.UseListedTag, Summary: "Use the newest tag of that minor version that the registry lists"},
+			setImage("Use another image"),
+		},
+	}
 }
 
 func setImage(summary string) cause.Fix {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"al.essio.dev/pkg/shellescape"
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
 )
@@ -33,6 +34,16 @@ var imagePullFailed = &Rule{
 					"On "+c.nodeName()+", run: crictl pull "+shellescape.Quote(c.image()),
 					"If the registry wants credentials, add an imagePullSecret. If it is out of reach, repair the node's DNS, proxy or mirror."),
 			},
+		}
+	}),
+	foresee: eachImage(func(_ *view, w *workload, c *corev1.Container, image Image) *finding {
+		if image.Refusal == "" {
+			return nil
+		}
+		return &finding{
+			summary: "the registry refuses " + c.Image + ": it is private, or does not exist", unsure: true, warning: len(w.spec.ImagePullSecrets) > 0,
+			facts: fact("registry", "%s", image.Refusal),
+			fixes: []cause.Fix{manual("Correct the name, or sign in", "If the image is private, sign in to its registry here, and give the pod an imagePullSecret.")},
 		}
 	}),
 }

@@ -1,7 +1,12 @@
 package diagnose
 
 import (
+	"maps"
 	"regexp"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/component-helpers/resource"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
 )
@@ -29,5 +34,25 @@ var insufficientResources = &Rule{
 		node := p.tolerated[0]
 		f.facts = fact("spec", "%s", shortage(p.pod, node, v.podsByNode()[node.Name]))
 		return f
+	}),
+	foresee: eachPlanned(func(v *view, w *workload) []*finding {
+		p := v.placementOf(w)
+		if p == nil || len(p.tolerated) == 0 {
+			return nil
+		}
+		var short string
+		for _, node := range p.tolerated {
+			smallest := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "the smallest " + node.Name}}
+			smallest.Status.Allocatable = resource.PodRequests(p.pod, resource.PodResourcesOptions{})
+			maps.Copy(smallest.Status.Allocatable, v.plan.node(node).Minimum)
+			if short = shortage(p.pod, smallest, nil); short == "" {
+				return nil
+			}
+		}
+		return []*finding{{
+			summary: "it needs a larger node than " + v.plan.Profile.Name + " does", warning: true, facts: fact("spec", "%s", short),
+			fixes:  []cause.Fix{manual("Lower its requests, or use larger nodes", "Check the units: 100m is a tenth of a core, and 100Mi is memory.")},
+			detail: cause.Detail{Field: w.containerField(w.container(""), "resources")},
+		}}
 	}),
 }

@@ -21,14 +21,37 @@ var missingToleration = &Rule{
 			return v.inferMissingToleration(w)
 		}
 		p := v.placementOf(w)
-		if p == nil || len(p.selected) == 0 || len(p.tolerated) > 0 {
+		if p == nil || len(p.selected) == 0 || len(p.tolerated) > 0 || (p.mismatched && v.isSpareDaemonSet(w)) {
 			return nil
 		}
 		nearest := slices.MinFunc(p.selected, func(a, b *corev1.Node) int { return len(lastingTaints(p.pod, a)) - len(lastingTaints(p.pod, b)) })
-		f := lacksToleration(lastingTaints(p.pod, nearest))
-		f.facts = slices.Concat(fact("node "+nearest.Name, "has %s", describeTaints(f.detail.Taints)), tolerationFacts(w.spec))
-		return f
+		return keptOff(w, p, nearest)
 	}),
+	foresee: eachPlanned(func(v *view, w *workload) []*finding {
+		p := v.placementOf(w)
+		if p == nil || len(p.tolerated) == 0 || p.mismatched || (w.role != installer && !w.initialises()) {
+			return nil
+		}
+		closed := find(p.selected, func(node *corev1.Node) bool { return !slices.Contains(p.tolerated, node) })
+		switch {
+		case closed != nil && w.role == nodeManager:
+			f := keptOff(w, p, closed)
+			f.summary += ", and initialises only the nodes that it runs on"
+			return []*finding{f}
+		case closed != nil && !slices.ContainsFunc(p.tolerated, isControlPlane):
+			f := keptOff(w, p, closed)
+			f.warning, f.summary = true, "it fits only a worker, so nothing is initialised until one has joined: "+f.summary
+			return []*finding{f}
+		}
+		return nil
+	}),
+}
+
+func keptOff(w *workload, p *placement, node *corev1.Node) *finding {
+	f := lacksToleration(lastingTaints(p.pod, node))
+	f.facts = slices.Concat(fact("node "+node.Name, "has %s", describeTaints(f.detail.Taints)), tolerationFacts(w.spec))
+	f.detail.Field = w.ref.InPodSpec("tolerations")
+	return f
 }
 
 // inferMissingToleration takes the nodes to have the cloud's taint, or those that the scheduler named.

@@ -35,6 +35,7 @@ var nodeControllerDisabled = &Rule{
 		entries := cmdline.Controllers(container)
 		if cmdline.NodeControllerOff(container) {
 			f.facts, f.detail.Container = fact("spec", "--controllers=%s", strings.Join(entries, ",")), container.Name
+			f.detail.Field = w.wordField(container, "-controllers")
 		} else if f.clue == nil {
 			return nil
 		}

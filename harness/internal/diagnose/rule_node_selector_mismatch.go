@@ -35,13 +35,16 @@ var nodeSelectorMismatch = &Rule{
 			}
 		}
 		p := v.placementOf(w)
-		if p == nil || len(p.selected) > 0 || v.isSpareDaemonSet(w) {
+		if p == nil || !p.mismatched || v.isSpareDaemonSet(w) {
 			return nil
 		}
 		asked := askedLabels(w.spec)
 		f := &finding{
 			summary: "no node matches its selector", permanent: true, fixes: []cause.Fix{byHand},
 			facts: fact("spec", "it asks for %s", describeLabels(asked)), unsure: !v.Whole,
+		}
+		if f.detail.Field = w.ref.InPodSpec("nodeSelector"); w.spec.NodeSelector == nil {
+			f.detail.Field = w.ref.InPodSpec("affinity", "nodeAffinity")
 		}
 		if relabel := controlPlaneEquivalents(asked, v.nodes); len(relabel) > 0 {
 			f.detail.Relabel = relabel
@@ -55,8 +58,12 @@ var nodeSelectorMismatch = &Rule{
 
 // isSpareDaemonSet spots a second DaemonSet for nodes that this cluster lacks, such as Windows ones.
 func (v *view) isSpareDaemonSet(w *workload) bool {
-	return w.ref.Kind == object.DaemonSet && !w.awaited &&
-		slices.ContainsFunc(v.suspects, func(other *workload) bool { return other != w && other.role == w.role && len(other.pods) > 0 })
+	return w.ref.Kind == object.DaemonSet && !w.awaited && slices.ContainsFunc(v.suspects, func(other *workload) bool {
+		if other == w || other.role != w.role {
+			return false
+		}
+		return len(other.pods) > 0 || (v.plan != nil && (!runsOnLinux(w.spec) || (v.placementOf(other) != nil && !other.placement.mismatched)))
+	})
 }
 
 // askedLabels maps each label that a pod requires to its value, or to "*" where any will do.

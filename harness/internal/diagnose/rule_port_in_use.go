@@ -7,6 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/cmdline"
 	"github.com/ccm-repro/ccm-repro/harness/internal/object"
 )
 
@@ -51,6 +52,22 @@ var portInUse = &Rule{
 			return f
 		}),
 	),
+	foresee: eachPlanned(func(v *view, w *workload) []*finding {
+		p, c := v.placementOf(w), w.container("")
+		value, _ := cmdline.Value(c, "secure-port")
+		port, err := strconv.ParseInt(value, 10, 32)
+		if p == nil || err != nil || !w.spec.HostNetwork {
+			return nil
+		}
+		taken := filter(p.tolerated, func(node *corev1.Node) bool { return v.plan.node(node).Ports[int32(port)] != "" })
+		if len(taken) == 0 {
+			return nil
+		}
+		f := takenPort(value, "the "+taken[0].Name)
+		f.facts, f.warning = fact(v.plan.Profile.Name, "%s holds that port", v.plan.node(taken[0]).Ports[int32(port)]), len(taken) < len(p.tolerated)
+		f.fixes, f.detail.Field = []cause.Fix{manual("Use another port", "Give it a free --secure-port; the default is "+defaultSecurePort+".")}, w.wordField(c, "-secure-port")
+		return []*finding{f}
+	}),
 }
 
 func takenPort(port, node string) *finding {

@@ -43,7 +43,7 @@ var probeMisconfigured = &Rule{
 		switch {
 		case plainToTLS.MatchString(groups[2]) || (len(PlainProbes(container)) > 0 && !strings.Contains(groups[2], "connection refused")):
 			f.summary = probe + " speaks HTTP to an HTTPS port"
-			f.fixes = slices.Insert(f.fixes, 0, cause.Fix{ID: cause.ProbeOverHTTPS, Summary: "Probe over HTTPS"})
+			f.fixes = slices.Insert(f.fixes, 0, probeOverHTTPS)
 		case otherFault.MatchString(groups[2]) || deadPort.MatchString(groups[2]):
 			f.summary = probe + " asks for something that it does not serve"
 		default:
@@ -51,7 +51,27 @@ var probeMisconfigured = &Rule{
 		}
 		return f
 	}),
+	foresee: eachPlanned(func(_ *view, w *workload) []*finding {
+		c := w.container("")
+		plain := PlainProbes(c)
+		if w.role != cloudController || len(plain) == 0 {
+			return nil
+		}
+		field := "startupProbe"
+		if c.LivenessProbe != nil && c.LivenessProbe.HTTPGet == plain[0] {
+			field = "livenessProbe"
+		} else if c.ReadinessProbe != nil && c.ReadinessProbe.HTTPGet == plain[0] {
+			field = "readinessProbe"
+		}
+		return []*finding{{
+			summary: "its " + strings.TrimSuffix(field, "Probe") + " probe speaks HTTP to an HTTPS port", permanent: true,
+			effect: "the kubelet takes " + w.noun() + " for broken", facts: fact("spec", "the probe of port %s has no scheme: HTTPS", plain[0].Port.String()),
+			fixes: []cause.Fix{probeOverHTTPS}, detail: cause.Detail{Container: c.Name, Field: w.containerField(c, field, "httpGet")},
+		}}
+	}),
 }
+
+var probeOverHTTPS = cause.Fix{ID: cause.ProbeOverHTTPS, Summary: "Probe over HTTPS"}
 
 // PlainProbes returns a CCM container's probes that speak HTTP to its secure port.
 func PlainProbes(container *corev1.Container) []*corev1.HTTPGetAction {

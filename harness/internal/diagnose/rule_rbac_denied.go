@@ -8,6 +8,8 @@ import (
 	"al.essio.dev/pkg/shellescape"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/cmdline"
+	"github.com/ccm-repro/ccm-repro/harness/internal/needs"
 )
 
 var (
@@ -38,6 +40,22 @@ var rbacDenied = &Rule{
 			summary: fmt.Sprintf("%s may not %s %s", user, verb, resource),
 			fixes:   []cause.Fix{manual("Apply the provider's RBAC for this version, or grant what was refused", grantCommands(user, verb, resource, group, namespace)...)},
 		}
+	}),
+	foresee: eachPlanned(func(v *view, w *workload) []*finding {
+		account := needs.Account(w.ref.Namespace, w.spec)
+		_, ownLogin := cmdline.Value(w.container(""), "kubeconfig")
+		refused := v.plan.held.Grants(account).Refused(needs.ToInitialise(w.container(""), w.role == cloudController)...)
+		if ownLogin || !w.initialises() || len(refused) == 0 {
+			return nil
+		}
+		described := make([]string, len(refused))
+		for i, permission := range refused {
+			described[i] = permission.String()
+		}
+		return []*finding{{
+			note: true, summary: fmt.Sprintf("nothing in these files lets %s %s", account, strings.Join(described, "; ")),
+			detail: cause.Detail{Field: w.ref.InPodSpec("serviceAccountName")},
+		}}
 	}),
 }
 

@@ -29,7 +29,7 @@ var rolloutBlocked = &Rule{
 		}
 		f := &finding{
 			summary: "its old pod keeps the new one off the node", permanent: true, effect: "the rollout cannot finish",
-			fixes: []cause.Fix{{ID: cause.AllowUnavailable, Summary: "Set maxUnavailable to 1, so that the old pod goes first"}},
+			fixes: []cause.Fix{allowUnavailable},
 		}
 		hashes := map[string]bool{}
 		for _, pod := range slices.Concat(w.pods, w.oldPods) {
@@ -56,7 +56,20 @@ var rolloutBlocked = &Rule{
 		}
 		return f
 	}),
+	foresee: eachPlanned(func(v *view, w *workload) []*finding {
+		p := v.placementOf(w)
+		if p == nil || len(p.tolerated) != 1 || w.deployment == nil || !KeepsOldPods(w.deployment) || (len(HostPorts(w.spec)) == 0 && !Repels(w.spec, w.labels)) {
+			return nil
+		}
+		return []*finding{{
+			summary: "without a spare " + p.tolerated[0].Name + " node, its old pod would keep an updated one out", warning: true,
+			facts: fact("spec", "it has a host port or anti-affinity, and may have no pod unavailable"),
+			fixes: []cause.Fix{allowUnavailable}, detail: cause.Detail{Field: object.Field{"spec", "strategy"}},
+		}}
+	}),
 }
+
+var allowUnavailable = cause.Fix{ID: cause.AllowUnavailable, Summary: "Set maxUnavailable to 1, so that the old pod goes first"}
 
 // KeepsOldPods reports whether a rollout removes an old pod only after a new one is Ready.
 func KeepsOldPods(d *appsv1.Deployment) bool {

@@ -6,6 +6,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/cmdline"
 	"github.com/ccm-repro/ccm-repro/harness/internal/ready"
 )
 
@@ -59,6 +60,16 @@ var routesNotConfigured = &Rule{
 			return f
 		}),
 	),
+	foresee: eachPlanned(func(_ *view, w *workload) []*finding {
+		c := w.container("")
+		cidr, _ := cmdline.Value(c, "cluster-cidr")
+		if w.role != cloudController || cidr != "" || !flagIsOn(c, "configure-cloud-routes") {
+			return nil
+		}
+		f := missingRoutes("if its provider has routes, it exits for want of --cluster-cidr")
+		f.warning, f.facts, f.detail.Field = true, fact("spec", "--configure-cloud-routes is on"), w.wordField(c, "-configure-cloud-routes")
+		return []*finding{f}
+	}),
 }
 
 func lacksRoute(node *corev1.Node) bool {

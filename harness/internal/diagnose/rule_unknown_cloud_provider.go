@@ -36,7 +36,19 @@ var unknownCloudProvider = &Rule{
 		}
 		return &finding{
 			summary: summary, permanent: true, detail: cause.Detail{Word: name},
-			fixes: []cause.Fix{{ID: cause.SetProvider, Summary: "Give it the provider's name that it was built with", Needs: "--provider NAME"}},
+			fixes: []cause.Fix{setProvider},
 		}
 	}),
+	foresee: eachPlanned(func(_ *view, w *workload) []*finding {
+		c := w.container("")
+		if name, _ := cmdline.Value(c, "cloud-provider"); w.role != cloudController || name != "external" {
+			return nil
+		}
+		return []*finding{{
+			summary: `"external" is the kubelet's value, and names no provider to a CCM`, permanent: true, unsure: true,
+			facts: fact("spec", "--cloud-provider=external"), fixes: []cause.Fix{setProvider}, detail: cause.Detail{Field: w.wordField(c, "-cloud-provider")},
+		}}
+	}),
 }
+
+var setProvider = cause.Fix{ID: cause.SetProvider, Summary: "Give it the provider's name that it was built with", Needs: "--provider NAME"}

@@ -2,6 +2,8 @@ package diagnose
 
 import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/cmdline"
+	"github.com/ccm-repro/ccm-repro/harness/internal/upstream"
 )
 
 var unrecognisedGate = logSign(`unrecognized feature gate: ?"?(\w+)|cannot set feature gate (\w+) to \w+, feature is locked`)
@@ -18,12 +20,29 @@ var unknownFeatureGate = &Rule{
 		if groups == nil || c.survived() {
 			return nil
 		}
-		gate := groups[1] + groups[2]
-		return &finding{
-			summary: "this version does not accept the feature gate " + gate, permanent: true, detail: cause.Detail{Word: gate},
-			fixes: []cause.Fix{{ID: cause.DropGate, Summary: "Drop the gate " + gate}, pinOlderVersion},
-		}
+		return removedGate(groups[1] + groups[2])
 	}),
+	foresee: eachPlanned(func(v *view, w *workload) []*finding {
+		if w.role != cloudController {
+			return nil
+		}
+		var found []*finding
+		c := w.container("")
+		for _, gate := range cmdline.Gates(c) {
+			f := removedGate(gate.Name)
+			f.detail.Container, f.detail.Field = c.Name, w.wordField(c, gate.Name)
+			judge := func(version upstream.Version) upstream.Verdict { return version.Gate(gate.Name, gate.On) }
+			found = append(found, v.judgeByLibrary("the feature gate "+gate.Name, judge, f)...)
+		}
+		return found
+	}),
+}
+
+func removedGate(gate string) *finding {
+	return &finding{
+		summary: "this version does not accept the feature gate " + gate, permanent: true, detail: cause.Detail{Word: gate},
+		fixes: []cause.Fix{{ID: cause.DropGate, Summary: "Drop the gate " + gate}, pinOlderVersion},
+	}
 }
 
 var pinOlderVersion = cause.Fix{ID: cause.PinOlderVersion, Summary: "As a workaround, pin the release before this one"}

@@ -2,6 +2,8 @@ package diagnose
 
 import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/cmdline"
+	"github.com/ccm-repro/ccm-repro/harness/internal/upstream"
 )
 
 var rejectedFlag = logSign(`(?:unknown flag|flag provided but not defined): --?([\w.-]*\w)`)
@@ -18,9 +20,26 @@ var unknownFlag = &Rule{
 		if groups == nil || c.survived() {
 			return nil
 		}
-		return &finding{
-			summary: "this version has no flag --" + groups[1], permanent: true, detail: cause.Detail{Word: groups[1]},
-			fixes: []cause.Fix{{ID: cause.DropFlag, Summary: "Drop the flag --" + groups[1]}, pinOlderVersion},
-		}
+		return removedFlag(groups[1])
 	}),
+	foresee: eachPlanned(func(v *view, w *workload) []*finding {
+		if w.role != cloudController {
+			return nil
+		}
+		var found []*finding
+		c := w.container("")
+		for _, flag := range cmdline.Flags(c) {
+			f := removedFlag(flag)
+			f.detail.Container, f.detail.Field = c.Name, w.wordField(c, "--"+flag)
+			found = append(found, v.judgeByLibrary("--"+flag, func(version upstream.Version) upstream.Verdict { return version.Flag(flag) }, f)...)
+		}
+		return found
+	}),
+}
+
+func removedFlag(flag string) *finding {
+	return &finding{
+		summary: "this version has no flag --" + flag, permanent: true, detail: cause.Detail{Word: flag},
+		fixes: []cause.Fix{{ID: cause.DropFlag, Summary: "Drop the flag --" + flag}, pinOlderVersion},
+	}
 }

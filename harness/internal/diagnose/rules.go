@@ -23,6 +23,8 @@ type Rule struct {
 
 	stage stage
 	find  func(*view) []*finding
+	// foresee finds in manifests what find would learn only from a running cluster. It may be nil.
+	foresee func(*view) []*finding
 }
 
 // A stage says how far a controller gets.

@@ -22,6 +22,9 @@ type placement struct {
 	// selected are the nodes that its selector and affinity allow, and tolerated those of them that
 	// no lasting taint closes. roomy are those of them with enough resources.
 	selected, tolerated, roomy []*corev1.Node
+	// mismatched means that it selects no node. For manifests, selected then has those that it seems to mean,
+	// so that one check shows what else is in its way.
+	mismatched bool
 }
 
 // placementOf is nil unless w has no pod on a node, and that is w's own trouble to explain.
@@ -30,15 +33,24 @@ func (v *view) placementOf(w *workload) *placement {
 		return w.placement
 	}
 	nodes := v.nodesWanting(w)
-	if w.spec == nil || w.finished || w.scaledOff || len(nodes) == 0 || v.isVictim(w) {
+	if w.spec == nil || w.finished || w.scaledOff || len(nodes) == 0 || (v.plan == nil && v.isVictim(w)) {
 		return nil
 	}
 	p := &placement{pod: w.podToPlace()}
+	if v.plan != nil && v.isVictim(w) { // It will get its turn once the nodes are initialised.
+		p.pod = p.pod.DeepCopy()
+		p.pod.Spec.Tolerations = append(p.pod.Spec.Tolerations, corev1.Toleration{Key: cloudTaintKey, Operator: corev1.TolerationOpExists})
+	}
 	affinity := nodeaffinity.GetRequiredNodeAffinity(p.pod)
 	p.selected = filter(nodes, func(node *corev1.Node) bool {
 		matches, _ := affinity.Match(node) // A term that does not parse matches no node.
 		return matches
 	})
+	if p.mismatched = len(p.selected) == 0; p.mismatched && v.plan != nil && runsOnLinux(w.spec) {
+		if p.selected = nodes; len(controlPlaneEquivalents(askedLabels(w.spec), nodes)) > 0 {
+			p.selected = filter(nodes, isControlPlane)
+		}
+	}
 	p.tolerated = filter(p.selected, func(node *corev1.Node) bool { return len(lastingTaints(p.pod, node)) == 0 })
 	neighbours := v.podsByNode()
 	p.roomy = filter(p.tolerated, func(node *corev1.Node) bool { return shortage(p.pod, node, neighbours[node.Name]) == "" })

@@ -36,6 +36,9 @@ type view struct {
 
 	awaitsService, awaitsAbsent bool
 
+	// plan is set where the objects are manifests, which are not installed yet.
+	plan *plan
+
 	findings []*finding
 }
 

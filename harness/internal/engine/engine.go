@@ -85,7 +85,7 @@ func probe(ctx context.Context, name string) (Engine, error) {
 
 // HasImage reports whether the engine holds an image.
 func (e Engine) HasImage(ctx context.Context, image string) bool {
-	_, err := e.run(ctx, "image", "inspect", "--format", "{{.Id}}", image)
+	_, err := e.run(ctx, "image", "inspect", "--format", "{{.Id}}", "--", image)
 	return err == nil
 }
 
@@ -103,6 +103,12 @@ func (e Engine) Pull(ctx context.Context, image string) error {
 // Load reads the images in an archive.
 func (e Engine) Load(ctx context.Context, archive string) error {
 	_, err := e.run(ctx, "load", "--quiet", "--input", archive)
+	return err
+}
+
+// Save writes an image to an archive.
+func (e Engine) Save(ctx context.Context, image, archive string) error {
+	_, err := e.run(ctx, "save", "--output", archive, "--", image)
 	return err
 }
 

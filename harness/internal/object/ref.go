@@ -9,16 +9,19 @@ import (
 
 // The kinds that the harness treats specially.
 const (
-	ConfigMap   = "ConfigMap"
-	DaemonSet   = "DaemonSet"
-	Deployment  = "Deployment"
-	Job         = "Job"
-	Node        = "Node"
-	Pod         = "Pod"
-	ReplicaSet  = "ReplicaSet"
-	Secret      = "Secret"
-	Service     = "Service"
-	StatefulSet = "StatefulSet"
+	ConfigMap      = "ConfigMap"
+	DaemonSet      = "DaemonSet"
+	Deployment     = "Deployment"
+	Job            = "Job"
+	Namespace      = "Namespace"
+	Node           = "Node"
+	PriorityClass  = "PriorityClass"
+	ServiceAccount = "ServiceAccount"
+	Pod            = "Pod"
+	ReplicaSet     = "ReplicaSet"
+	Secret         = "Secret"
+	Service        = "Service"
+	StatefulSet    = "StatefulSet"
 )
 
 // Ref names one object.

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	udiff "github.com/aymanbagabas/go-udiff"
-	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -50,7 +49,7 @@ func newChange(ref object.Ref, before, after client.Object) (Change, error) {
 	if before != nil {
 		change.Action = Patch
 	}
-	if podSpecOf(after) != nil {
+	if object.PodSpec(after) != nil {
 		if ref.Kind == object.Pod || ref.Kind == object.Job {
 			change.Action = Recreate
 		}
@@ -60,7 +59,7 @@ func newChange(ref object.Ref, before, after client.Object) (Change, error) {
 	return change, err
 }
 
-// readablePatch leaves out the directives that only restate the order of lists.
+// readablePatch leaves out the directives that only restate the rest, and that kustomize does not know.
 func readablePatch(before, after client.Object) ([]byte, error) {
 	encoded, err := client.StrategicMergeFrom(before).Data(after)
 	if err != nil {
@@ -70,20 +69,20 @@ func readablePatch(before, after client.Object) ([]byte, error) {
 	if err := json.Unmarshal(encoded, &patch); err != nil {
 		return nil, err
 	}
-	dropOrder(patch)
+	dropDirectives(patch)
 	return json.Marshal(patch)
 }
 
-func dropOrder(value any) {
+func dropDirectives(value any) {
 	switch value := value.(type) {
 	case map[string]any:
 		maps.DeleteFunc(value, func(key string, child any) bool {
-			dropOrder(child)
-			return strings.HasPrefix(key, "$setElementOrder/")
+			dropDirectives(child)
+			return strings.HasPrefix(key, "$setElementOrder/") || key == "$retainKeys"
 		})
 	case []any:
 		for _, item := range value {
-			dropOrder(item)
+			dropDirectives(item)
 		}
 	}
 }
@@ -161,22 +160,4 @@ func asNew(o client.Object) client.Object {
 func clone(o client.Object) client.Object {
 	copied, _ := o.DeepCopyObject().(client.Object)
 	return copied
-}
-
-func podSpecOf(o client.Object) *corev1.PodSpec {
-	switch o := o.(type) {
-	case *corev1.Pod:
-		return &o.Spec
-	case *appsv1.Deployment:
-		return &o.Spec.Template.Spec
-	case *appsv1.DaemonSet:
-		return &o.Spec.Template.Spec
-	case *appsv1.StatefulSet:
-		return &o.Spec.Template.Spec
-	case *appsv1.ReplicaSet:
-		return &o.Spec.Template.Spec
-	case *batchv1.Job:
-		return &o.Spec.Template.Spec
-	}
-	return nil
 }

@@ -47,9 +47,17 @@ func supplyFile(ctx context.Context, e *edit) error {
 	if e.inputs.CloudConfig == nil {
 		return needs("--cloud-config FILE")
 	}
-	volume, err := e.hostVolume()
+	secret, err := e.mountFromSecret()
 	if err != nil {
 		return err
+	}
+	return e.addKey(ctx, secret, cloudConfigKey, e.inputs.CloudConfig)
+}
+
+func (e *edit) mountFromSecret() (object.Ref, error) {
+	volume, err := e.hostVolume()
+	if err != nil {
+		return object.Ref{}, err
 	}
 	secret := object.Ref{Kind: object.Secret, Namespace: e.workload.GetNamespace(), Name: e.workload.GetName() + "-" + volume.Name}
 	volume.VolumeSource = corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: secret.Name}}
@@ -61,7 +69,7 @@ func supplyFile(ctx context.Context, e *edit) error {
 		}
 	}
 	e.summary = "Mount the operator's file from " + secret.String()
-	return e.addKey(ctx, secret, cloudConfigKey, e.inputs.CloudConfig)
+	return secret, nil
 }
 
 func supplyConfig(ctx context.Context, e *edit) error {

@@ -16,6 +16,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
+	"github.com/ccm-repro/ccm-repro/harness/internal/object"
 	"github.com/ccm-repro/ccm-repro/harness/internal/suggest"
 )
 
@@ -67,7 +68,7 @@ type edit struct {
 func Make(ctx context.Context, c *kube.Client, found cause.Cause, inputs Inputs) (Plan, error) {
 	plan := Plan{Cause: found}
 	var workload client.Object
-	if podSpecOf(kube.Empty(found.Object.Kind)) != nil {
+	if object.PodSpec(kube.Empty(found.Object.Kind)) != nil {
 		var err error
 		if workload, err = c.Get(ctx, found.Object); err != nil {
 			return plan, fmt.Errorf("reading %s: %w", found.Object, err)
@@ -91,7 +92,7 @@ func (o *Option) workOut(ctx context.Context, e *edit, workload client.Object) e
 		return fmt.Errorf("repro cannot edit %s; make this change by hand", e.cause.Object)
 	}
 	e.workload = clone(workload)
-	e.spec = podSpecOf(e.workload)
+	e.spec = object.PodSpec(e.workload)
 	if err := fixers[o.ID](ctx, e); err != nil {
 		return err
 	}

@@ -19,6 +19,7 @@ const noteLength = 200
 type Progress struct {
 	mu      sync.Mutex
 	printer *Printer
+	name    string
 }
 
 // NewProgress announces a scenario.
@@ -27,6 +28,9 @@ func NewProgress(out io.Writer, s *scenario.Scenario) *Progress {
 	p.Line(p.bold("%s")+"%s: %s", s.Name, hypothesisTag(s.Hypothesis), s.Summary)
 	return &Progress{printer: p}
 }
+
+// Beside makes each line name its scenario, for a run that shares the screen with others.
+func (p *Progress) Beside(s *scenario.Scenario) { p.name = s.Name }
 
 // Start implements run.Progress.
 func (p *Progress) Start(phase, doing string) { p.line("  → %-10s %s", phase, doing) }
@@ -47,7 +51,7 @@ func (p *Progress) End(phase string, took time.Duration, err error) {
 func (p *Progress) line(format string, args ...any) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.printer.Line(format, args...)
+	p.printer.Line("%s"+format, append([]any{p.name}, args...)...)
 }
 
 func hypothesisTag(hypothesis bool) string {
@@ -65,7 +69,11 @@ func (p *Printer) Result(r run.Result) {
 		if i == 0 && r.Installer != nil {
 			p.installer(*r.Installer)
 		}
-		p.fixes(round)
+		if r.Manifests != nil {
+			p.draft(round.Cause)
+		} else {
+			p.fixes(round)
+		}
 		p.Line("")
 	}
 	var seconds float64
@@ -76,6 +84,8 @@ func (p *Printer) Result(r run.Result) {
 	switch {
 	case !r.Passed:
 		outcome = "failed after %.0fs"
+	case r.Manifests != nil:
+		outcome = "passed in %.0fs: the cluster bootstraps"
 	case len(r.Rounds) == 0:
 		outcome = "passed in %.0fs: no cause was found"
 	case r.Kept != nil:
@@ -83,8 +93,14 @@ func (p *Printer) Result(r run.Result) {
 	}
 	p.Line(p.mark(r.Passed)+" "+p.bold("%s")+"%s "+outcome, r.Name, hypothesisTag(r.Hypothesis), seconds)
 	p.Block("  ", r.Error)
-	if r.Passed {
+	if len(r.RealImages) > 0 {
+		p.labelled("Real", r.RealImages...)
+	} else if r.Passed {
 		p.Line("  Kubernetes was real. The controller was a stand-in, over a simulated cloud.")
+	}
+	if r.Manifests != nil {
+		p.list("Placeholders for what the manifests leave to the installer:", r.Manifests.Placeholders)
+		p.list("Changed for the stand-ins:", r.Manifests.Adjusted)
 	}
 	if r.Hypothesis {
 		p.Line("  The report never found its cause: this is one way to its symptom.")
@@ -95,6 +111,15 @@ func (p *Printer) Result(r run.Result) {
 	if r.Kept != nil {
 		p.labelled("Reach it", r.Kept.Kubectl)
 		p.labelled("Delete it", r.Kept.Clean)
+	}
+}
+
+func (p *Printer) list(heading string, items []string) {
+	if len(items) > 0 {
+		p.Line("  %s", heading)
+	}
+	for _, item := range items {
+		p.Line("    %s", item)
 	}
 }
 

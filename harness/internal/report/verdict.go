@@ -20,11 +20,7 @@ func (p *Printer) Verdict(v cause.Verdict) {
 		p.labelled("Fix", describeFixes(first.Fixes)...)
 		others = others[1:]
 	} else {
-		mark := p.unsure("?")
-		if v.Status == cause.Healthy || v.Status == cause.Broken {
-			mark = p.mark(v.Status == cause.Healthy)
-		}
-		p.Line(mark+" "+p.bold("%s")+"   %s", v.Status, v.Summary)
+		p.Line(p.statusMark(v.Status)+" "+p.bold("%s")+"   %s", v.Status, v.Summary)
 		if len(others)+len(v.Candidates)+len(v.Next)+len(v.Unseen) > 0 {
 			p.Line("")
 		}
@@ -67,6 +63,20 @@ func (p *Printer) cause(c cause.Cause) {
 		p.Line("  %s└─ %s", strings.Repeat("   ", depth), link)
 	}
 	p.Line("")
+	p.evidence(c)
+	if c.File != "" {
+		p.labelled("Where", c.Position.String())
+	}
+}
+
+func (p *Printer) statusMark(status cause.Status) string {
+	if status == cause.Healthy || status == cause.Broken {
+		return p.mark(status == cause.Healthy)
+	}
+	return p.unsure("?")
+}
+
+func (p *Printer) evidence(c cause.Cause) {
 	evidence := make([]string, len(c.Evidence))
 	for i, e := range c.Evidence {
 		evidence[i] = e.Source + ": " + e.Text

@@ -16,9 +16,20 @@ type Result struct {
 	Hypothesis bool       `json:"hypothesis,omitempty"`
 	Rounds     []Round    `json:"rounds"`
 	Installer  *Installer `json:"installer,omitempty"`
-	Error      string     `json:"error,omitempty"`
-	Artifacts  string     `json:"artifacts,omitempty"`
-	Kept       *Kept      `json:"kept,omitempty"`
+	Manifests  *Manifests `json:"manifests,omitempty"`
+	// RealImages ran in place of stand-ins.
+	RealImages []string `json:"realImages,omitempty"`
+	Error      string   `json:"error,omitempty"`
+	Artifacts  string   `json:"artifacts,omitempty"`
+	// Trouble means that it could not be run, so Error is not about the scenario.
+	Trouble bool  `json:"-"`
+	Kept    *Kept `json:"kept,omitempty"`
+}
+
+// Manifests says how a user's manifests were made to run on kind.
+type Manifests struct {
+	Placeholders []string `json:"placeholders,omitempty"`
+	Adjusted     []string `json:"adjusted,omitempty"`
 }
 
 // Phase is one step of a run, and its time.

@@ -77,10 +77,7 @@ func (r *run) look(ctx context.Context) (*snapshot.Snapshot, cause.Verdict, erro
 	return s, diagnose.Run(s), nil
 }
 
-// diagnose judges the first verdict that has an error. It does not wait for a better one.
-func (r *run) diagnose(ctx context.Context, index int) error {
-	ctx, cancel := context.WithTimeout(ctx, r.Timeout)
-	defer cancel()
+func (r *run) awaitBroken(ctx context.Context) (*snapshot.Snapshot, cause.Verdict, error) {
 	var s *snapshot.Snapshot
 	var verdict cause.Verdict
 	err := kube.Await(ctx, "the detector to find a cause", func(ctx context.Context) (err error) {
@@ -89,6 +86,14 @@ func (r *run) diagnose(ctx context.Context, index int) error {
 		}
 		return err
 	})
+	return s, verdict, err
+}
+
+// diagnose judges the first verdict that has an error. It does not wait for a better one.
+func (r *run) diagnose(ctx context.Context, index int) error {
+	ctx, cancel := context.WithTimeout(ctx, r.Timeout)
+	defer cancel()
+	s, verdict, err := r.awaitBroken(ctx)
 	if err != nil {
 		return err
 	}

@@ -29,8 +29,10 @@ const DefaultTimeout = 3 * time.Minute
 type Options struct {
 	Progress Progress
 	// NodeImage is supply.Official, supply.Offline or an image's name.
-	NodeImage     string
-	Kubernetes    supply.Kubernetes
+	NodeImage  string
+	Kubernetes supply.Kubernetes
+	// Own images run in place of stand-ins.
+	Own           []supply.OwnImage
 	APIServerPort uint16
 	Timeout       time.Duration
 	// RecoveryTimeout replaces Timeout for recovery alone.
@@ -68,11 +70,32 @@ type run struct {
 	recovery *check.Recovery
 }
 
-// Scenario runs one. A scenario that fails is a Result; an error means that it could not be run.
-func Scenario(ctx context.Context, s *scenario.Scenario, options Options) (Result, error) {
+// What the phases do.
+const (
+	preparing     = "the node image and the stand-ins"
+	installing    = "the workloads, as stand-ins under their real names"
+	verifying     = "nodes are initialised, the controller stays up, and the victims are Ready"
+	bootstrapping = "nodes are initialised, the controller stays up, and cluster DNS is Ready"
+)
+
+func newRun(s *scenario.Scenario, options Options) *run {
 	options.Timeout = cmp.Or(options.Timeout, DefaultTimeout)
 	r := &run{Options: options, scenario: s, result: Result{Name: s.Name, Hypothesis: s.Hypothesis, Causes: []cause.ID{}, Rounds: []Round{}}}
-	if err := r.phase(ctx, "prepare", "the node image and the stand-ins", r.prepare); err != nil {
+	if s.Trial != nil {
+		r.result.Manifests = &Manifests{Placeholders: s.Trial.Placeholders, Adjusted: s.Trial.Adjusted}
+	}
+	for _, image := range s.Images {
+		if slices.ContainsFunc(options.Own, func(own supply.OwnImage) bool { return own.Replaces(image.Name) }) {
+			r.result.RealImages = append(r.result.RealImages, image.Name)
+		}
+	}
+	return r
+}
+
+// Scenario runs one. A scenario that fails is a Result; an error means that it could not be run.
+func Scenario(ctx context.Context, s *scenario.Scenario, options Options) (Result, error) {
+	r := newRun(s, options)
+	if err := r.phase(ctx, "prepare", preparing, r.prepare); err != nil {
 		return r.finish(nil, r.blame(ctx, err))
 	}
 
@@ -97,7 +120,7 @@ func (r *run) finish(failure, trouble error) (Result, error) {
 	if err := cmp.Or(trouble, failure); err != nil {
 		r.result.Error = err.Error()
 	}
-	r.result.Passed = r.result.Error == ""
+	r.result.Passed, r.result.Trouble = r.result.Error == "", trouble != nil
 	return r.result, trouble
 }
 
@@ -125,12 +148,17 @@ func (r *run) phase(ctx context.Context, name, doing string, do func(context.Con
 }
 
 func (r *run) prepare(ctx context.Context) (err error) {
-	r.spec = cluster.Spec{Scenario: r.scenario, APIServerPort: r.APIServerPort}
+	r.spec = cluster.Spec{Scenario: r.scenario, Own: r.Own, APIServerPort: r.APIServerPort}
 	if r.spec.Engine, err = engine.Detect(ctx); err != nil {
 		return err
 	}
 	if err := errors.Join(machine.CheckSpace(r.spec.Engine, len(r.scenario.Cluster.Nodes)), machine.CheckPort(ctx, r.APIServerPort)); err != nil {
 		return err
+	}
+	for _, own := range r.Own {
+		if err := own.Check(ctx, r.spec.Engine); err != nil {
+			return err
+		}
 	}
 	builds, building := errgroup.WithContext(ctx)
 	builds.Go(func() (err error) {
@@ -166,8 +194,11 @@ func (r *run) boot(ctx context.Context) error {
 }
 
 func (r *run) exercise(ctx context.Context) error {
-	if err := r.phase(ctx, "install", "the scenario's workloads, as stand-ins under their real names", r.install); err != nil {
+	if err := r.phase(ctx, "install", installing, r.install); err != nil {
 		return err
+	}
+	if r.scenario.Trial != nil {
+		return r.phase(ctx, "bootstrap", bootstrapping, r.bootstrap)
 	}
 	for i := range r.scenario.Faults {
 		if err := r.round(ctx, i); err != nil || r.Keep {
@@ -180,7 +211,7 @@ func (r *run) exercise(ctx context.Context) error {
 	if len(r.scenario.Faults) == 0 {
 		return r.phase(ctx, "verify", "the cluster comes up, and no cause is found on the way", r.converge)
 	}
-	return r.phase(ctx, "verify", "nodes are initialised, the controller stays up, and the victims are Ready", r.verify)
+	return r.phase(ctx, "verify", verifying, r.verify)
 }
 
 func (r *run) keep() error {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -14,7 +15,11 @@ import (
 )
 
 func (r *run) verify(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, cmp.Or(r.RecoveryTimeout, r.Timeout))
+	return r.verifyWithin(ctx, cmp.Or(r.RecoveryTimeout, r.Timeout))
+}
+
+func (r *run) verifyWithin(ctx context.Context, timeout time.Duration) error {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	seen, err := r.recovery.Await(ctx)
 	if err != nil {

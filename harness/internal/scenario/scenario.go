@@ -3,8 +3,12 @@ package scenario
 
 import (
 	"fmt"
+	"time"
 
+	"github.com/google/go-containerregistry/pkg/name"
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
 )
 
 // APIVersion is the only version of the format so far.
@@ -14,6 +18,7 @@ const APIVersion = "ccm-repro/v1"
 type Scenario struct {
 	Name  string            `yaml:"-"`
 	Files map[string][]byte `yaml:"-"` // those that scenario.yaml names, by that name
+	Trial *Trial            `yaml:"-"`
 
 	APIVersion  string     `yaml:"apiVersion" required:"true"`
 	Summary     string     `yaml:"summary" required:"true"`
@@ -27,6 +32,17 @@ type Scenario struct {
 	Installer   *Installer `yaml:"installer"`
 	Faults      []Fault    `yaml:"faults"`
 	Recovery    Recovery   `yaml:"recovery" required:"true"`
+}
+
+// Trial marks a scenario that was made from a user's manifests. It has no faults, and passes if it bootstraps.
+type Trial struct {
+	// Placeholders were made up, and Adjusted says how the manifests were changed for the stand-ins.
+	Placeholders, Adjusted []string
+	// RealController means that the controller is not a stand-in, and so knows nothing of the simulated cloud.
+	RealController bool
+	// StaysUp is how long its probes need to show a fault.
+	StaysUp time.Duration
+	Locate  func(cause.Cause) cause.Position
 }
 
 // Causes lists the expected cause of each round.
@@ -54,6 +70,7 @@ const ControlPlane = "control-plane"
 // Node is one kind node.
 type Node struct {
 	Role        string            `yaml:"role" required:"true" oneOf:"control-plane worker"`
+	Bare        bool              `yaml:"bare"` // without kubeadm's role label, taint and exclusion from load balancers
 	Labels      map[string]string `yaml:"labels"`
 	Taints      []Taint           `yaml:"taints"`
 	KubeletArgs map[string]string `yaml:"kubeletArgs"`
@@ -95,6 +112,24 @@ type Image struct {
 	Architecture string   `yaml:"architecture"`
 	FeatureGates []string `yaml:"featureGates"`
 	Routes       bool     `yaml:"routes"`
+	Endpoint     string   `yaml:"endpoint"`
+	Lenient      bool     `yaml:"lenient"`
+	Rejects      []string `yaml:"rejects"`
+}
+
+// CloudByAddress is the Image.Endpoint that needs no name server.
+const CloudByAddress = "http://" + CloudAddress + ":7480"
+
+// CloudAddress is the cloud's own, so that a firewall rule can cut it off and nothing else.
+const CloudAddress = "192.0.2.10"
+
+// Path is the image's place in the registry, which ignores hosts. It is empty if the name is not valid.
+func (i Image) Path() string {
+	tag, err := name.NewTag(i.Name)
+	if err != nil {
+		return ""
+	}
+	return tag.RepositoryStr() + ":" + tag.TagStr()
 }
 
 // Step does exactly one of Apply, Run and Await.

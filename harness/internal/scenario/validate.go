@@ -87,18 +87,20 @@ func (v validator) images() {
 	served := map[string]string{}
 	for i, image := range v.scenario.Images {
 		at := fmt.Sprintf("images[%d]", i)
-		tag, err := name.NewTag(image.Name)
-		if err != nil {
+		if _, err := name.NewTag(image.Name); err != nil {
 			v.complain(at+".name", "%q is not an image with a tag: %v", image.Name, err)
 			continue
 		}
-		key := tag.RepositoryStr() + ":" + tag.TagStr()
+		key := image.Path()
 		if earlier, taken := served[key]; taken {
 			v.complain(at+".name", "%s is served already, as %s", key, earlier)
 		}
 		served[key] = image.Name
 		if len(image.FeatureGates) > 0 && image.Program != "ccm" {
 			v.complain(at+".featureGates", "only the ccm program has feature gates")
+		}
+		if len(image.Rejects) > 0 && !image.Lenient {
+			v.complain(at+".rejects", "only a lenient image needs to be told what to reject")
 		}
 	}
 }

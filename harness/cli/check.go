@@ -1,0 +1,67 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/preflight"
+	"github.com/ccm-repro/ccm-repro/harness/internal/report"
+)
+
+var linuxPlatform = regexp.MustCompile(`^(?:linux/)?([a-z0-9]+)(?:/v\d+)?$`)
+
+func newCheck(out *format) *cobra.Command {
+	var manifests manifestFlags
+	var options preflight.Options
+	var platforms []string
+	cmd := &cobra.Command{
+		Use:   "check MANIFEST...",
+		Short: "Find bootstrap defects in manifests, with no cluster",
+		Long: `Find bootstrap defects in manifests, with no cluster. A manifest is a file, a folder, a kustomization,
+a Helm chart, or "-" for standard input. They are placed on the fresh, tainted nodes of a profile.
+
+An error means that they cannot bootstrap there, and a warning that it depends on something else.
+The annotation ` + preflight.IgnoreAnnotation + ` lists causes to ignore for one workload. -o also takes sarif and markdown.`,
+		Example:     "  repro check deploy/\n  repro check --profile k3s --set replicas=2 charts/ccm\n  repro check --cloud-provider-version v0.34 --check-images -o sarif ccm.yaml",
+		Annotations: alsoWrites(sarif, markdown),
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			if len(paths) == 0 {
+				return errors.New("name a manifest, a folder or a chart, or - for standard input")
+			}
+			for _, platform := range platforms {
+				parts := linuxPlatform.FindStringSubmatch(platform)
+				if parts == nil {
+					return fmt.Errorf("--platform %q: write it like linux/arm64", platform)
+				}
+				options.Architectures = append(options.Architectures, parts[1])
+			}
+			manifests.source.Paths = paths
+			objects, chosen, err := manifests.read(cmd)
+			if err != nil {
+				return err
+			}
+			options.Profile, options.Library = chosen, manifests.library
+			verdict, err := preflight.Check(cmd.Context(), objects, options)
+			if err != nil {
+				return err
+			}
+			tellGitHub(cmd, verdict, report.AnnotateVerdict, report.VerdictMarkdown)
+			if out.isText() {
+				report.New(cmd.OutOrStdout()).Check(verdict)
+				return statusOf(verdict)
+			}
+			return out.conclude(cmd, verdict, verdict)
+		},
+	}
+	flags := cmd.Flags()
+	manifests.add(flags)
+	flags.Var(&manifests.kubernetes, "kubernetes", "Kubernetes version that a Helm chart is rendered for")
+	flags.BoolVar(&options.Strict, "strict", false, "fail on warnings too")
+	flags.StringSliceVar(&options.Ignore, "ignore", nil, "id of a cause to ignore")
+	flags.BoolVar(&options.CheckImages, "check-images", false, "ask the registries for each image, with your usual credentials")
+	flags.StringSliceVar(&platforms, "platform", nil, "platform that every image has to have (default: linux/amd64, with a warning for linux/arm64)")
+	return cmd
+}

@@ -1,0 +1,39 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/manifest"
+	"github.com/ccm-repro/ccm-repro/harness/internal/profile"
+	"github.com/ccm-repro/ccm-repro/harness/internal/supply"
+	"github.com/ccm-repro/ccm-repro/harness/internal/upstream"
+)
+
+// manifestFlags say how to read a user's manifests, and where they will go.
+type manifestFlags struct {
+	source     manifest.Source
+	profile    string
+	library    upstream.Version
+	kubernetes supply.Kubernetes
+}
+
+func (m *manifestFlags) add(flags *pflag.FlagSet) {
+	flags.StringVar(&m.profile, "profile", profile.Default, "whose fresh nodes to place the manifests on: "+strings.Join(profile.Names(), ", "))
+	flags.StringArrayVar(&m.source.Values, "values", nil, "values file for a Helm chart")
+	flags.StringArrayVar(&m.source.Set, "set", nil, "KEY=VALUE for a Helm chart")
+	flags.StringVarP(&m.source.Namespace, "namespace", "n", "kube-system", "namespace of objects that name none")
+	flags.Var(&m.library, "cloud-provider-version", "version of k8s.io/cloud-provider that the CCM is built on, such as v0.34")
+}
+
+func (m *manifestFlags) read(cmd *cobra.Command) ([]manifest.Object, profile.Profile, error) {
+	chosen, err := profile.Named(m.profile)
+	if err != nil {
+		return nil, chosen, err
+	}
+	m.source.Stdin, m.source.KubeVersion = cmd.InOrStdin(), m.kubernetes.String()
+	objects, err := manifest.Read(cmd.Context(), m.source)
+	return objects, chosen, err
+}

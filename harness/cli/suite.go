@@ -1,0 +1,102 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/report"
+	"github.com/ccm-repro/ccm-repro/harness/internal/run"
+	"github.com/ccm-repro/ccm-repro/harness/internal/scenario"
+)
+
+// suite runs scenarios on kind, and reports on them.
+type suite struct {
+	out      *format
+	options  run.Options
+	parallel int
+	junit    string
+}
+
+func addNodeImageFlag(flags *pflag.FlagSet, value *string) {
+	flags.StringVar(value, "node-image", "", "'official', 'offline', or an image's name (default: official, or offline on the private engine)")
+}
+
+func (s *suite) addFlags(flags *pflag.FlagSet) {
+	s.parallel = 1
+	flags.BoolVar(&s.options.Keep, "keep", false, "stop at the reproduced failure, and leave the cluster running")
+	flags.StringVar((*string)(&s.options.Fix), "fix", "", "id of a fix to apply in place of the best one")
+	flags.DurationVar(&s.options.Timeout, "timeout", run.DefaultTimeout, "how long a symptom, a cause or a recovery may take to show")
+	flags.StringVar(&s.options.Artifacts, "artifacts", "artifacts", "folder for the evidence of a failed run")
+	flags.Uint16Var(&s.options.APIServerPort, "api-server-port", 0, "local port of the API server (default: a free one)")
+	flags.Var(&s.options.Kubernetes, "kubernetes", "Kubernetes version of the clusters")
+	flags.StringVar(&s.junit, "junit", "", "file to write the results to, as JUnit XML")
+	addNodeImageFlag(flags, &s.options.NodeImage)
+}
+
+func (s *suite) run(cmd *cobra.Command, scenarios []*scenario.Scenario) error {
+	switch {
+	case s.options.Timeout <= 0:
+		return errors.New("--timeout has to be more than 0")
+	case s.parallel < 1:
+		return errors.New("--parallel has to be 1 or more")
+	case s.parallel > 1 && s.options.APIServerPort != 0:
+		return errors.New("clusters side by side cannot share an --api-server-port; leave it out")
+	}
+	// A file that cannot be written should not take a whole suite to find.
+	if err := s.writeJUnit(nil); err != nil {
+		return err
+	}
+	var failures []string
+	results, trouble := run.Suite{
+		Scenarios: scenarios, Parallel: s.parallel,
+		Announce: func(next *scenario.Scenario) run.Progress {
+			progress := report.NewProgress(cmd.ErrOrStderr(), next)
+			if s.parallel > 1 {
+				progress.Beside(next)
+			}
+			return progress
+		},
+		Finished: func(result run.Result) {
+			if s.out.isText() {
+				report.New(cmd.OutOrStdout()).Result(result)
+			}
+			if !result.Passed {
+				failures = append(failures, result.Name)
+			}
+		},
+	}.Run(cmd.Context(), s.options)
+
+	tellGitHub(cmd, results, report.AnnotateResults, report.ResultsMarkdown)
+	var err error
+	if *s.out == markdown {
+		err = report.ResultsMarkdown(cmd.OutOrStdout(), results)
+	} else {
+		err = s.out.print(cmd, map[string]any{"results": results}, func(p *report.Printer) {
+			if len(scenarios) != 1 && trouble == nil {
+				p.Line("\n%d passed, %d failed %s", len(results)-len(failures), len(failures), strings.Join(failures, " "))
+			}
+		})
+	}
+	if err = cmp.Or(trouble, err, s.writeJUnit(results)); err == nil && len(failures) > 0 {
+		return failed
+	}
+	return err
+}
+
+func (s *suite) writeJUnit(results []run.Result) error {
+	if s.junit == "" {
+		return nil
+	}
+	var xml strings.Builder
+	if err := errors.Join(report.JUnit(&xml, results), os.MkdirAll(filepath.Dir(s.junit), 0o750), os.WriteFile(s.junit, []byte(xml.String()), 0o644)); err != nil {
+		return fmt.Errorf("cannot write --junit: %w", err)
+	}
+	return nil
+}

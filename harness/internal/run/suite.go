@@ -1,0 +1,98 @@
+package run
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/scenario"
+)
+
+// Suite is several scenarios, each on a cluster of its own.
+type Suite struct {
+	Scenarios []*scenario.Scenario
+	// Parallel is how many run at a time.
+	Parallel int
+	// Announce gives each its Progress, and Finished hears of each that could be run. No two calls overlap.
+	Announce func(*scenario.Scenario) Progress
+	Finished func(Result)
+}
+
+// Run returns results in the scenarios' order. Once one cannot be run, no more are started.
+func (s Suite) Run(ctx context.Context, options Options) ([]Result, error) {
+	var mu sync.Mutex
+	var trouble error
+	var running errgroup.Group
+	running.SetLimit(max(1, s.Parallel))
+	results := make([]Result, len(s.Scenarios))
+	for i, next := range s.Scenarios {
+		running.Go(func() error {
+			mu.Lock()
+			defer mu.Unlock()
+			if trouble != nil {
+				return nil
+			}
+			options := options
+			options.Progress = s.Announce(next)
+			mu.Unlock()
+			result, err := Scenario(ctx, next, options)
+			mu.Lock()
+			if results[i], trouble = result, cmp.Or(trouble, err); err == nil {
+				s.Finished(result)
+			}
+			return nil
+		})
+	}
+	_ = running.Wait() // Each error is in trouble.
+	return slices.DeleteFunc(results, func(result Result) bool { return result.Name == "" }), trouble
+}
+
+// Shard is one of several equal parts of a suite, and the value of a flag. The zero value is all of it.
+type Shard struct{ index, count int }
+
+func (s Shard) String() string {
+	if s.count == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%d/%d", s.index, s.count)
+}
+
+// Type implements pflag.Value.
+func (Shard) Type() string { return "I/N" }
+
+// Set reads I/N.
+func (s *Shard) Set(value string) error {
+	before, after, _ := strings.Cut(value, "/")
+	index, indexErr := strconv.Atoi(before)
+	count, countErr := strconv.Atoi(after)
+	if indexErr != nil || countErr != nil || index < 1 || index > count {
+		return errors.New("write it like 2/3, with the first number from 1 to the second")
+	}
+	*s = Shard{index, count}
+	return nil
+}
+
+// Of deals the scenarios out, largest first and back and forth, so that shards are alike in count and in
+// time. The order in which they are given changes nothing.
+func (s Shard) Of(all []*scenario.Scenario) []*scenario.Scenario {
+	if s.count == 0 {
+		return all
+	}
+	size := func(s *scenario.Scenario) int { return len(s.Cluster.Nodes) + len(s.Faults) }
+	dealt := slices.SortedStableFunc(slices.Values(all), func(a, b *scenario.Scenario) int { return cmp.Or(size(b)-size(a), cmp.Compare(a.Name, b.Name)) })
+	return slices.DeleteFunc(slices.Clone(all), func(candidate *scenario.Scenario) bool {
+		turn := slices.Index(dealt, candidate)
+		seat := turn % s.count
+		if turn/s.count%2 == 1 {
+			seat = s.count - 1 - seat
+		}
+		return seat != s.index-1
+	})
+}
