@@ -129,7 +129,7 @@ func checkKind(node *yaml.Node, raw *unstructured.Unstructured) *flaw {
 // complete fills in Ref and Typed.
 func (d decoder) complete(o *Object) *flaw {
 	kind := o.Raw.GroupVersionKind()
-	if problem := checkVersion(kind); problem != nil {
+	if problem := cmp.Or(checkVersion(kind), checkSpelling(kind)); problem != nil {
 		return problem
 	}
 	var problem *flaw

@@ -1,11 +1,14 @@
 package manifest
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
+	"github.com/agnivade/levenshtein"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/client-go/kubernetes/scheme"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/object"
 )
@@ -42,19 +45,26 @@ var (
 
 // checkVersion refuses a workload that no cluster serves, which would otherwise go unchecked.
 func checkVersion(kind schema.GroupVersionKind) *flaw {
+	served, isWorkload := workloads[kind.Kind]
+	written := kind.GroupVersion().String()
+	switch {
 	// The group of a custom resource always has a dot.
-	if strings.Contains(kind.Group, ".") {
+	case !isWorkload || written == served.apiVersion || strings.Contains(kind.Group, "."):
+		return nil
+	case strings.Contains(kind.Version, "beta"):
+		return flawf([]any{"apiVersion"}, "%s %s was removed from Kubernetes: write apiVersion: %s, and add what that version requires", written, kind.Kind, served.apiVersion)
+	}
+	return flawf([]any{"apiVersion"}, "%s has no %s: write apiVersion: %s", written, kind.Kind, served.apiVersion)
+}
+
+// checkSpelling refuses a slip from a built-in kind. One that is unlike them all may just be newer.
+func checkSpelling(kind schema.GroupVersionKind) *flaw {
+	if scheme.Scheme.Recognizes(kind) {
 		return nil
 	}
-	for name, served := range workloads {
-		switch written := kind.GroupVersion().String(); {
-		case !strings.EqualFold(name, kind.Kind):
-		case name != kind.Kind:
-			return flawf([]any{"kind"}, "there is no kind %s: write kind: %s", kind.Kind, name)
-		case written != served.apiVersion && strings.Contains(kind.Version, "beta"):
-			return flawf([]any{"apiVersion"}, "%s %s was removed from Kubernetes: write apiVersion: %s, and add what that version requires", written, name, served.apiVersion)
-		case written != served.apiVersion:
-			return flawf([]any{"apiVersion"}, "%s has no %s: write apiVersion: %s", written, name, served.apiVersion)
+	for _, known := range slices.Sorted(maps.Keys(scheme.Scheme.KnownTypes(kind.GroupVersion()))) {
+		if levenshtein.ComputeDistance(strings.ToLower(kind.Kind), strings.ToLower(known)) <= min(2, 1+len(known)/8) {
+			return flawf([]any{"kind"}, "%s has no kind %q: write kind: %s", kind.GroupVersion(), kind.Kind, known)
 		}
 	}
 	return nil

@@ -59,8 +59,10 @@ func outline(rows []row) *yaml.Node {
 		rows = rest[end:]
 		if first.isItem() {
 			text := strings.TrimLeft(head.text[1:], " ")
-			inner := row{head.line, head.indent + len(head.text) - len(text), text}
-			node.Content = append(node.Content, outline(slices.Concat([]row{inner}, below)))
+			if text != "" || len(below) == 0 {
+				below = slices.Concat([]row{{head.line, head.indent + len(head.text) - len(text), text}}, below)
+			}
+			node.Content = append(node.Content, outline(below))
 		} else if parts := keyedLine.FindStringSubmatch(head.text); parts != nil {
 			value := scalar(parts[2], head.line)
 			if len(below) > 0 && !blockStart.MatchString(parts[2]) {

@@ -69,7 +69,7 @@ func TestNamespacesAreFilledInWhereTheKindHasOne(t *testing.T) {
 ---
 {apiVersion: apps.example.test/v1, kind: DaemonSet, metadata: {name: ccm, namespace: mine}}
 ---
-{apiVersion: example.test/v1, kind: Thing, metadata: {name: ccm}}
+{apiVersion: v1, kind: Thing, metadata: {name: ccm}}
 `), "mine")
 	if err != nil {
 		t.Fatal(err)
@@ -162,6 +162,10 @@ func TestMistakesHaveTheirLineAndANextStep(t *testing.T) {
 		"removed version":   {edit("apps/v1", "extensions/v1beta1"), "f:1: extensions/v1beta1 DaemonSet was removed…apps/v1"},
 		"wrong group":       {edit("apps/v1", "v1"), "f:1: v1 has no DaemonSet…apps/v1"},
 		"misspelt kind":     {edit("DaemonSet", "Daemonset"), "f:2: …kind: DaemonSet"},
+		"slip in kind":      {edit("DaemonSet", "DeamonSet"), "f:2: …kind: DaemonSet"},
+		"fence":             {"```yaml\n" + daemonSet + "```\n", "f:1: not valid YAML…Markdown"},
+		"hard space":        {edit("kind: ", "kind:\u00a0"), "f:2: not valid YAML…non-breaking"},
+		"word for number":   {daemonSet + "      priority: 'high'\n", "f:19: …want a whole number…correct the value"},
 		"no name":           {edit("name: ccm", "labels: {}"), "f:3: this DaemonSet has no name"},
 		"no kind":           {edit("kind: DaemonSet\n", ""), "f:1: this object has no kind"},
 		"no object":         {account("a") + "---\nreplicas: 1\n", "f:6: this is not a Kubernetes object"},

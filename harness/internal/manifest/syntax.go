@@ -44,13 +44,23 @@ func documents(file string, content []byte) ([]*yaml.Node, error) {
 	if jsonErr != nil && !bytes.Contains(content, []byte("\n---")) {
 		return nil, jsonErr
 	}
-	advice := "check the indentation, quotes and brackets here and just above"
-	if bytes.Contains(lines[line-1], []byte("\t")) {
-		advice = "indent with spaces, not tabs"
-	} else if strings.HasPrefix(problem, "unknown anchor") {
-		advice = "define it above, or quote a value that starts with *"
+	return nil, fmt.Errorf("%s:%d: not valid YAML: %s; %s", file, line, problem, advice(lines[:line], problem))
+}
+
+// advice is for a problem on the last of the lines.
+func advice(lines [][]byte, problem string) string {
+	last := string(lines[len(lines)-1])
+	switch {
+	case strings.HasPrefix(last, "```"):
+		return "remove Markdown's fences"
+	case strings.Contains(last, "\t"):
+		return "indent with spaces, not tabs"
+	case bytes.ContainsRune(bytes.Join(lines[max(0, len(lines)-2):], nil), '\u00a0'):
+		return "replace the non-breaking spaces here or just above with plain ones"
+	case strings.HasPrefix(problem, "unknown anchor"):
+		return "define it above, or quote a value that starts with *"
 	}
-	return nil, fmt.Errorf("%s:%d: not valid YAML: %s; %s", file, line, problem, advice)
+	return "check the indentation, quotes and brackets here and just above"
 }
 
 func asText(file string, content []byte) ([]byte, error) {

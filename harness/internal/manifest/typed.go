@@ -82,7 +82,6 @@ func explain(path []any, node *yaml.Node, err error) string {
 		return fmt.Sprintf("%s: %v; correct the value", spell(path), err)
 	}
 	found := yamlnode.Describe(node)
-	quoted := node.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0
 	if node.Kind == yaml.ScalarNode && mismatch.Value != "string" {
 		found = node.Value
 	}
@@ -97,7 +96,7 @@ func explain(path []any, node *yaml.Node, err error) string {
 	case kind == reflect.Int32 || kind == reflect.Int64:
 		want, next = fmt.Sprintf("a whole number of at most %d bits", mismatch.Type.Bits()), "correct the value"
 	}
-	if quoted && next == "correct the value" {
+	if unquoted := reflect.New(mismatch.Type); mismatch.Value == "string" && node.Value != "null" && json.Unmarshal([]byte(node.Value), unquoted.Interface()) == nil {
 		next = "write it without quotes"
 	}
 	return fmt.Sprintf("%s: want %s, found %s; %s", spell(path), want, found, next)
