@@ -29,11 +29,12 @@ test: ## Run the unit tests, and then every scenario and the command on kind
 	@status=0; $(MAKE) unit || status=1; $(MAKE) e2e || status=1; exit $$status
 
 unit: ## Run the tests that need no engine
-	go run gotest.tools/gotestsum@v1.13.0 --format-hide-empty-pkg --junitfile $(REPORTS)/unit.xml -- -parallel 8 $$(go list ./... | grep -v '/e2e$$')
+	helm=$$(hack/tools kubernetes-helm=4.2.0) && PATH=$$PATH:$$helm go run gotest.tools/gotestsum@v1.13.0 --format-hide-empty-pkg --junitfile $(REPORTS)/unit.xml -- -parallel 8 $$(go list ./... | grep -v '/e2e$$')
 
-# The suite is compiled first, because nothing can be downloaded on the private engine's network.
+# The suites are compiled first, because nothing can be downloaded on the private engine's network.
 e2e: build ## Run the tests on kind; FOCUS=text picks some
 	go tool ginkgo build -o bin/e2e.test ./e2e
+	go -C e2e/example test -c -o ../../bin/example.test
 	$(WITH_ENGINE) go tool ginkgo run --procs=$(PROCS) --timeout=80m --fail-on-empty --fail-on-pending --silence-skips --no-color \
 		--focus="$$FOCUS" --output-dir=$(REPORTS) --junit-report=e2e.xml bin/e2e.test -- -checkout="$$PWD"
 
@@ -48,7 +49,7 @@ lint: ## Run go vet, golangci-lint, shellcheck and actionlint
 bench: ## Time 'repro diagnose' on dumps of three sizes
 	go test ./harness/cli -run '^$$' -bench . -benchtime 5x
 
-docs: ## Generate the tables of scenarios and causes
+docs: ## Generate the tables of scenarios and causes, and the scenario's schema
 	go test ./harness/internal/report -run TestGeneratedDocs -update
 
 fixtures: build ## Record the rules' fixtures afresh, from every scenario on kind

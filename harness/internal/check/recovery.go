@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -117,26 +118,36 @@ func (r *Recovery) Check(ctx context.Context) ([]string, error) {
 // Await waits until the cluster has recovered, and the controller has stayed up since.
 func (r *Recovery) Await(ctx context.Context) (seen []string, err error) {
 	steady := ready.Steady{For: staysUp}
+	controllers := []object.Ref{r.scenario.Recovery.Controller.Ref}
 	if trial := r.scenario.Trial; trial != nil {
-		steady.For = max(steady.For, trial.StaysUp)
+		steady.For, controllers = max(steady.For, trial.StaysUp), append(controllers, trial.Paired...)
 	}
-	controller := r.scenario.Recovery.Controller.Ref
 	err = kube.Await(ctx, "recovery", func(ctx context.Context) (err error) {
-		if seen, err = r.Check(ctx); err != nil {
-			steady.Reset()
-			return err
+		var pods []*corev1.Pod
+		if seen, err = r.Check(ctx); err == nil {
+			pods, err = r.checker.readyPods(ctx, controllers)
 		}
-		pods, err := r.checker.podsOf(ctx, controller)
-		pods = slices.DeleteFunc(pods, func(pod *corev1.Pod) bool { return ready.Object(pod) != nil })
-		if len(pods) == 0 {
+		if err != nil {
 			steady.Reset()
-		}
-		if err == nil && (len(pods) == 0 || !steady.Holds(time.Now(), pods)) {
-			return fmt.Errorf("%s has not stayed up for %s", controller, steady.For)
+		} else if !steady.Holds(time.Now(), pods) {
+			return fmt.Errorf("%s has not stayed up for %s", controllers[0], steady.For)
 		}
 		return err
 	})
 	return seen, err
+}
+
+// readyPods wants at least one of each workload.
+func (c Checker) readyPods(ctx context.Context, workloads []object.Ref) ([]*corev1.Pod, error) {
+	var all []*corev1.Pod
+	for _, ref := range workloads {
+		pods, err := c.podsOf(ctx, ref)
+		if pods = slices.DeleteFunc(pods, func(pod *corev1.Pod) bool { return ready.Object(pod) != nil }); len(pods) == 0 {
+			return nil, cmp.Or(err, fmt.Errorf("%s has no Ready pod", ref))
+		}
+		all = append(all, pods...)
+	}
+	return all, nil
 }
 
 type instance struct {

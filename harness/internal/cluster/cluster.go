@@ -45,6 +45,7 @@ type Cluster struct {
 	record  *record
 	kind    *cluster.Provider
 	nodes   map[string]nodes.Node // by Kubernetes name
+	served  []scenario.Image      // besides the scenario's
 	control string                // host and port of the registry and the cloud's state
 }
 

@@ -30,7 +30,7 @@ func (c *Cluster) Registry() string { return c.control }
 
 func (c *Cluster) pushImages(ctx context.Context) error {
 	layers := map[string]v1.Layer{}
-	for _, served := range append([]scenario.Image{defaultCNIImage}, c.spec.Scenario.Images...) {
+	for _, served := range slices.Concat([]scenario.Image{defaultCNIImage}, c.spec.Scenario.Images, c.served) {
 		if i := slices.IndexFunc(c.spec.Own, func(own supply.OwnImage) bool { return own.Replaces(served.Name) }); i >= 0 {
 			if err := c.pushOwn(ctx, served, c.spec.Own[i]); err != nil {
 				return err
@@ -56,6 +56,15 @@ func (c *Cluster) pushImages(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// Serve adds a real image to the registry, for the cluster's life.
+func (c *Cluster) Serve(ctx context.Context, own supply.OwnImage) error {
+	if err := own.Check(ctx, c.spec.Engine); err != nil {
+		return err
+	}
+	c.spec.Own, c.served = append(c.spec.Own, own), append(c.served, scenario.Image{Name: own.Name})
+	return c.pushOwn(ctx, scenario.Image{Name: own.Name}, own)
 }
 
 func (c *Cluster) pushOwn(ctx context.Context, served scenario.Image, own supply.OwnImage) error {

@@ -54,6 +54,8 @@ type Forecast struct {
 type Part struct {
 	// At most one of these is set.
 	CloudController, NodeManager, PodNetwork, Installer bool
+	// Paired marks a CCM that leaves nodes to a node manager, and has to run all the same.
+	Paired bool
 	// Container is the one that does that job.
 	Container string
 }
@@ -151,6 +153,7 @@ func (v *view) parts() map[object.Ref]Part {
 		parts[w.ref] = Part{
 			CloudController: w.role == cloudController && !loadBalancerOnlyWords.in(w.ref.Name), NodeManager: w.role == nodeManager,
 			PodNetwork: w.role == podNetwork && w.ref.Kind == object.DaemonSet, Installer: w.role == installer, Container: w.container("").Name,
+			Paired: v.isAuxiliary(w) && !v.isBystanderToPlan(w) && !w.scaledOff && runsOnLinux(w.spec),
 		}
 	}
 	return parts

@@ -68,7 +68,7 @@ func (e *edit) mountFromSecret() (object.Ref, error) {
 			}
 		}
 	}
-	e.summary = "Mount the operator's file from " + secret.String()
+	e.summary = "Mount the file from " + secret.String()
 	return secret, nil
 }
 

@@ -53,6 +53,11 @@ func (m *markdown) result(r run.Result) {
 		m.paragraph("**Error**")
 		m.fenced("text", r.Error)
 	}
+	m.list("Real images", inProse(r.RealImages))
+	if r.Manifests != nil {
+		m.list("Placeholders", inProse(r.Manifests.Placeholders))
+		m.list("Changed for the stand-ins", inProse(r.Manifests.Adjusted))
+	}
 	if r.Hypothesis {
 		m.paragraph("The report never found its cause: this is one way to its symptom.")
 	}
@@ -84,4 +89,12 @@ func (m *markdown) round(round run.Round) {
 			m.fix("Or", option.Fix)
 		}
 	}
+}
+
+func inProse(texts []string) []string {
+	items := make([]string, len(texts))
+	for i, text := range texts {
+		items[i] = prose(text)
+	}
+	return items
 }

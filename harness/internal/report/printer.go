@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"strings"
 
 	"github.com/fatih/color"
@@ -16,9 +17,13 @@ import (
 
 const labelWidth = 10
 
+// GitHub's runner obeys these in whatever a step prints.
+var workflowCommand = regexp.MustCompile(`^(\s*:)(:)|(##)(\[)`)
+
 // Printer writes text for a person. Whatever it is given stays text: control codes are removed.
 type Printer struct {
 	out                     io.Writer
+	onGitHub                bool
 	good, bad, unsure, bold func(string) string
 }
 
@@ -33,7 +38,7 @@ func New(out io.Writer) *Printer {
 		}
 		return func(text string) string { return c.Sprint(text) }
 	}
-	return &Printer{out: out, good: paint(color.FgGreen), bad: paint(color.FgRed), unsure: paint(color.FgYellow), bold: paint(color.Bold)}
+	return &Printer{out: out, onGitHub: os.Getenv("GITHUB_ACTIONS") == "true", good: paint(color.FgGreen), bad: paint(color.FgRed), unsure: paint(color.FgYellow), bold: paint(color.Bold)}
 }
 
 // Line prints one line. Its arguments are cleaned, and its format is not.
@@ -46,7 +51,11 @@ func (p *Printer) Line(format string, args ...any) {
 			args[i] = oneLine(arg.String())
 		}
 	}
-	_, _ = fmt.Fprintln(p.out, strings.TrimRight(fmt.Sprintf(format, args...), " ")) // A reader that has left needs no more.
+	line := strings.TrimRight(fmt.Sprintf(format, args...), " ")
+	if p.onGitHub {
+		line = workflowCommand.ReplaceAllString(line, "$1$3 $2$4")
+	}
+	_, _ = fmt.Fprintln(p.out, line) // A reader that has left needs no more.
 }
 
 // Block prints text of several lines, each behind an indent.

@@ -65,14 +65,13 @@ func (s *Session) Repair(ctx context.Context) error {
 	return nil
 }
 
-// Verify waits for what the installed scenario calls recovery.
+// Verify waits for what the installed scenario calls recovery, or without one for a healthy verdict.
 func (s *Session) Verify(ctx context.Context) error {
 	r := s.r
 	if r.recovery == nil {
-		return errors.New("no scenario is installed, so nothing can recover")
-	}
-	if r.scenario.Trial != nil {
-		return r.phase(ctx, "bootstrap", bootstrapping, r.bootstrap)
+		ctx, cancel := context.WithTimeout(ctx, r.Timeout)
+		defer cancel()
+		return r.awaitHealthy(ctx)
 	}
 	return r.phase(ctx, "verify", verifying, r.verify)
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
@@ -56,6 +57,12 @@ func (r *run) lastingCause(ctx context.Context) (found cause.Cause, confirmed bo
 			return err
 		}
 		first, broken := verdict.FirstError()
+		// On a user's cluster this is only a warning, since the nodes get initialised.
+		paired := slices.IndexFunc(verdict.Causes, func(c cause.Cause) bool { return slices.Contains(r.scenario.Trial.Paired, c.Object) })
+		if !broken && paired >= 0 {
+			first, broken = verdict.Causes[paired], true
+			first.Severity = cause.Error
+		}
 		if first.ID != found.ID {
 			steady.Reset()
 		}

@@ -28,9 +28,13 @@ func (r *run) verifyWithin(ctx context.Context, timeout time.Duration) error {
 	for _, line := range seen {
 		r.Progress.Note(line)
 	}
-	// The detector wants a container to outlast its last crash, which may take longer than recovery.
+	return r.awaitHealthy(ctx)
+}
+
+// The detector wants a container to outlast its last crash, which may take longer than recovery.
+func (r *run) awaitHealthy(ctx context.Context) error {
 	var s *snapshot.Snapshot
-	err = kube.Await(ctx, "the detector to call the recovered cluster healthy", func(ctx context.Context) (err error) {
+	err := kube.Await(ctx, "the detector to call the recovered cluster healthy", func(ctx context.Context) (err error) {
 		var verdict cause.Verdict
 		if s, verdict, err = r.look(ctx); err == nil && verdict.Status != cause.Healthy {
 			return fmt.Errorf("%s: %s", verdict.Status, verdict.Summary)

@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/object"
 )
 
 // APIVersion is the only version of the format so far.
@@ -40,6 +41,8 @@ type Trial struct {
 	Placeholders, Adjusted []string
 	// RealController means that the controller is not a stand-in, and so knows nothing of the simulated cloud.
 	RealController bool
+	// Paired are further workloads that have to stay up.
+	Paired []object.Ref
 	// StaysUp is how long its probes need to show a fault.
 	StaysUp time.Duration
 	Locate  func(cause.Cause) cause.Position

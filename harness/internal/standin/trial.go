@@ -86,6 +86,9 @@ func Trial(objects []manifest.Object, options Options) (*scenario.Scenario, erro
 		if err := prepare(o, part, cast, placeholders, held); err != nil {
 			return nil, fmt.Errorf("%s: %w", o.Locate(), err)
 		}
+		if part.Paired {
+			trial.Paired = append(trial.Paired, o.Ref)
+		}
 		if part.PodNetwork {
 			s.Cluster.CNI = scenario.None
 		}

@@ -35,6 +35,18 @@ func ParseOwnImage(text string) (OwnImage, error) {
 	return OwnImage{Name: image, Source: source}, nil
 }
 
+// ImageInArchive names the image in a file as the file does.
+func ImageInArchive(path string) (OwnImage, error) {
+	listed, err := tarball.LoadManifest(func() (io.ReadCloser, error) { return openTar(path) })
+	if err == nil && (len(listed) != 1 || len(listed[0].RepoTags) == 0) {
+		err = errors.New("it does not hold exactly one image with a name")
+	}
+	if err != nil {
+		return OwnImage{}, fmt.Errorf("cannot read %s: %w; write it with 'docker save NAME'", path, err)
+	}
+	return OwnImage{Name: listed[0].RepoTags[0], Source: path}, nil
+}
+
 // Replaces reports whether this is the image that a container asks for.
 func (o OwnImage) Replaces(image string) bool {
 	tagged := func(image string) (name.Tag, error) {

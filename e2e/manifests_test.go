@@ -1,0 +1,157 @@
+package e2e_test
+
+import (
+	"archive/tar"
+	"bytes"
+	"context"
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/google/go-containerregistry/pkg/crane"
+	v1 "github.com/google/go-containerregistry/pkg/v1"
+	"github.com/google/go-containerregistry/pkg/v1/empty"
+	"github.com/google/go-containerregistry/pkg/v1/mutate"
+	"github.com/google/go-containerregistry/pkg/v1/static"
+	"github.com/google/go-containerregistry/pkg/v1/types"
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	"sigs.k8s.io/e2e-framework/klient/decoder"
+	"sigs.k8s.io/e2e-framework/pkg/envconf"
+
+	"github.com/ccm-repro/ccm-repro/harness/reprotest"
+)
+
+// result is the JSON of one run, as a program outside the project would read it.
+type result struct {
+	Name, Error string
+	Passed      bool
+	Causes      []string
+	RealImages  []string
+	Rounds      []struct {
+		Cause struct {
+			File string
+			Line int
+		}
+	}
+	Manifests struct{ Placeholders, Adjusted []string }
+}
+
+func (o outcome) results() []result {
+	GinkgoHelper()
+	var parsed struct{ Results []result }
+	Expect(json.Unmarshal([]byte(o.stdout), &parsed)).To(Succeed(), o.stderr)
+	return parsed.Results
+}
+
+func runJSON(ctx context.Context, args ...string) outcome {
+	return repro(ctx, append([]string{"run", "-o", "json", "--artifacts", GinkgoT().TempDir()}, args...)...)
+}
+
+// ownImage writes an image that holds a real program of ours, configured as only a real image would be.
+func ownImage(ctx context.Context, name string) string {
+	GinkgoHelper()
+	program := filepath.Join(GinkgoT().TempDir(), "ccm")
+	build := exec.CommandContext(ctx, "go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", program, "./images/ccm")
+	build.Dir, build.Env = inCheckout(), append(os.Environ(), "CGO_ENABLED=0", "GOOS=linux")
+	Expect(execute(build).status).To(BeZero())
+	content, err := os.ReadFile(program)
+	Expect(err).NotTo(HaveOccurred())
+
+	var layer bytes.Buffer
+	files := tar.NewWriter(&layer)
+	Expect(files.WriteHeader(&tar.Header{Name: "own", Mode: 0o755, Size: int64(len(content))})).To(Succeed())
+	Expect(files.Write(content)).To(Equal(len(content)))
+	Expect(files.Close()).To(Succeed())
+	image, err := mutate.ConfigFile(empty.Image, &v1.ConfigFile{
+		OS: "linux", Architecture: goEnv(ctx, "GOARCH"), RootFS: v1.RootFS{Type: "layers"},
+		Config: v1.Config{Entrypoint: []string{"/own"}, Env: []string{"STAND_IN_PROVIDER=other"}},
+	})
+	Expect(err).NotTo(HaveOccurred())
+	image, err = mutate.AppendLayers(image, static.NewLayer(layer.Bytes(), types.DockerUncompressedLayer))
+	Expect(err).NotTo(HaveOccurred())
+	Expect(crane.Save(image, name, program+".tar")).To(Succeed())
+	return program + ".tar"
+}
+
+func goEnv(ctx context.Context, name string) string {
+	return strings.TrimSpace(execute(exec.CommandContext(ctx, "go", "env", name)).stdout)
+}
+
+var _ = Describe("A maintainer's", Label("manifests"), func() {
+	It("manifests bootstrap, whatever only their own image and installer know", func(ctx SpecContext) {
+		junit := filepath.Join(GinkgoT().TempDir(), "reports", "junit.xml")
+		ran := runJSON(ctx, "--manifests", inCheckout("e2e", "testdata", "acme.yaml"), "--profile", "k3s", "--node-file", "/etc/acme-identity", "--junit", junit)
+		Expect(ran.results()).To(HaveExactElements(HaveField("Passed", true)))
+		Expect(ran.status).To(BeZero())
+		Expect(ran.results()[0].Manifests.Placeholders).To(ContainElements(
+			"Namespace acme-system", "Secret acme-system/acme-config: cloud.ini", "ConfigMap acme-system/acme-tuning: syncs", HavePrefix("RBAC for ")))
+		Expect(os.ReadFile(junit)).To(And(ContainSubstring(`name="acme.yaml"`), Not(ContainSubstring("<failure"))))
+	})
+
+	DescribeTable("defect fails the run, with its place", func(ctx SpecContext, scenario, id string) {
+		file := inCheckout("scenarios", scenario, "ccm.yaml")
+		ran := runJSON(ctx, "--manifests", file)
+		Expect(ran.status).To(Equal(1))
+		Expect(ran.results()[0].Causes).To(HaveExactElements(id))
+		Expect(ran.results()[0].Rounds[0].Cause).To(And(HaveField("File", file), HaveField("Line", BeNumerically(">", 1))))
+	},
+		Entry("in tolerations", "stackit-stacked", "missing-toleration"),
+		Entry("in a flag that the library has removed", "unknown-flag", "unknown-flag"),
+		Entry("in RBAC of their own", "rbac-denied", "rbac-denied"),
+	)
+
+	// The stand-in would pass. This image knows another provider, so only it can fail so.
+	It("own image runs in place of the stand-in, from a file or the engine", func(ctx SpecContext) {
+		const name, loaded = "ccm-repro.test/example/cloud-controller-manager", "localhost/ccm-repro/own:test"
+		archive := ownImage(ctx, loaded)
+		engineSays(ctx, "load", "--input", archive)
+		DeferCleanup(func(ctx SpecContext) { engineSays(ctx, "rmi", loaded) })
+
+		ran := runJSON(ctx, "--manifests", inCheckout("scenarios", "healthy", "ccm.yaml"), "--image", name+"="+archive)
+		Expect(ran.results()).To(HaveExactElements(And(
+			HaveField("Causes", HaveExactElements("unknown-cloud-provider")), HaveField("RealImages", HaveExactElements(name+":v1.0.0")))))
+
+		cluster := &reprotest.Cluster{Output: GinkgoWriter}
+		config := envconf.New()
+		Expect(reprotest.Boot(cluster)(ctx, config)).Error().NotTo(HaveOccurred())
+		DeferCleanup(cluster.Destroy)
+		Expect(cluster.LoadImage(ctx, loaded)).To(Succeed())
+		Expect(reprotest.ApplyScenario(cluster, "stackit-stacked")(ctx, config)).Error().To(MatchError(ContainSubstring("needs other nodes")))
+		Expect(reprotest.InstallPodNetwork(cluster)(ctx, config)).Error().NotTo(HaveOccurred())
+		applyText(ctx, config.KubeconfigFile(), strings.ReplaceAll(readText("scenarios", "healthy", "ccm.yaml"), name+":v1.0.0", loaded))
+		Expect(cluster.ExpectCause(ctx, "unknown-cloud-provider")).To(Succeed())
+	})
+
+	It("new scenario runs as it is, beside another", func(ctx SpecContext) {
+		folder := filepath.Join(GinkgoT().TempDir(), "mine")
+		Expect(repro(ctx, "new", folder).status).To(BeZero())
+		ran := runJSON(ctx, "--parallel", "2", folder, "healthy")
+		Expect(ran.results()).To(HaveExactElements(
+			And(HaveField("Name", "mine"), HaveField("Passed", true), HaveField("Causes", HaveExactElements("missing-toleration"))),
+			And(HaveField("Name", "healthy"), HaveField("Passed", true))))
+		Expect(ran.stderr).To(MatchRegexp(`(?s)healthy +→ boot.*mine +✓ boot`), "the two boots overlap")
+	})
+
+	It("suite, as the example module shows it, passes", func(ctx SpecContext) {
+		example := exec.CommandContext(ctx, inCheckout("bin", "example.test"), "-test.v")
+		ran := execute(example)
+		Expect(ran.stdout).To(ContainSubstring("--- PASS: TestBootstrap/a_missing_cloud-config/is_repaired"))
+		Expect(ran.status).To(BeZero())
+	})
+})
+
+func readText(path ...string) string {
+	GinkgoHelper()
+	content, err := os.ReadFile(inCheckout(path...))
+	Expect(err).NotTo(HaveOccurred())
+	return string(content)
+}
+
+func applyText(ctx context.Context, kubeconfig, manifest string) {
+	GinkgoHelper()
+	resources := envconf.NewWithKubeConfig(kubeconfig).Client().Resources()
+	Expect(decoder.DecodeEach(ctx, strings.NewReader(manifest), decoder.CreateHandler(resources))).To(Succeed())
+}

@@ -1,0 +1,29 @@
+package main
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/spf13/pflag"
+)
+
+func TestForgive(t *testing.T) {
+	known := pflag.NewFlagSet("", pflag.ContinueOnError)
+	for _, name := range []string{"cloud-provider", "controllers", "feature-gates", "cluster-name", "kubeconfig", "v"} {
+		known.String(name, "", "")
+	}
+	known.Bool("leader-elect", true, "")
+	for given, want := range map[string]string{
+		"/bin/ccm run --own north --own-switch --leader-elect -v 2": "--leader-elect=true --v=2",
+		"--cloud-provider acme-v2 --cluster_name=a":                 "--cloud-provider=example --cluster-name=a",
+		"--cloud-provider=external":                                 "--cloud-provider=external",
+		"--port=0 --feature-gates=Own=true,Gone=false":              "--port=0 --feature-gates=Gone=false",
+		"--feature-gates=Own=true --kubeconfig=/x --v=$(LEVEL)":     "",
+		"--controllers=*,own,-cloud-node":                           "--controllers=*,-cloud-node",
+		"--controllers=own":                                         "--controllers=-cloud-node-controller",
+	} {
+		if got := strings.Join(leniency{"example", known, []string{"port", "Gone"}}.forgive(strings.Fields(given)), " "); got != want {
+			t.Errorf("%s\n got %s\nwant %s", given, got, want)
+		}
+	}
+}
