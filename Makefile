@@ -34,6 +34,7 @@ unit: ## Run the tests that need no engine
 # The suites are compiled first, because nothing can be downloaded on the private engine's network.
 e2e: build ## Run the tests on kind; FOCUS=text picks some
 	go tool ginkgo build -o bin/e2e.test ./e2e
+	GOOS=linux go build -ldflags="-s -w" -o bin/own-ccm ./images/ccm
 	go -C e2e/example test -c -o ../../bin/example.test
 	$(WITH_ENGINE) go tool ginkgo run --procs=$(PROCS) --timeout=80m --fail-on-empty --fail-on-pending --silence-skips --no-color \
 		--focus="$$FOCUS" --output-dir=$(REPORTS) --junit-report=e2e.xml bin/e2e.test -- -checkout="$$PWD"

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/google/go-containerregistry/pkg/crane"
@@ -51,14 +52,10 @@ func runJSON(ctx context.Context, args ...string) outcome {
 }
 
 // ownImage writes an image that holds a real program of ours, configured as only a real image would be.
-func ownImage(ctx context.Context, name string) string {
+func ownImage(name string) string {
 	GinkgoHelper()
-	program := filepath.Join(GinkgoT().TempDir(), "ccm")
-	build := exec.CommandContext(ctx, "go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", program, "./images/ccm")
-	build.Dir, build.Env = inCheckout(), append(os.Environ(), "CGO_ENABLED=0", "GOOS=linux")
-	Expect(execute(build).status).To(BeZero())
-	content, err := os.ReadFile(program)
-	Expect(err).NotTo(HaveOccurred())
+	content := []byte(readText("bin", "own-ccm"))
+	archive := filepath.Join(GinkgoT().TempDir(), "own.tar")
 
 	var layer bytes.Buffer
 	files := tar.NewWriter(&layer)
@@ -66,18 +63,14 @@ func ownImage(ctx context.Context, name string) string {
 	Expect(files.Write(content)).To(Equal(len(content)))
 	Expect(files.Close()).To(Succeed())
 	image, err := mutate.ConfigFile(empty.Image, &v1.ConfigFile{
-		OS: "linux", Architecture: goEnv(ctx, "GOARCH"), RootFS: v1.RootFS{Type: "layers"},
+		OS: "linux", Architecture: runtime.GOARCH, RootFS: v1.RootFS{Type: "layers"},
 		Config: v1.Config{Entrypoint: []string{"/own"}, Env: []string{"STAND_IN_PROVIDER=other"}},
 	})
 	Expect(err).NotTo(HaveOccurred())
 	image, err = mutate.AppendLayers(image, static.NewLayer(layer.Bytes(), types.DockerUncompressedLayer))
 	Expect(err).NotTo(HaveOccurred())
-	Expect(crane.Save(image, name, program+".tar")).To(Succeed())
-	return program + ".tar"
-}
-
-func goEnv(ctx context.Context, name string) string {
-	return strings.TrimSpace(execute(exec.CommandContext(ctx, "go", "env", name)).stdout)
+	Expect(crane.Save(image, name, archive)).To(Succeed())
+	return archive
 }
 
 var _ = Describe("A maintainer's", Label("manifests"), func() {
@@ -106,7 +99,7 @@ var _ = Describe("A maintainer's", Label("manifests"), func() {
 	// The stand-in would pass. This image knows another provider, so only it can fail so.
 	It("own image runs in place of the stand-in, from a file or the engine", func(ctx SpecContext) {
 		const name, loaded = "ccm-repro.test/example/cloud-controller-manager", "localhost/ccm-repro/own:test"
-		archive := ownImage(ctx, loaded)
+		archive := ownImage(loaded)
 		engineSays(ctx, "load", "--input", archive)
 		DeferCleanup(func(ctx SpecContext) { engineSays(ctx, "rmi", loaded) })
 
