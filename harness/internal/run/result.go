@@ -17,6 +17,7 @@ type Result struct {
 	Rounds     []Round    `json:"rounds"`
 	Installer  *Installer `json:"installer,omitempty"`
 	Manifests  *Manifests `json:"manifests,omitempty"`
+	Replay     *Replay    `json:"replay,omitempty"`
 	// RealImages ran in place of stand-ins.
 	RealImages []string `json:"realImages,omitempty"`
 	Error      string   `json:"error,omitempty"`
@@ -30,6 +31,12 @@ type Result struct {
 type Manifests struct {
 	Placeholders []string `json:"placeholders,omitempty"`
 	Adjusted     []string `json:"adjusted,omitempty"`
+}
+
+// Replay says how much of a cluster's failure was reproduced as it was, and what was made up.
+type Replay struct {
+	Faithful  []string `json:"faithful"`
+	Simulated []string `json:"simulated"`
 }
 
 // Phase is one step of a run, and its time.
