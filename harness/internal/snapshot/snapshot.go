@@ -49,6 +49,10 @@ type Snapshot struct {
 	Jobs         []*batchv1.Job        `json:"jobs,omitempty"`
 
 	Logs []Log `json:"logs,omitempty"`
+	// Configs are Secrets and ConfigMaps, by name and keys.
+	Configs []Config `json:"configs,omitempty"`
+	// Values must be removed wherever else they turn up. They are never saved.
+	Values []Value `json:"-"`
 	// Lines is pasted text that belongs to no known object.
 	Lines []string `json:"lines,omitempty"`
 	// Unseen says what could not be read, and why.
