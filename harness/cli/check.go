@@ -24,9 +24,9 @@ func newCheck(out *format) *cobra.Command {
 a Helm chart, or "-" for standard input. They are placed on the fresh, tainted nodes of a profile.
 
 An error means that they cannot bootstrap there, and a warning that it depends on something else.
-The annotation ` + preflight.IgnoreAnnotation + ` lists causes to ignore for one workload. -o also takes sarif and markdown.`,
+The annotation ` + preflight.IgnoreAnnotation + ` lists causes to ignore for one workload. -o also takes sarif, markdown and html.`,
 		Example:     "  repro check deploy/\n  repro check --profile k3s --set replicas=2 charts/ccm\n  repro check --cloud-provider-version v0.34 --check-images -o sarif ccm.yaml",
-		Annotations: alsoWrites(sarif, markdown),
+		Annotations: alsoWrites(sarif, markdown, html),
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if len(paths) == 0 {
 				return errors.New("name a manifest, a folder or a chart, or - for standard input")

@@ -68,12 +68,20 @@ func (t target) namespaces() []string {
 	return slices.Compact([]string{metav1.NamespaceSystem, t.namespace})
 }
 
-func (t target) diagnose(ctx context.Context) (cause.Verdict, error) {
+func (t target) read(ctx context.Context) (*snapshot.Snapshot, error) {
 	ctx, cancel := context.WithTimeout(ctx, readTimeout)
 	defer cancel()
 	s, err := snapshot.Live{Client: t.Typed, Namespaces: t.namespaces(), Suspects: diagnose.Suspects()}.Read(ctx)
 	if err != nil {
-		return cause.Verdict{}, fmt.Errorf("cannot read %s: %w; check that 'kubectl get nodes' works", t, err)
+		return nil, fmt.Errorf("cannot read %s: %w; check that 'kubectl get nodes' works", t, err)
+	}
+	return s, nil
+}
+
+func (t target) diagnose(ctx context.Context) (cause.Verdict, error) {
+	s, err := t.read(ctx)
+	if err != nil {
+		return cause.Verdict{}, err
 	}
 	return diagnose.Run(s), nil
 }

@@ -17,6 +17,7 @@ type format string
 
 // Every command writes text and JSON.
 const (
+	html     = "html"
 	markdown = "markdown"
 	sarif    = "sarif"
 )
@@ -46,6 +47,8 @@ func (f *format) check(cmd *cobra.Command) error {
 
 func (f *format) isText() bool { return *f == "text" }
 
+func (f *format) showsDiffs() bool { return *f == html || *f == markdown }
+
 // print writes a result to standard output, as JSON or through text.
 func (f *format) print(cmd *cobra.Command, result any, text func(*report.Printer)) error {
 	if f.isText() {
@@ -61,6 +64,8 @@ func (f *format) conclude(cmd *cobra.Command, result any, verdict cause.Verdict)
 	switch *f {
 	case markdown:
 		err = report.VerdictMarkdown(cmd.OutOrStdout(), verdict)
+	case html:
+		err = report.VerdictHTML(cmd.OutOrStdout(), verdict)
 	case sarif:
 		err = report.SARIF(cmd.OutOrStdout(), verdict)
 	default:

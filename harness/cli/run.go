@@ -39,14 +39,14 @@ func newRun(out *format) *cobra.Command {
 A scenario is a name from 'repro list', or a folder. Your kubeconfig is neither read nor written.
 
 With --manifests it installs your own on tainted nodes, with stand-ins behind their images, and passes
-if the cluster bootstraps. -o also takes markdown.`,
+if the cluster bootstraps. -o also takes markdown and html.`,
 		Example: `  repro run harvester-cloud-config
   repro run --keep ./my-scenario
   repro run --all --shard 1/4 --parallel 2 --junit junit.xml
   repro run --manifests deploy/ --profile k3s`,
 		ValidArgs:   scenario.Names(),
 		Args:        cobra.ArbitraryArgs,
-		Annotations: alsoWrites(markdown),
+		Annotations: alsoWrites(markdown, html),
 		RunE: func(cmd *cobra.Command, names []string) error {
 			scenarios, err := c.choose(cmd, names)
 			if errors.Is(err, standin.ErrNoController) {

@@ -22,6 +22,8 @@ type suite struct {
 	options  run.Options
 	parallel int
 	junit    string
+
+	results []run.Result
 }
 
 func addNodeImageFlag(flags *pflag.FlagSet, value *string) {
@@ -73,21 +75,30 @@ func (s *suite) run(cmd *cobra.Command, scenarios []*scenario.Scenario) error {
 		},
 	}.Run(cmd.Context(), s.options)
 
-	tellGitHub(cmd, results, report.AnnotateResults, report.ResultsMarkdown)
-	var err error
-	if *s.out == markdown {
-		err = report.ResultsMarkdown(cmd.OutOrStdout(), results)
-	} else {
-		err = s.out.print(cmd, map[string]any{"results": results}, func(p *report.Printer) {
-			if len(scenarios) != 1 && trouble == nil {
-				p.Line("\n%d passed, %d failed %s", len(results)-len(failures), len(failures), strings.Join(failures, " "))
-			}
-		})
-	}
-	if err = cmp.Or(trouble, err, s.writeJUnit(results)); err == nil && len(failures) > 0 {
+	err := s.write(cmd, results, func(p *report.Printer) {
+		if len(scenarios) != 1 && trouble == nil {
+			p.Line("\n%d passed, %d failed %s", len(results)-len(failures), len(failures), strings.Join(failures, " "))
+		}
+	})
+	if err = cmp.Or(trouble, err); err == nil && len(failures) > 0 {
 		return failed
 	}
 	return err
+}
+
+// write gives the results in every form that was asked for. As text they are out already, and only the end is left.
+func (s *suite) write(cmd *cobra.Command, results []run.Result, end func(*report.Printer)) (err error) {
+	s.results = results
+	tellGitHub(cmd, results, report.AnnotateResults, report.ResultsMarkdown)
+	switch *s.out {
+	case markdown:
+		err = report.ResultsMarkdown(cmd.OutOrStdout(), results)
+	case html:
+		err = report.ResultsHTML(cmd.OutOrStdout(), results)
+	default:
+		err = s.out.print(cmd, map[string]any{"results": results}, end)
+	}
+	return cmp.Or(err, s.writeJUnit(results))
 }
 
 func (s *suite) writeJUnit(results []run.Result) error {

@@ -32,4 +32,6 @@ type Fix struct {
 	Needs string `json:"needs,omitempty"`
 	// Steps are what a person does for a manual fix.
 	Steps []string `json:"steps,omitempty"`
+	// Diff is what an automatic fix would do to the workload. Only the reports that show it fill it in.
+	Diff string `json:"diff,omitempty"`
 }

@@ -88,6 +88,7 @@ func (m *markdown) explain(c cause.Cause) {
 func (m *markdown) fixes(c cause.Cause, withCommands bool) {
 	for i, fix := range c.Fixes {
 		m.fix(fixLabel(i), fix)
+		m.fenced("diff", fix.Diff)
 		if withCommands && fix.ID != cause.Manual {
 			m.fenced("sh", fixCommand(fix, i == 0))
 		}

@@ -12,21 +12,12 @@ import (
 
 // ResultsMarkdown writes a table of results and then each in full, with those that did not pass first.
 func ResultsMarkdown(out io.Writer, results []run.Result) error {
-	var passed, others []run.Result
-	for _, r := range results {
-		if r.Passed && !r.Trouble {
-			passed = append(passed, r)
-		} else {
-			others = append(others, r)
-		}
-	}
-	results = slices.Concat(others, passed)
-
+	results, passed := failuresFirst(results)
 	var page markdown
-	page.paragraph(fmt.Sprintf("## %s %d of %d passed", markOf(len(others) == 0), len(passed), len(results)))
+	page.paragraph(fmt.Sprintf("## %s %d of %d passed", markOf(passed == len(results)), passed, len(results)))
 	table := []string{row("Scenario", "Result", "Causes", "Time"), row("---", "---", "---", "---:")}
 	for i, r := range results {
-		table = append(table, row(code(r.Name)+hypothesisTag(r.Hypothesis), markOf(i >= len(others))+" "+outcomeOf(r),
+		table = append(table, row(code(r.Name)+hypothesisTag(r.Hypothesis), markOf(i >= len(results)-passed)+" "+outcomeOf(r),
 			cmp.Or(codeIDs(r.Causes), "none"), fmt.Sprintf("%.0fs", secondsOf(r))))
 	}
 	page.paragraph(strings.Join(table, "\n"))
@@ -35,6 +26,18 @@ func ResultsMarkdown(out io.Writer, results []run.Result) error {
 	}
 	_, err := io.WriteString(out, page.String())
 	return err
+}
+
+func failuresFirst(results []run.Result) (ordered []run.Result, passes int) {
+	var passed, others []run.Result
+	for _, r := range results {
+		if r.Passed && !r.Trouble {
+			passed = append(passed, r)
+		} else {
+			others = append(others, r)
+		}
+	}
+	return slices.Concat(others, passed), len(passed)
 }
 
 func markOf(ok bool) string {
@@ -54,6 +57,10 @@ func (m *markdown) result(r run.Result) {
 		m.fenced("text", r.Error)
 	}
 	m.list("Real images", inProse(r.RealImages))
+	if r.Replay != nil {
+		m.list("As in the cluster", inProse(r.Replay.Faithful))
+		m.list("Simulated", inProse(r.Replay.Simulated))
+	}
 	if r.Manifests != nil {
 		m.list("Placeholders", inProse(r.Manifests.Placeholders))
 		m.list("Changed for the stand-ins", inProse(r.Manifests.Adjusted))

@@ -78,7 +78,7 @@ func TestMarkdownKeepsTextAsText(t *testing.T) {
 		"@someone", "#12", "GH-12", "a/b#1", "deadbeef", "1234567", "<b>", "<!--", "&amp;", "[a](b)", "![a][b]", "https://a.test", "www.a.test", "a@b.test",
 		":smile:", "$a$", "_a_", "*a*", "===", "> ", "+ ",
 	}
-	ours := regexp.MustCompile(`^#{2,4} |\*\*[A-Z][a-z (]+\)?:?\*\*|^ *- `)
+	ours := regexp.MustCompile(`^#{2,4} |\*\*[A-Z][a-z (-]+\)?:?\*\*|^ *- `)
 	active := regexp.MustCompile("[`~\\\\@#<>&\\[\\]!/$_*=+\r\x1b\x00\u202e]|GH-1|\\bdeadbeef\\b|1234567|www\\.|:smile:|^ *\\d+[.)]( |$)|^    ")
 	rapid.Check(t, func(r *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 8).Draw(r, "pieces"), "")

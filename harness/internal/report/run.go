@@ -76,31 +76,19 @@ func (p *Printer) Result(r run.Result) {
 		}
 		p.Line("")
 	}
-	var seconds float64
-	for _, phase := range r.Phases {
-		seconds += phase.Seconds
-	}
-	outcome := "passed in %.0fs: reproduced, diagnosed and repaired"
-	switch {
-	case !r.Passed:
-		outcome = "failed after %.0fs"
-	case r.Manifests != nil:
-		outcome = "passed in %.0fs: the cluster bootstraps"
-	case len(r.Rounds) == 0:
-		outcome = "passed in %.0fs: no cause was found"
-	case r.Kept != nil:
-		outcome = "reproduced in %.0fs, and left broken"
-	}
-	p.Line(p.mark(r.Passed)+" "+p.bold("%s")+"%s "+outcome, r.Name, hypothesisTag(r.Hypothesis), seconds)
+	p.Line(p.mark(r.Passed)+" "+p.bold("%s")+"%s %s", r.Name, hypothesisTag(r.Hypothesis), endingOf(r))
 	p.Block("  ", r.Error)
 	if len(r.RealImages) > 0 {
 		p.labelled("Real", r.RealImages...)
-	} else if r.Passed {
+	} else if r.Passed && r.Replay == nil {
 		p.Line("  Kubernetes was real. The controller was a stand-in, over a simulated cloud.")
 	}
 	if r.Manifests != nil {
 		p.list("Placeholders for what the manifests leave to the installer:", r.Manifests.Placeholders)
 		p.list("Changed for the stand-ins:", r.Manifests.Adjusted)
+	}
+	if r.Replay != nil {
+		p.Replay(*r.Replay)
 	}
 	if r.Hypothesis {
 		p.Line("  The report never found its cause: this is one way to its symptom.")
@@ -112,6 +100,27 @@ func (p *Printer) Result(r run.Result) {
 		p.labelled("Reach it", r.Kept.Kubectl)
 		p.labelled("Delete it", r.Kept.Clean)
 	}
+}
+
+func endingOf(r run.Result) string {
+	outcome := "passed in %.0fs: reproduced, diagnosed and repaired"
+	switch {
+	case !r.Passed:
+		outcome = "failed after %.0fs"
+	case r.Manifests != nil:
+		outcome = "passed in %.0fs: the cluster bootstraps"
+	case len(r.Rounds) == 0:
+		outcome = "passed in %.0fs: no cause was found"
+	case r.Kept != nil:
+		outcome = "reproduced in %.0fs, and left broken"
+	}
+	return fmt.Sprintf(outcome, secondsOf(r))
+}
+
+// Replay prints how close a replay comes to its cluster.
+func (p *Printer) Replay(r run.Replay) {
+	p.list("As in the cluster:", r.Faithful)
+	p.list("Simulated:", r.Simulated)
 }
 
 func (p *Printer) list(heading string, items []string) {
@@ -126,12 +135,16 @@ func (p *Printer) list(heading string, items []string) {
 func (p *Printer) installer(i run.Installer) {
 	said := i.Said[strings.LastIndex(i.Said, "\n")+1:]
 	p.labelled("Installer", map[bool]string{true: "succeeds: ", false: "fails: "}[i.Succeeded]+said)
+	p.labelled("Gate", i.WaitCommand, "  "+gateEnding(i))
+}
+
+func gateEnding(i run.Installer) string {
 	first, _ := i.Wait.FirstError()
 	when := fmt.Sprintf("after %.0fs", i.Wait.Seconds)
 	if i.Wait.TimedOut {
 		when = "at its time-out"
 	}
-	p.labelled("Gate", i.WaitCommand, fmt.Sprintf("  ends %s, %s: %s", when, i.Wait.Status, cmp.Or(string(first.ID), i.Wait.Summary)))
+	return fmt.Sprintf("ends %s, %s: %s", when, i.Wait.Status, cmp.Or(string(first.ID), i.Wait.Summary))
 }
 
 func (p *Printer) fixes(round run.Round) {

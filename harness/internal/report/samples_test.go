@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/gate"
 	"github.com/ccm-repro/ccm-repro/harness/internal/object"
 	"github.com/ccm-repro/ccm-repro/harness/internal/remedy"
 	"github.com/ccm-repro/ccm-repro/harness/internal/run"
@@ -61,11 +62,11 @@ func ran() []run.Result {
 // saying puts text wherever a cluster, a manifest or a scenario has a say.
 func saying(text string) (cause.Verdict, []run.Result) {
 	ref, at := object.Ref{Kind: text, Namespace: text, Name: text}, cause.Position{File: text, Line: 1}
-	fix := cause.Fix{ID: cause.Tolerate, Summary: text, Needs: text, Steps: []string{text}}
+	fix := cause.Fix{ID: cause.Tolerate, Summary: text, Needs: text, Steps: []string{text}, Diff: text}
 	patch, _ := json.Marshal(map[string]string{"key": text})
 	c := cause.Cause{
 		ID: cause.UnknownFlag, Severity: cause.Error, Object: ref, Position: at, Summary: text, Chain: []string{text, text},
-		Evidence: []cause.Evidence{{Source: text, Text: text}}, Fixes: []cause.Fix{fix}, Patch: patch,
+		Evidence: []cause.Evidence{{Source: text, Text: text}}, Fixes: []cause.Fix{fix}, Patch: patch, Blocked: []cause.Victim{{Ref: ref, Pods: 1}},
 	}
 	offered := []remedy.Option{{Fix: fix, Changes: []remedy.Change{{Object: ref, Diff: text}}}}
 	verdict := cause.Verdict{
@@ -74,7 +75,9 @@ func saying(text string) (cause.Verdict, []run.Result) {
 	}
 	return verdict, []run.Result{{
 		Name: text, Error: text, Artifacts: text, Phases: []run.Phase{{Name: text}},
-		Rounds: []run.Round{{Cause: c, Applied: &fix, Offered: offered}, {Cause: c}},
+		Rounds: []run.Round{{Cause: c, Applied: &fix, Offered: offered}, {Cause: c}}, RealImages: []string{text},
+		Manifests: &run.Manifests{Placeholders: []string{text}, Adjusted: []string{text}}, Replay: &run.Replay{Faithful: []string{text}, Simulated: []string{text}},
+		Installer: &run.Installer{Said: text, WaitCommand: text, Wait: gate.Result{Verdict: cause.Verdict{Summary: text}}}, Kept: &run.Kept{Kubectl: text, Clean: text},
 	}}
 }
 
