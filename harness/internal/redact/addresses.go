@@ -1,0 +1,128 @@
+package redact
+
+import (
+	"encoding/binary"
+	"fmt"
+	"net/netip"
+	"strconv"
+	"strings"
+)
+
+var (
+	ipv4 = lazy(`(\d{1,3}(?:\.\d{1,3}){3})(/\d{1,2}\b)?`)
+	ipv6 = lazy(`([0-9A-Fa-f]{4}:[0-9A-Fa-f]{0,4}(?::[0-9A-Fa-f]{1,4}|::?){1,7}[0-9A-Fa-f]{0,4})(/\d{1,3}\b)?`)
+	// Clouds name hosts after their addresses.
+	dashedIPv4 = lazy(`\b(ip|ec2)-(\d{1,3}(?:-\d{1,3}){3})\b`)
+	// The rules know the usual addresses of cluster DNS and of the API's Service.
+	usualService = lazy(`^(10|100|172|192)\.\d+\.(0|128)\.10$|^10\.(96|43|233)\.0\.1$|^10\.233\.0\.3$`)
+)
+
+func meansSomething(address netip.Addr) bool {
+	return address.IsLoopback() || address.IsUnspecified() || address.IsMulticast() ||
+		(address.Is4() && (address.IsLinkLocalUnicast() || address.As4()[0] == 255 || usualService().MatchString(address.String())))
+}
+
+// addresses hands out stand-ins. A private IPv4 address keeps its last two bytes, so that subnets still hold their hosts.
+type addresses struct {
+	standIns map[netip.Addr]netip.Addr
+	networks map[netip.Prefix]int
+	// kept are Services that the rules know by address, and versions that look like addresses.
+	kept map[string]bool
+	// taken marks each 10.N.0.0/16 that is in the input, or is handed out.
+	taken [256]bool
+}
+
+func (a *addresses) notice(text string) {
+	for _, groups := range ipv4().FindAllStringSubmatch(text, -1) {
+		if address, err := netip.ParseAddr(groups[1]); err == nil && address.As4()[0] == 10 {
+			a.taken[address.As4()[1]] = true
+		}
+	}
+}
+
+func (a *addresses) rewrite(text string) string {
+	if strings.Count(text, ".") >= 3 {
+		text = a.rewriteAll(text, ipv4().FindAllStringSubmatchIndex(text, -1))
+	}
+	if strings.Count(text, ":") >= 2 {
+		text = a.rewriteAll(text, ipv6().FindAllStringSubmatchIndex(text, -1))
+	}
+	if !strings.Contains(text, "ip-") && !strings.Contains(text, "ec2-") {
+		return text
+	}
+	return dashedIPv4().ReplaceAllStringFunc(text, func(host string) string {
+		prefix, dashed, _ := strings.Cut(host, "-")
+		return prefix + "-" + strings.ReplaceAll(a.rewrite(strings.ReplaceAll(dashed, "-", ".")), ".", "-")
+	})
+}
+
+func (a *addresses) rewriteAll(text string, matches [][]int) string {
+	var out strings.Builder
+	done := 0
+	for _, at := range matches {
+		start, end := at[2], at[3]
+		address, err := netip.ParseAddr(text[start:end])
+		if err != nil && text[end-1] == ':' { // The sentence goes on.
+			end--
+			address, err = netip.ParseAddr(text[start:end])
+		}
+		inVersion := (start > 1 && text[start-1] == '.' && isDigit(text[start-2])) || (end+1 < len(text) && text[end] == '.' && isDigit(text[end+1]))
+		if err != nil || !standsAlone(text, start, end) || inVersion || meansSomething(address) || a.kept[text[start:end]] {
+			continue
+		}
+		network, err := netip.ParsePrefix(text[at[0]:at[1]])
+		isNetwork := err == nil && network == network.Masked()
+		if isNetwork && address.IsPrivate() && network.Bits() < 16 {
+			continue // Everybody has these.
+		}
+		standIn := a.standIn(address)
+		if isNetwork {
+			standIn = netip.PrefixFrom(standIn, network.Bits()).Masked().Addr()
+		}
+		out.WriteString(text[done:start] + standIn.String())
+		done = end
+	}
+	return out.String() + text[done:]
+}
+
+func (a *addresses) standIn(address netip.Addr) netip.Addr {
+	standIn, has := a.standIns[address]
+	if !has {
+		standIn = a.next(address)
+		a.standIns[address] = standIn
+	}
+	return standIn
+}
+
+func (a *addresses) next(address netip.Addr) netip.Addr {
+	count := len(a.standIns) + 1
+	if address.Is6() {
+		network := netip.PrefixFrom(address, 64).Masked()
+		if a.networks[network] == 0 {
+			a.networks[network] = len(a.networks) + 1
+		}
+		if address == network.Addr() {
+			count = 0
+		}
+		return netip.MustParseAddr(fmt.Sprintf("2001:db8:%x::%x:%x", uint16(a.networks[network]), uint16(count>>16), uint16(count)))
+	}
+	bytes := address.As4()
+	if network := netip.PrefixFrom(address, 16).Masked(); address.IsPrivate() {
+		for n := 100; a.networks[network] == 0 && n < 233; n++ {
+			if !a.taken[n] {
+				a.taken[n], a.networks[network] = true, n
+			}
+		}
+		if n := a.networks[network]; n != 0 {
+			return netip.AddrFrom4([4]byte{10, byte(n), bytes[2], bytes[3]})
+		}
+	}
+	// 198.18.0.0/15 is set aside for tests.
+	binary.BigEndian.PutUint32(bytes[:], uint32(198<<24|18<<16+count))
+	return netip.AddrFrom4(bytes)
+}
+
+// numbered pads, so that stand-ins sort as their originals did.
+func numbered(prefix string, n, of int) string {
+	return fmt.Sprintf("%s%0*d", prefix, len(strconv.Itoa(of)), n)
+}

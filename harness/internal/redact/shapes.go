@@ -1,0 +1,68 @@
+package redact
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// A shape is a credential that can be told without its name. The pattern's first group that matches is what goes.
+type shape struct {
+	// hints are plain searches that spare most text the pattern.
+	hints   []string
+	pattern func() *regexp.Regexp
+	sort    string
+}
+
+var shapes = []shape{
+	{[]string{"://"}, lazy(`://[^\s/:@"']*:([^\s/"]+)@|://([^\s/:@"']{16,})@|://[^\s/:@"']+:([^\s@"'\d][^\s@"']*)@[\w.-]+[:/]`), urlCredentials},
+	{[]string{"@tcp("}, lazy(`\w:(\S+)@tcp\(`), urlCredentials},
+	{[]string{"hooks.slack.com", "/api/webhooks/"}, lazy(`(?:hooks\.slack\.com/services|/api/webhooks)/([\w/-]{20,})`), urlCredentials},
+	{[]string{"earer", "EARER"}, lazy(`(?i)bearer(?: +|%20)([\w.~+/=-]{7,}[\w=])`), tokens},
+	{[]string{"Basic "}, lazy(`Basic ([A-Za-z0-9+/]{2,}[A-Z0-9+/][A-Za-z0-9+/]{4,}=*)`), tokens},
+	{[]string{"-u ", "-user"}, lazy(`(?:^|\s)(?:-u|--user|--proxy-user)[ =]["']?[\w.@-]+:([^\s"':]+)(?:$|[\s"'])`), namedValues},
+	{[]string{" -p", " -a "}, lazy(`(?:sshpass|login\b[^\n;|&]*?) -p ?["']?([^\s"']+)|mysql\w*\b[^\n;|&]*? -p["']?([^\s"']+)|redis-cli\b[^\n;|&]*? -a ["']?([^\s"']+)`), namedValues},
+	{[]string{"</"}, lazy(`(?i)<\w*(?:password|token|secret|accesskey)>([^<\n]+)</`), namedValues},
+	{[]string{"eyJ"}, lazy(`(eyJ[\w-]{8,}(?:\.[\w-]+){1,4})`), tokens},
+	{[]string{"AKIA", "ASIA", "AIza", "ya29.", "LTAI", "gAAAAA", "Q~", "K10", "AGE-SECRET"}, lazy(`((?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{35}|ya29\.[\w.-]{20,}|` +
+		`LTAI[A-Za-z0-9]{12,20}|gAAAAA[\w=-]{40,}|[\w.~-]{3}\dQ~[\w.~-]{31,34}|K10[0-9a-f]{64}::[\w:.-]+|AGE-SECRET-KEY-1\w{50,})`), tokens},
+	{[]string{"ghp_", "gho_", "ghu_", "ghs_", "ghr_", "_pat_", "glpat-", "xox", "_v1_", "_live_", "hvs.", "npm_", "tskey-"},
+		lazy(`(gh[pousr]_\w{30,}|(?:github|dckr)_pat_[\w-]{20,}|glpat-[\w-]{20,}|xox[abeprs]-[\w-]{10,}|do[opr]_v1_[0-9a-f]{64}|` +
+			`[sr]k_live_\w{16,}|hvs\.[\w-]{20,}|npm_[A-Za-z0-9]{36}|tskey-[\w-]{20,})`), tokens},
+}
+
+func findShapes(text string) []span {
+	var found []span
+	for _, s := range shapes {
+		if !slices.ContainsFunc(s.hints, func(hint string) bool { return strings.Contains(text, hint) }) {
+			continue
+		}
+		for _, groups := range s.pattern().FindAllStringSubmatchIndex(text, -1) {
+			at := groups[2+slices.IndexFunc(groups[2:], func(i int) bool { return i >= 0 }):]
+			// A URL's password is one however ordinary it looks.
+			if value := text[at[0]:at[1]]; !pointer().MatchString(value) && (s.sort == urlCredentials || !(isHarmless(value) || isProse(value))) {
+				found = append(found, span{start: at[0], end: at[1], sort: s.sort})
+			}
+		}
+	}
+	return append(found, findBootstrapTokens(text)...)
+}
+
+// findBootstrapTokens finds kubeadm's, which are six characters, a dot, and sixteen more.
+func findBootstrapTokens(text string) []span {
+	const id, secret = 6, 16
+	var found []span
+	for dot := id; dot+secret < len(text); dot++ {
+		start, end := dot-id, dot+1+secret
+		if text[dot] != '.' || !standsAlone(text, start, end) || !bootstrapToken().MatchString(text[start:end]) {
+			continue
+		}
+		// An event's name is its object's, a dot, and the time in hexadecimal.
+		if tail := text[dot+1 : end]; strings.ContainsAny(tail, "0123456789") && strings.Trim(tail, "0123456789abcdef") != "" {
+			found = append(found, span{start: start, end: end, sort: tokens})
+		}
+	}
+	return found
+}
+
+var bootstrapToken = lazy(`^[a-z0-9]{6}\.[a-z0-9]{16}$`)

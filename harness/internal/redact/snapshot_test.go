@@ -1,0 +1,109 @@
+package redact_test
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/object"
+	"github.com/ccm-repro/ccm-repro/harness/internal/redact"
+	"github.com/ccm-repro/ccm-repro/harness/internal/snapshot"
+)
+
+func expectLines(t *testing.T, got []string, want ...string) {
+	t.Helper()
+	if !slices.Equal(got, want) {
+		t.Errorf("got\n%s\nwant\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
+	}
+}
+
+func TestTheEnvironmentGoesUnlessItIsNeeded(t *testing.T) {
+	hidden, spaced := fake("e", 9), "two "+fake("w", 5)
+	s := &snapshot.Snapshot{
+		Pods: []*corev1.Pod{{Spec: corev1.PodSpec{Containers: []corev1.Container{{
+			Command: []string{"ccm", "--password"},
+			Args:    []string{spaced, "--controllers=$(LIST)", "--v", "$(V)", "--token=$(A)", "--cluster-name=$(NAME)"},
+			Env: []corev1.EnvVar{
+				{Name: "OFF", Value: "-cloud-node"}, {Name: "LIST", Value: "*,$(OFF)"}, {Name: "V", Value: "4"},
+				{Name: "A", Value: hidden}, {Name: "NAME", Value: "production"}, {Name: "LOG_LEVEL", Value: "verbose"},
+			},
+		}}}}},
+		Lines: []string{"verbose production " + hidden + " " + spaced},
+	}
+	before := asJSON(t, s)
+	if redact.For(s); asJSON(t, s) != before {
+		t.Error("For changed the snapshot")
+	}
+	tally := redact.Snapshot(s)
+	c := s.Pods[0].Spec.Containers[0]
+	var values []string
+	for _, variable := range c.Env {
+		values = append(values, variable.Value)
+	}
+	expectLines(t, values, "-cloud-node", "*,$(OFF)", "4", "REDACTED", "REDACTED", "REDACTED")
+	expectLines(t, c.Args, "REDACTED", "--controllers=$(LIST)", "--v", "$(V)", "--token=$(A)", "--cluster-name=$(NAME)")
+	expectLines(t, s.Lines, "verbose production REDACTED REDACTED")
+	expectLines(t, []string{asJSON(t, tally)}, `{"copies of secret values":2,"credential-like flag values":1,"environment values":3}`)
+}
+
+func TestValuesGoInEveryForm(t *testing.T) {
+	password, inFile, long := "p@ss/"+fake("p", 6), fake("f", 9), fake("l", 60)
+	s := &snapshot.Snapshot{
+		Values: []snapshot.Value{
+			{Kind: object.Secret, Key: "a", Text: password + "\n"}, {Kind: object.Secret, Key: "b", Text: long},
+			{Kind: object.Secret, Key: "cloud.conf", Text: "[Global]\nregion = north-1\npassword = " + inFile},
+			{Kind: object.Secret, Key: "url", Text: "https://id.corp.test:5000/v3"}, {Kind: object.Secret, Key: "user", Text: "admin"},
+			{Kind: object.ConfigMap, Key: "zone", Text: "north-1"},
+		},
+		Lines: []string{
+			password, url.QueryEscape(password), encode(password), encode("me:" + password + " and more"), inFile,
+			`Get "https://id.corp.test:5000/v3" as admin in north-1`, "cut at " + long[:30],
+		},
+	}
+	redact.Snapshot(s)
+	expectLines(t, s.Lines, "REDACTED", "REDACTED", "REDACTED", "REDACTED", "REDACTED", `Get "https://REDACTED:5000/v3" as admin in north-1`, "cut at REDACTED")
+	if s.Values != nil {
+		t.Error("the values are still there")
+	}
+}
+
+func TestAPatchSaysThatItLostSomething(t *testing.T) {
+	var r redact.Redactor
+	patch, changed := r.Patch([]byte(`{"args":["--token","` + fake("p", 8) + `","--v=2"],"n":null}`))
+	if want := `{"args":["--token","REDACTED","--v=2"],"n":null}`; !changed || string(patch) != want {
+		t.Errorf("got %s, %t", patch, changed)
+	}
+	if _, changed := r.Patch(patch); changed {
+		t.Error("a patch without credentials was changed")
+	}
+}
+
+func TestStandIns(t *testing.T) {
+	node := func(name, id string) *corev1.Node {
+		return &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: corev1.NodeSpec{ProviderID: id}}
+	}
+	kept := []string{
+		"node-role.kubernetes.io/master node.cilium.io/agent-not-ready leases.coordination.k8s.io metadata.name cloud.conf the master of 42",
+		"10.96.0.10:53 10.43.0.1:443 127.0.0.1 0.0.0.0 [::1]:80 169.254.169.254 10.0.0.0/8 kubernetes.default.svc.cluster.local a.b.svc",
+		"03:04:05.000001 k8s.io/client-go@v0.30.1/rest/request.go:12 github.com/spf13/cobra.(*Command).Execute v1.2.3.4 registry.k8s.io/pause:3.9",
+	}
+	s := &snapshot.Snapshot{
+		Nodes: []*corev1.Node{node("db7.acme.corp", "aws:///eu-west-1a/i-0abc1234def"), node("master", "hcloud://42")},
+		Lines: slices.Concat(kept, []string{
+			"etcd-db7.acme.corp on db7, not db70; i-0abc1234def", `node "master" is hcloud://42`, "error syncing 'web-3': web-3.",
+			"192.168.4.7:6443 in 192.168.4.0/24, 203.0.113.9, ip-192-168-4-7 and [2a01:4f8:1:2::7]:443 in 2a01:4f8:1:2::/64",
+			`image "hub.acme.com:5000/ccm:v1", https://api.acme.cloud/v1, lookup id.acme.zone, hub.acme.com.kube-system.svc.cluster.local`,
+		}),
+	}
+	redact.Anonymize(s)
+	expectLines(t, s.Lines, slices.Concat(kept, []string{
+		"etcd-anon-node-1 on anon-node-1, not db70; i-00000000000000003", `node "anon-node-2" is hcloud://90000002`, "error syncing 'anon-node-3': anon-node-3.",
+		"10.100.4.7:6443 in 10.100.4.0/24, 198.18.0.3, ip-10-100-4-7 and [2001:db8:2::4]:443 in 2001:db8:2::/64",
+		`image "domain-1.example:5000/ccm:v1", https://cloud-2.example/v1, lookup domain-3.example, domain-1.example.kube-system.svc.cluster.local`,
+	})...)
+	expectLines(t, []string{s.Nodes[0].Spec.ProviderID, s.Nodes[1].Name}, "aws:///eu-west-1a/i-00000000000000003", "anon-node-2")
+}

@@ -1,0 +1,130 @@
+package redact
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// lazy keeps a pattern's cost out of every command's start.
+func lazy(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+// A suspicion is how strongly a name says that its value is a credential.
+type suspicion int
+
+const (
+	innocent suspicion = iota
+	// A possible name, such as TOKEN_STAGING or key, counts if its value looks random.
+	possible
+	certain
+)
+
+var (
+	nameHints = []string{"pass", "pwd", "token", "secret", "cred", "key", "auth", "cookie", "sig", "dsn", "connection", "psk", "jwt", "bearer", "pat"}
+	camelHump = lazy(`([a-z0-9])([A-Z])`)
+	// These see a name in lower case, with hyphens between its words.
+	certainName = lazy(`(password|passwd|passphrase|token|secret|credentials?|authorization|cookie|connection-?string|secret-?id|access-?key-?id|` +
+		`(^|-)(pass|pwd|creds|auth|dsn|psk|jwt|pat|bearer)|` +
+		`(secret|access|private|client|api|account|auth|license|encryption|signing|shared|master|app|application|consumer|subscription|session|certificate|hmac)-?key)` +
+		`(-?(\d+|value|data|string|json|b64|base64))?$`)
+	possibleName = lazy(`passw|token|secret|credential|(^|-)(keys?|sig|signature)(-|$)`)
+	// A switch, or the name of the place where a credential is.
+	innocentName = lazy(`^(use|enable|disable|allow|skip|no|require|automount)-|pull-?secret$|` +
+		`(file|path|dir|name|namespace|ref|url|uri|endpoint|type|hash|uid|version|public-key|-go)s?$`)
+)
+
+func suspect(name string) suspicion {
+	if lower := strings.ToLower(name); !slices.ContainsFunc(nameHints, func(hint string) bool { return strings.Contains(lower, hint) }) {
+		return innocent
+	}
+	name = strings.ToLower(camelHump().ReplaceAllString(name, "$1-$2"))
+	name = strings.Join(strings.FieldsFunc(name, func(r rune) bool { return r > 'z' || !isAlphanumeric(byte(r)) }), "-")
+	switch {
+	case innocentName().MatchString(name):
+		return innocent
+	case certainName().MatchString(name):
+		return certain
+	case possibleName().MatchString(name):
+		return possible
+	}
+	return innocent
+}
+
+// isCredential judges a value by the name that it goes under.
+func isCredential(name, value string) bool { return suspect(name).condemns(value) }
+
+func (s suspicion) condemns(value string) bool {
+	return (s == certain || (s == possible && isRandom(value) && !strings.ContainsAny(value, " \n"))) && !isHarmless(value)
+}
+
+var (
+	setting = lazy(`^(?i:true|false|yes|no|on|off|none|null|nil|-?\d{1,5}|(\d+(\.\d+)?(ms|s|m|h))+)$`)
+	// A reference to a variable, a placeholder, a mask, a version, or the place where the credential is.
+	pointer = lazy(`^((?i:bearer|basic|token) )?(\$[A-Z_][A-Z0-9_]*|\$\{\w+\}|\$\([^)]*\)?|\{\{.*|<[a-zA-Z _-]+>?|%[sqv]|\*+|\.\.\.|…|\[?(?i:redacted|masked|hidden)\]?)$|` +
+		`^(VALUE|FILE|PATH|latest|v?\d{1,3}(\.\d{1,3}){1,2}|v\d)$`)
+	location = lazy(`^(\.{0,2}(/[a-z0-9._-]+)+/?|[\w./-]+\.(key|pem|crt|json|ya?ml|conf|ini)|kube-system/[a-z0-9.-]+)$`)
+	uuid     = lazy(`(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
+	// Words as people and programs write them: lower-case, Capitalised, or in CamelCase.
+	wordy = lazy(`^([A-Z]?[a-z]+([A-Z][a-z]{2,})*|[A-Z]{1,11})$`)
+)
+
+func isHarmless(value string) bool {
+	return strings.TrimSpace(value) == "" || setting().MatchString(value) || pointer().MatchString(value) ||
+		(location().MatchString(value) && !isRandom(value))
+}
+
+// isRandom reports whether a part of value is more likely drawn by a machine than chosen as a name.
+func isRandom(value string) bool {
+	// A pod template's hash has ten characters, and few words have twenty.
+	const hashLength, wordLength = 10, 20
+	for run := range strings.FieldsFuncSeq(value, func(r rune) bool { return r > 'z' || !isAlphanumeric(byte(r)) }) {
+		if len(run) > hashLength+1 && (!wordy().MatchString(run) || (len(run) >= wordLength && run == strings.ToLower(run))) {
+			return true
+		}
+	}
+	return strings.Count(value, "-") >= 4 && uuid().MatchString(value)
+}
+
+// Words that Kubernetes' and providers' messages are made of. Where one follows "token:", a sentence goes on,
+// and where one is a Secret's value, removing it everywhere would hide nothing and destroy the evidence.
+var commonWords = sync.OnceValue(func() []string {
+	return strings.Fields(`a access account address admin already an and any api are argument arguments as at auth authenticate authentication
+		authorization available bad basic be bearer because bind but by call can canceled cannot certificate check client cloud cluster
+		code command config configmap configmaps configuration connect connection container context controller could couldn't create
+		credential credentials deadline default defined delete denied dial did directory disabled do does empty enabled endpoint eof err error
+		exceeded exec executable exist expected expired external failed failure fatal feature file find flag for forbidden format found from
+		gate get given got has have header host http https illegal image in incorrect init initialized instance instances internal invalid is
+		it key kube-system kubelet kubernetes lease leases length list lookup malformed manager manifest match may metadata missing must name namespace needs
+		network no node nodes not of oauth2 ok only open operation option optional or panic parse password patch permission please pod
+		post probe provided provider providers pull put read reference refused request required requires resource response route routes rpc
+		scheme secret secrets server service set should signature socket stat status string strings such syncing system taint tcp that the this timeout tls to
+		token tokens too type unable unauthorized unavailable unexpected uninitialized unknown unreachable unrecognized unset unsupported update
+		use used user username valid value volume was watch when while will with x509`)
+})
+
+func isCommon(word string) bool { return slices.Contains(commonWords(), strings.ToLower(word)) }
+
+var errorCode = lazy(`^(AADSTS\d+|[A-Za-z_]*(Error|Exception|Fail(ed|ure)|NotFound|Denied)|(Invalid|Unauthorized|Expired|Missing|No)[A-Z][A-Za-z]+|(invalid|unauthorized|access|expired)_[a-z_]+)$`)
+
+// isProse reports whether a word is more likely the next of a sentence than a value.
+func isProse(word string) bool {
+	word = strings.Trim(word, "().,")
+	return isCommon(word) || errorCode().MatchString(word)
+}
+
+func isAlphanumeric(b byte) bool { return isDigit(b) || (b|0x20 >= 'a' && b|0x20 <= 'z') }
+
+func isDigit(b byte) bool { return b >= '0' && b <= '9' }
+
+// standsAlone reports whether text[start:end] is no part of a longer word.
+func standsAlone(text string, start, end int) bool {
+	return (start == 0 || !isAlphanumeric(text[start-1]) || isEscape(text, start-2)) && (end == len(text) || !isAlphanumeric(text[end]))
+}
+
+// isEscape reports whether a line break or a tab is written out at i, as in a quoted string.
+func isEscape(text string, i int) bool {
+	return i >= 0 && i+1 < len(text) && text[i] == '\\' && strings.IndexByte("nrt", text[i+1]) >= 0
+}
