@@ -20,6 +20,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	"sigs.k8s.io/e2e-framework/klient/decoder"
+	"sigs.k8s.io/e2e-framework/pkg/env"
 	"sigs.k8s.io/e2e-framework/pkg/envconf"
 
 	"github.com/ccm-repro/ccm-repro/harness/reprotest"
@@ -109,11 +110,15 @@ var _ = Describe("A maintainer's", Label("manifests"), func() {
 
 		cluster := &reprotest.Cluster{Output: GinkgoWriter}
 		config := envconf.New()
-		Expect(reprotest.Boot(cluster)(ctx, config)).Error().NotTo(HaveOccurred())
+		step := func(do env.Func) error {
+			_, err := do(ctx, config)
+			return err
+		}
+		Expect(step(reprotest.Boot(cluster))).To(Succeed())
 		DeferCleanup(cluster.Destroy)
 		Expect(cluster.LoadImage(ctx, loaded)).To(Succeed())
-		Expect(reprotest.ApplyScenario(cluster, "stackit-stacked")(ctx, config)).Error().To(MatchError(ContainSubstring("needs other nodes")))
-		Expect(reprotest.InstallPodNetwork(cluster)(ctx, config)).Error().NotTo(HaveOccurred())
+		Expect(step(reprotest.ApplyScenario(cluster, "stackit-stacked"))).To(MatchError(ContainSubstring("needs other nodes")))
+		Expect(step(reprotest.InstallPodNetwork(cluster))).To(Succeed())
 		applyText(ctx, config.KubeconfigFile(), strings.ReplaceAll(readText("scenarios", "healthy", "ccm.yaml"), name+":v1.0.0", loaded))
 		Expect(cluster.ExpectCause(ctx, "unknown-cloud-provider")).To(Succeed())
 	})

@@ -2,6 +2,7 @@ package main
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -18,6 +19,8 @@ var flagsOfRealCluster = []string{
 	"kubeconfig", "authentication-kubeconfig", "authorization-kubeconfig", "master", "cert-dir", "tls-cert-file", "tls-private-key-file",
 	"tls-sni-cert-key", "client-ca-file", "requestheader-client-ca-file", "webhooks", "webhook-cert-dir", "webhook-tls-cert-file", "webhook-tls-private-key-file",
 }
+
+var ownNodeController = regexp.MustCompile(`(^|,)node(,|$)`)
 
 // leniency lets the stand-in take a command line that was written for a real provider.
 type leniency struct {
@@ -60,12 +63,15 @@ func (l leniency) translate(flag *pflag.Flag, name, value string) (translated st
 		return value, true
 	case flag == nil || slices.Contains(flagsOfRealCluster, name) || strings.Contains(value, "$") || strings.Contains(value, placeholder):
 		return "", false
+	case name == "leader-elect-resource-lock": // Earlier releases knew more kinds.
+		return "", false
 	case name == "cloud-provider" && value != "external":
 		return l.provider, true
 	case name == "feature-gates":
 		gates := keepEntries(value, func(gate string) bool { return slices.Contains(l.rejects, gate) })
 		return gates, gates != ""
 	case name == "controllers":
+		value = ownNodeController.ReplaceAllString(value, "${1}cloud-node$2")
 		aliases := names.CCMControllerAliases()
 		known := slices.Concat([]string{"*"}, slices.Collect(maps.Keys(aliases)), slices.Collect(maps.Values(aliases)))
 		if controllers := keepEntries(value, func(controller string) bool { return slices.Contains(known, controller) }); controllers != "" {

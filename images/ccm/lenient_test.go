@@ -20,6 +20,7 @@ func TestForgive(t *testing.T) {
 		"--port=0 --feature-gates=Own=true,Gone=false":              "--port=0 --feature-gates=Gone=false",
 		"--feature-gates=Own=true --kubeconfig=/x --v=$(LEVEL)":     "",
 		"--controllers=*,own,-cloud-node":                           "--controllers=*,-cloud-node",
+		"--controllers=node,route":                                  "--controllers=cloud-node,route",
 		"--controllers=own":                                         "--controllers=-cloud-node-controller",
 	} {
 		if got := strings.Join(leniency{"example", known, []string{"port", "Gone"}}.forgive(strings.Fields(given)), " "); got != want {

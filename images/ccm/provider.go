@@ -25,11 +25,11 @@ type settings struct {
 func readSettings(name string, cloudConfig io.Reader) (settings, error) {
 	builtIn := os.Getenv("STAND_IN_TOKEN")
 	s := settings{Endpoint: cmp.Or(os.Getenv("STAND_IN_ENDPOINT"), cloudapi.DefaultEndpoint), Token: cmp.Or(builtIn, os.Getenv(strings.ToUpper(name)+"_TOKEN"))}
-	if cloudConfig == nil || builtIn != "" {
+	if cloudConfig == nil {
 		return s, nil
 	}
 	content, err := io.ReadAll(cloudConfig)
-	if err != nil {
+	if err != nil || builtIn != "" {
 		return s, err
 	}
 	if err := yaml.UnmarshalStrict(content, &s); err != nil {

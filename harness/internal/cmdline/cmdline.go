@@ -18,7 +18,7 @@ var (
 )
 
 // Words returns the command and arguments together, with $(VAR) expanded where its value is in the
-// spec, and a shell's script split into words.
+// spec. Of a shell's script it returns the main command.
 func Words(container *corev1.Container) []string {
 	values := map[string]string{}
 	for _, variable := range container.Env {
@@ -26,20 +26,32 @@ func Words(container *corev1.Container) []string {
 			values[variable.Name] = expand(variable.Value, values)
 		}
 	}
-	var words []string
-	for _, word := range slices.Concat(container.Command, container.Args) {
-		word = expand(word, values)
-		if !IsScript(container) {
-			words = append(words, word)
-			continue
-		}
-		for field := range strings.FieldsSeq(word) {
-			if field != `\` {
-				words = append(words, unquote.Replace(field))
-			}
-		}
+	words := slices.Concat(container.Command, container.Args)
+	for i, word := range words {
+		words[i] = expand(word, values)
+	}
+	if IsScript(container) {
+		return mainCommand(words[1:])
 	}
 	return words
+}
+
+var scriptBreak = regexp.MustCompile(`\n|;|&&|\|\|?`)
+
+// mainCommand picks the words of a script's last exec, or else of its last command that has a long flag.
+func mainCommand(script []string) []string {
+	var main []string
+	for _, command := range scriptBreak.Split(strings.ReplaceAll(strings.Join(script, " "), "\\\n", " "), -1) {
+		words := strings.Fields(unquote.Replace(command))
+		if comment := slices.IndexFunc(words, func(word string) bool { return word[0] == '#' }); comment >= 0 {
+			words = words[:comment]
+		}
+		words = words[max(0, slices.IndexFunc(words, func(word string) bool { return word[0] != '-' })):] // The shell's own options.
+		if len(words) > 0 && (words[0] == "exec" || slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(word, "--") })) {
+			main = words
+		}
+	}
+	return main
 }
 
 // IsScript reports whether the container hands its command line to a shell.
@@ -129,7 +141,7 @@ func Edit(container *corev1.Container, flag string, edit func(value string) (edi
 	return changed
 }
 
-// Flags names each long flag once, without its hyphens. In a script, only those of its last command count.
+// Flags names each long flag once, without its hyphens.
 func Flags(container *corev1.Container) []string {
 	var flags []string
 	for _, word := range Arguments(container) {
@@ -141,20 +153,11 @@ func Flags(container *corev1.Container) []string {
 	return flags
 }
 
-var scriptBreak = regexp.MustCompile(`\n|;|&&|\|\|?`)
-
-// Arguments returns the words from the first flag on, as they are written. Of a script, it takes the
-// last command that has a long flag.
+// Arguments returns the words from the first flag on, as they are written.
 func Arguments(container *corev1.Container) []string {
 	words := slices.Concat(container.Command, container.Args)
 	if IsScript(container) {
-		commands := scriptBreak.Split(strings.ReplaceAll(strings.Join(words[1:], "\n"), "\\\n", " "), -1)
-		words = nil
-		for _, command := range commands {
-			if strings.Contains(command, " --") && !strings.HasPrefix(strings.TrimSpace(command), "#") {
-				words = strings.Fields(unquote.Replace(command))
-			}
-		}
+		words = mainCommand(words[1:])
 	}
 	if first := slices.IndexFunc(words, func(word string) bool { return strings.HasPrefix(word, "-") }); first >= 0 {
 		return words[first:]

@@ -25,7 +25,7 @@ func Controllers(container *corev1.Container) []string {
 func NodeControllerOff(container *corev1.Container) bool {
 	entries := Controllers(container)
 	for _, entry := range entries {
-		if strings.Contains(entry, "$") {
+		if strings.Contains(entry, "$") || entry == "node" { // The second is its name in CCMs that are not built on the library.
 			return false
 		}
 		if name, off := strings.CutPrefix(entry, "-"); slices.Contains(NodeControllerNames[:], name) {
@@ -33,4 +33,11 @@ func NodeControllerOff(container *corev1.Container) bool {
 		}
 	}
 	return len(entries) > 0 && !slices.Contains(entries, "*")
+}
+
+// OnControllerRuntime spots a controller that serves its health over plain HTTP, by that framework's flags.
+func OnControllerRuntime(container *corev1.Container) bool {
+	return slices.ContainsFunc(Flags(container), func(flag string) bool {
+		return strings.HasPrefix(flag, "health-probe-bind-addr") || strings.HasPrefix(flag, "metrics-bind-addr")
+	})
 }

@@ -44,20 +44,7 @@ type Image struct {
 type Forecast struct {
 	// Causes have the errors first. Notes are causes that the installer is trusted to prevent.
 	Causes, Notes []cause.Cause
-	// Parts has every workload, by the part that it plays.
-	Parts map[object.Ref]Part
-	// Controller is the workload that initialises nodes, or that ought to. It may be empty.
-	Controller object.Ref
-}
-
-// Part is what a workload does for a cluster's bootstrap.
-type Part struct {
-	// At most one of these is set.
-	CloudController, NodeManager, PodNetwork, Installer bool
-	// Paired marks a CCM that leaves nodes to a node manager, and has to run all the same.
-	Paired bool
-	// Container is the one that does that job.
-	Container string
+	Roles
 }
 
 // A plan is the part of a view that only manifests have.
@@ -82,10 +69,7 @@ func Foresee(install Install) Forecast {
 	v := newView(s, nil)
 	v.plan = p
 
-	forecast := Forecast{Parts: v.parts()}
-	if w := v.controller(); w != nil {
-		forecast.Controller = w.ref
-	}
+	forecast := Forecast{Roles: v.roles()}
 	for _, rule := range rules {
 		for _, find := range []func(*view) []*finding{rule.find, rule.foresee} {
 			if find != nil {
@@ -104,6 +88,7 @@ func Foresee(install Install) Forecast {
 	}
 	sortCauses(forecast.Causes)
 	sortCauses(forecast.Notes)
+	forecast.publish(install)
 	return forecast
 }
 
@@ -136,27 +121,6 @@ func freshNodes(p profile.Profile, architecture string) []*corev1.Node {
 
 func (p *plan) node(node *corev1.Node) profile.Node {
 	return find(p.Profile.Nodes, func(known profile.Node) bool { return known.Role == node.Name })
-}
-
-func (v *view) controller() *workload {
-	candidates := slices.Concat(v.initialisers(), filter(v.withRole(cloudController), func(w *workload) bool { return !loadBalancerOnlyWords.in(w.ref.Name) }))
-	return find(slices.Concat(filter(candidates, func(w *workload) bool { return !w.scaledOff && runsOnLinux(w.spec) }), candidates), func(*workload) bool { return true })
-}
-
-func runsOnLinux(spec *corev1.PodSpec) bool {
-	return spec == nil || askedLabels(spec)[corev1.LabelOSStable] != "windows"
-}
-
-func (v *view) parts() map[object.Ref]Part {
-	parts := map[object.Ref]Part{}
-	for _, w := range v.workloads {
-		parts[w.ref] = Part{
-			CloudController: w.role == cloudController && !loadBalancerOnlyWords.in(w.ref.Name), NodeManager: w.role == nodeManager,
-			PodNetwork: w.role == podNetwork && w.ref.Kind == object.DaemonSet, Installer: w.role == installer, Container: w.container("").Name,
-			Paired: v.isAuxiliary(w) && !v.isBystanderToPlan(w) && !w.scaledOff && runsOnLinux(w.spec),
-		}
-	}
-	return parts
 }
 
 // eachPlanned makes foresight of a test on each suspect that the profile's nodes are meant to run.

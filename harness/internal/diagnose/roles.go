@@ -107,6 +107,26 @@ func classify(ref object.Ref, labels map[string]string, spec *corev1.PodSpec) ro
 	return bystander
 }
 
+var endsAsCCM = regexp.MustCompile(`(ccm|cpi|cloud-provider|controller|controller-manager)$`)
+
+// dropNamesakes clears those that only share a chart's name with the CCM, as acme-ccm-metrics does.
+func (v *view) dropNamesakes() {
+	shown := func(w *workload) bool {
+		c := w.container("")
+		hasFlag := func(flag string) bool { return len(cmdline.Values(c, flag)) > 0 }
+		return namesCCM(containerNames(c)[1:]...) || slices.ContainsFunc([]string{"cloud-provider", "cloud-config", "controllers"}, hasFlag)
+	}
+	controllers := v.withRole(cloudController)
+	if !slices.ContainsFunc(controllers, shown) {
+		return
+	}
+	for _, w := range controllers {
+		if w.spec != nil && !shown(w) && !endsAsCCM.MatchString(w.ref.Name) {
+			w.role = bystander
+		}
+	}
+}
+
 // Providers glue their name to the front, as in "hcloud-controller", so that phrase matches anywhere.
 func namesCCM(names ...string) bool {
 	return ccmWords.in(names...) || slices.ContainsFunc(names, func(name string) bool { return strings.Contains(name, "cloud-controller") })

@@ -65,7 +65,7 @@ var portInUse = &Rule{
 		}
 		f := takenPort(value, "the "+taken[0].Name)
 		f.facts, f.warning = fact(v.plan.Profile.Name, "%s holds that port", v.plan.node(taken[0]).Ports[int32(port)]), len(taken) < len(p.tolerated)
-		f.fixes, f.detail.Field = []cause.Fix{manual("Use another port", "Give it a free --secure-port; the default is "+defaultSecurePort+".")}, w.wordField(c, "-secure-port")
+		f.fixes, f.detail.Field = []cause.Fix{manual("Use another port", "Give it a free --secure-port; the default is "+cmdline.DefaultSecurePort+".")}, w.wordField(c, "-secure-port")
 		return []*finding{f}
 	}),
 }

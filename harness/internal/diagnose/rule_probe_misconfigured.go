@@ -1,10 +1,8 @@
 package diagnose
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -12,8 +10,6 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/cmdline"
 )
-
-const defaultSecurePort = "10258"
 
 var (
 	failedProbe = kubernetesSign(`(Liveness|Readiness|Startup) probe failed: (.*)`)
@@ -51,41 +47,54 @@ var probeMisconfigured = &Rule{
 		}
 		return f
 	}),
-	foresee: eachPlanned(func(_ *view, w *workload) []*finding {
+	foresee: eachPlanned(func(v *view, w *workload) []*finding {
 		c := w.container("")
-		plain := PlainProbes(c)
-		if w.role != cloudController || len(plain) == 0 {
+		if w.role != cloudController || cmdline.OnControllerRuntime(c) {
 			return nil
 		}
-		field := "startupProbe"
-		if c.LivenessProbe != nil && c.LivenessProbe.HTTPGet == plain[0] {
-			field = "livenessProbe"
-		} else if c.ReadinessProbe != nil && c.ReadinessProbe.HTTPGet == plain[0] {
-			field = "readinessProbe"
+		for _, probe := range []struct {
+			kind string
+			*corev1.Probe
+		}{{"liveness", c.LivenessProbe}, {"readiness", c.ReadinessProbe}, {"startup", c.StartupProbe}} {
+			if f := v.plannedProbeFault(c, probe.Probe); f != nil {
+				f.summary, f.effect, f.permanent = "its "+probe.kind+" probe "+f.summary, "the kubelet takes "+w.noun()+" for broken", true
+				f.detail = cause.Detail{Container: c.Name, Field: w.containerField(c, probe.kind+"Probe", "httpGet")}
+				return []*finding{f}
+			}
 		}
-		return []*finding{{
-			summary: "its " + strings.TrimSuffix(field, "Probe") + " probe speaks HTTP to an HTTPS port", permanent: true,
-			effect: "the kubelet takes " + w.noun() + " for broken", facts: fact("spec", "the probe of port %s has no scheme: HTTPS", plain[0].Port.String()),
-			fixes: []cause.Fix{probeOverHTTPS}, detail: cause.Detail{Container: c.Name, Field: w.containerField(c, field, "httpGet")},
-		}}
+		return nil
 	}),
+}
+
+// plannedProbeFault is sure only where something shows that the controller is built on k8s.io/cloud-provider.
+func (v *view) plannedProbeFault(c *corev1.Container, probe *corev1.Probe) *finding {
+	_, takesProvider := cmdline.Value(c, "cloud-provider")
+	_, movesPort := cmdline.Value(c, "secure-port")
+	port, secure := cmdline.ProbedPort(c, probe), cmdline.SecurePort(c)
+	f := &finding{
+		warning: !takesProvider && !movesPort && v.plan.Library.IsZero(), facts: fact("spec", "it probes port %s, and the secure port is %s", port, secure),
+		fixes: []cause.Fix{manual("Point the probe at /healthz on the secure port, over HTTPS", "The default secure port is "+cmdline.DefaultSecurePort+".")},
+	}
+	switch {
+	case port == secure && probe.HTTPGet != nil && probe.HTTPGet.Scheme != corev1.URISchemeHTTPS:
+		f.summary, f.fixes = "speaks HTTP to an HTTPS port", []cause.Fix{probeOverHTTPS}
+	case port == cmdline.DefaultSecurePort && port != secure && !strings.Contains(secure, "$"):
+		f.summary = "asks the default port, and --secure-port has moved it"
+	case port == cmdline.InsecurePort && (v.plan.Library.IsZero() || v.plan.Library.Flag("port").Rejected):
+		f.summary, f.warning = "asks the insecure port, which k8s.io/cloud-provider has removed", v.plan.Library.IsZero()
+	default:
+		return nil
+	}
+	return f
 }
 
 var probeOverHTTPS = cause.Fix{ID: cause.ProbeOverHTTPS, Summary: "Probe over HTTPS"}
 
 // PlainProbes returns a CCM container's probes that speak HTTP to its secure port.
 func PlainProbes(container *corev1.Container) []*corev1.HTTPGetAction {
-	securePort, _ := cmdline.Value(container, "secure-port")
 	var plain []*corev1.HTTPGetAction
 	for _, probe := range []*corev1.Probe{container.LivenessProbe, container.ReadinessProbe, container.StartupProbe} {
-		if probe == nil || probe.HTTPGet == nil || probe.HTTPGet.Scheme == corev1.URISchemeHTTPS {
-			continue
-		}
-		port := probe.HTTPGet.Port.String()
-		if named := find(container.Ports, func(p corev1.ContainerPort) bool { return p.Name == port }); named.Name != "" {
-			port = strconv.Itoa(int(named.ContainerPort))
-		}
-		if port == cmp.Or(securePort, defaultSecurePort) {
+		if cmdline.ProbedPort(container, probe) == cmdline.SecurePort(container) && probe.HTTPGet != nil && probe.HTTPGet.Scheme != corev1.URISchemeHTTPS {
 			plain = append(plain, probe.HTTPGet)
 		}
 	}

@@ -38,6 +38,7 @@ var rbacDenied = &Rule{
 		}
 		return &finding{
 			summary: fmt.Sprintf("%s may not %s %s", user, verb, resource),
+			detail:  cause.Detail{Word: resource},
 			fixes:   []cause.Fix{manual("Apply the provider's RBAC for this version, or grant what was refused", grantCommands(user, verb, resource, group, namespace)...)},
 		}
 	}),

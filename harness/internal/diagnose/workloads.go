@@ -69,6 +69,7 @@ func (v *view) groupWorkloads() {
 			w.role = cloudController
 		}
 	}
+	v.dropNamesakes()
 }
 
 func (v *view) workload(ref object.Ref) *workload {

@@ -65,6 +65,9 @@ func isList(node *yaml.Node) bool {
 }
 
 func (d decoder) document(root *yaml.Node, from origin) ([]Object, error) {
+	if !runsAtInstall(root) {
+		return nil, nil
+	}
 	value, problem := valueOf(root)
 	if problem != nil {
 		return nil, problem.in(root, from)

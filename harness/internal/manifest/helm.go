@@ -38,9 +38,6 @@ func helm(ctx context.Context, chart string, source Source) ([]Object, error) {
 				from = inTemplateFile(chart, strings.TrimSpace(name))
 			}
 		}
-		if !runsAtInstall(root) {
-			continue
-		}
 		objects, err := decoder{namespace: source.Namespace}.document(root, from)
 		if err != nil {
 			return nil, err

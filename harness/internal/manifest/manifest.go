@@ -58,6 +58,9 @@ func (o Object) Locate(path ...any) cause.Position {
 	return o.origin(o.node, path)
 }
 
+// NamesNamespace reports whether the object was written with its namespace.
+func (o Object) NamesNamespace() bool { return textAt(o.node, "metadata", "namespace") != "" }
+
 // Read returns the objects of every path, in order. Of two with one name, the later wins.
 func Read(ctx context.Context, source Source) ([]Object, error) {
 	if len(source.Paths) == 0 {

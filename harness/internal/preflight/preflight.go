@@ -2,7 +2,9 @@
 package preflight
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -16,6 +18,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/manifest"
 	"github.com/ccm-repro/ccm-repro/harness/internal/object"
 	"github.com/ccm-repro/ccm-repro/harness/internal/profile"
+	"github.com/ccm-repro/ccm-repro/harness/internal/redact"
 	"github.com/ccm-repro/ccm-repro/harness/internal/remedy"
 	"github.com/ccm-repro/ccm-repro/harness/internal/suggest"
 	"github.com/ccm-repro/ccm-repro/harness/internal/upstream"
@@ -37,7 +40,7 @@ type Options struct {
 // Check returns an error only if it could not judge.
 func Check(ctx context.Context, objects []manifest.Object, options Options) (cause.Verdict, error) {
 	ignored, err := ignoredIDs(objects, options.Ignore)
-	if err != nil {
+	if err := cmp.Or(err, CheckRendered(objects)); err != nil {
 		return cause.Verdict{}, err
 	}
 	install := diagnose.Install{Objects: Typed(objects), Profile: options.Profile, Library: options.Library, Architectures: options.Architectures}
@@ -61,6 +64,7 @@ func Check(ctx context.Context, objects []manifest.Object, options Options) (cau
 			continue
 		}
 		patched[c.Object] = remedy.Draft(ctx, patched[c.Object], &c, inputs)
+		c.Patch = namedAsWritten(c.Patch, objects, c.Object)
 		verdict.Causes = append(verdict.Causes, c)
 	}
 	for _, c := range forecast.Notes {
@@ -68,8 +72,50 @@ func Check(ctx context.Context, objects []manifest.Object, options Options) (cau
 			verdict.Notes = append(verdict.Notes, cause.Note{ID: c.ID, Object: c.Object, Summary: c.Summary, Position: Locate(objects, c)})
 		}
 	}
+	redactPatches(install.Objects, verdict.Causes)
 	conclude(&verdict, forecast, options.Strict)
 	return verdict, ctx.Err()
+}
+
+// redactPatches is needed because a patch repeats a whole list of arguments to change one.
+func redactPatches(objects []runtime.Object, causes []cause.Cause) {
+	if len(causes) == 0 {
+		return
+	}
+	r := redact.ForObjects(objects...)
+	for i := range causes {
+		c, changed := &causes[i], false
+		r.Fields(&c.Fixes)
+		if c.Patch, changed = r.Patch(c.Patch); changed {
+			c.Fixes[0].Summary += " (" + redact.PatchWarning + ")"
+		}
+	}
+}
+
+// namedAsWritten drops a namespace that the object was not written with, or kustomize would not find it.
+func namedAsWritten(patch json.RawMessage, objects []manifest.Object, ref object.Ref) json.RawMessage {
+	var fields map[string]any
+	if slices.ContainsFunc(objects, func(o manifest.Object) bool { return o.Ref == ref && o.NamesNamespace() }) || json.Unmarshal(patch, &fields) != nil {
+		return patch
+	}
+	unstructured.RemoveNestedField(fields, "metadata", "namespace")
+	patch, _ = json.Marshal(fields) // It came from JSON.
+	return patch
+}
+
+// CheckRendered refuses an image's name that still waits for envsubst or the like.
+func CheckRendered(objects []manifest.Object) error {
+	for _, o := range objects {
+		if spec := object.PodSpec(o.Typed); spec != nil {
+			for _, c := range object.Containers(spec) {
+				if strings.Contains(c.Image, "$") {
+					return fmt.Errorf("%s: the image %s is an unrendered template: fill its variables in, and give the result",
+						o.Locate(o.Ref.InPodSpec(object.ContainerField(spec, c.Name, "image")...)...), c.Image)
+				}
+			}
+		}
+	}
+	return nil
 }
 
 // Typed returns the objects of the kinds that Kubernetes has built in.

@@ -80,6 +80,11 @@ func TestVerdicts(t *testing.T) {
 			"broken missing-toleration"},
 		{"load balancers alone", "kubeadm", workload("Deployment", "kube-vip-cloud-provider", "dnsPolicy: ClusterFirst", ""), "inconclusive"},
 		{"load balancers beside a CCM", "kubeadm", ccm(anywhere, "") + workload("Deployment", "kube-vip-cloud-provider", "dnsPolicy: ClusterFirst", ""), "healthy"},
+		{"a namesake", "kubeadm", ccm(anywhere, "args: [--controllers=service]") + workload("Deployment", "acme-ccm-metrics", anywhere, "image: nginx"), "broken node-controller-disabled"},
+		{"a chart's test", "kubeadm", ccm(anywhere, "") + "---\n{apiVersion: v1, kind: Pod, metadata: {name: test-ccm, annotations: {helm.sh/hook: test}}, spec: {containers: [{name: t, image: t}]}}", "healthy"},
+		{"another framework", "kubeadm", ccm(anywhere, "args: [--controllers=node, --metrics-bind-addr=0], livenessProbe: {httpGet: {port: 10258}}"), "healthy"},
+		{"a probe that was left behind", "kubeadm", ccm(anywhere, "args: [--secure-port=10268], livenessProbe: {httpGet: {port: 10258, scheme: HTTPS}}"), "broken probe-misconfigured"},
+		{"a script's other commands", "kubeadm", ccm(anywhere, `command: [sh, -c, "curl --port 80\n# --controllers=service\nexec ccm --controllers=*; echo"]`), "healthy"},
 		{"an application", "kubeadm", workload("Deployment", "shop", "dnsPolicy: ClusterFirst", ""), "inconclusive"},
 		{"no replicas", "kubeadm", strings.Replace(ccm(anywhere, ""), "spec: {template", "spec: {replicas: 0, template", 1), "broken ccm-not-installed"},
 		{"an absent Secret", "kubeadm", secretKey, "healthy note:config-object-missing"},
@@ -148,6 +153,22 @@ func TestImages(t *testing.T) {
 		objects, _ := manifest.Parse("in.yaml", []byte(text), "kube-system")
 		if first, _ := check(t, objects, options).FirstError(); first.ID == cause.ImageNotFound && !strings.Contains(string(first.Patch), repository+":v1.2.3") {
 			t.Errorf("the patch names no tag that the registry lists: %s", first.Patch)
+		}
+	}
+}
+
+func TestASelectorPatchSuitsEveryProfile(t *testing.T) {
+	objects, err := manifest.Parse("in.yaml", []byte(ccm(anywhere+", nodeSelector: {node-role.kubernetes.io/control-plane: ''}", "")), "kube-system")
+	if err != nil {
+		t.Fatal(err)
+	}
+	causes := check(t, objects, named("k3s")).Causes
+	if len(causes) != 1 || strings.Contains(string(causes[0].Patch), "namespace") {
+		t.Fatalf("want one patch that, like its object, names no namespace: %+v", causes)
+	}
+	for _, name := range profile.Names() {
+		if left := check(t, patched(t, objects, causes), named(name)).Causes; len(left) > 0 {
+			t.Errorf("on %s: %+v", name, left)
 		}
 	}
 }

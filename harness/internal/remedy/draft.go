@@ -20,9 +20,13 @@ func Draft(ctx context.Context, workload client.Object, found *cause.Cause, inpu
 	e := &edit{inputs: inputs, cause: *found, workload: clone(workload)}
 	e.spec = object.PodSpec(e.workload)
 	var err error
-	if id := found.Fixes[0].ID; id == cause.SupplyFile { // The Secret is the installer's to create.
+	switch id := found.Fixes[0].ID; id {
+	case cause.SupplyFile: // The Secret is the installer's to create.
 		_, err = e.mountFromSecret()
-	} else {
+	case cause.MatchNodeLabels:
+		selectByPresence(e)
+		err = matchNodeLabels(ctx, e)
+	default:
 		err = fixers[id](ctx, e)
 	}
 	if err != nil {

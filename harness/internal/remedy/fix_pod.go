@@ -45,6 +45,25 @@ func matchNodeLabels(_ context.Context, e *edit) error {
 	return nil
 }
 
+// selectByPresence suits manifests, which go to distributions that give the label different values.
+func selectByPresence(e *edit) {
+	for asked, actual := range e.cause.Detail.Relabel {
+		e.summary = "Select the control plane by the label " + actual.Key + ", whatever its value"
+		if _, selected := e.spec.NodeSelector[asked]; !selected {
+			continue
+		}
+		delete(e.spec.NodeSelector, asked)
+		e.spec.Affinity = cmp.Or(e.spec.Affinity, &corev1.Affinity{})
+		e.spec.Affinity.NodeAffinity = cmp.Or(e.spec.Affinity.NodeAffinity, &corev1.NodeAffinity{})
+		required := &e.spec.Affinity.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution
+		*required = cmp.Or(*required, &corev1.NodeSelector{NodeSelectorTerms: []corev1.NodeSelectorTerm{{}}})
+		for i := range (*required).NodeSelectorTerms {
+			term := &(*required).NodeSelectorTerms[i]
+			term.MatchExpressions = append(term.MatchExpressions, corev1.NodeSelectorRequirement{Key: actual.Key, Operator: corev1.NodeSelectorOpExists})
+		}
+	}
+}
+
 func allowUnavailable(_ context.Context, e *edit) error {
 	if d, isDeployment := e.workload.(*appsv1.Deployment); isDeployment && diagnose.KeepsOldPods(d) {
 		d.Spec.Strategy.RollingUpdate = cmp.Or(d.Spec.Strategy.RollingUpdate, &appsv1.RollingUpdateDeployment{})

@@ -76,17 +76,19 @@ var standInsOwn = []needs.Permission{
 // AllowController grants what a CCM or a node manager lacks. Where the manifests have RBAC of their own for
 // it, they alone answer for nodes and leases, so that a rule which was dropped there shows.
 func (p *Placeholders) AllowController(account object.Ref, c *corev1.Container, own needs.Grants) {
+	p.Allow(account, slices.DeleteFunc(ControllerPermissions(c), func(permission needs.Permission) bool {
+		decisive := strings.HasPrefix(permission.Resource, needs.Nodes) || permission.Resource == needs.Leases
+		return own.Complete && decisive && len(own.Refused(permission)) > 0
+	})...)
+}
+
+// ControllerPermissions lists all that the stand-in CCM needs, given its flags.
+func ControllerPermissions(c *corev1.Container) []needs.Permission {
 	wanted := needs.ToInitialise(c, true)
-	if own.Complete {
-		wanted = slices.DeleteFunc(wanted, func(permission needs.Permission) bool {
-			decisive := strings.HasPrefix(permission.Resource, needs.Nodes) || permission.Resource == needs.Leases
-			return decisive && len(own.Refused(permission)) > 0
-		})
-	}
 	for i := range wanted {
-		wanted[i].Name = ""
+		wanted[i].Name = "" // It asks for the token of each of its controllers.
 	}
-	p.Allow(account, slices.Concat(wanted, standInsOwn)...)
+	return slices.Concat(wanted, standInsOwn)
 }
 
 // Allow grants an account what it lacks of some permissions.
@@ -95,7 +97,7 @@ func (p *Placeholders) Allow(account object.Ref, wanted ...needs.Permission) {
 	if len(lacking) == 0 {
 		return
 	}
-	meta := metav1.ObjectMeta{Name: fmt.Sprintf("%s:%s:%s:%d", Placeholder, account.Namespace, account.Name, len(p.Objects))}
+	meta := metav1.ObjectMeta{Name: fmt.Sprintf("%s:%s:%s:%d", Placeholder, account.Namespace, account.Name, len(p.Held))}
 	role := &rbacv1.ClusterRole{ObjectMeta: meta}
 	described := make([]string, len(lacking))
 	for i, permission := range lacking {

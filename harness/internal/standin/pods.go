@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/google/go-containerregistry/pkg/name"
@@ -19,10 +18,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/scenario"
 )
 
-const (
-	defaultSecurePort = "10258"
-	nonRootUser       = 65532
-)
+const nonRootUser = 65532
 
 // These point at servers of the real cluster.
 var foreignVariables = []string{"KUBERNETES_SERVICE_HOST", "KUBERNETES_SERVICE_PORT", "HTTP_PROXY", "HTTPS_PROXY"}
@@ -104,7 +100,7 @@ func takeOver(container *corev1.Container, adjust func(string)) string {
 func suit(spec *corev1.PodSpec, container *corev1.Container, program string, adjust func(string)) {
 	container.Lifecycle = nil
 	for _, probe := range []**corev1.Probe{&container.StartupProbe, &container.LivenessProbe, &container.ReadinessProbe} {
-		if *probe != nil && (program != "ccm" || !asksSecurePort(container, *probe)) {
+		if *probe != nil && (program != "ccm" || !asksLibrary(container, *probe)) {
 			*probe = nil
 			adjust("a probe that the stand-in cannot answer is left out")
 		}
@@ -116,6 +112,10 @@ func suit(spec *corev1.PodSpec, container *corev1.Container, program string, adj
 		}
 		return foreign || strings.HasPrefix(variable.Name, "STAND_IN_")
 	})
+	if program == "ccm" && configComesLater(spec, container) {
+		cmdline.Edit(container, "cloud-config", func(string) (string, bool) { return "", false })
+		adjust("--cloud-config is left out, as no placeholder could supply its file")
+	}
 	if container.ImagePullPolicy == corev1.PullNever {
 		container.ImagePullPolicy = corev1.PullIfNotPresent
 	}
@@ -133,21 +133,19 @@ func suit(spec *corev1.PodSpec, container *corev1.Container, program string, adj
 	}
 }
 
-func asksSecurePort(container *corev1.Container, probe *corev1.Probe) bool {
-	var port string
-	switch {
-	case probe.HTTPGet != nil:
-		port = probe.HTTPGet.Port.String()
-	case probe.TCPSocket != nil:
-		port = probe.TCPSocket.Port.String()
-	}
-	for _, named := range container.Ports {
-		if named.Name != "" && named.Name == port {
-			port = strconv.Itoa(int(named.ContainerPort))
-		}
-	}
-	secure, _ := cmdline.Value(container, "secure-port")
-	return port == cmp.Or(secure, defaultSecurePort)
+func asksLibrary(container *corev1.Container, probe *corev1.Probe) bool {
+	ports := []string{cmdline.SecurePort(container), cmdline.DefaultSecurePort, cmdline.InsecurePort}
+	return slices.Contains(ports, cmdline.ProbedPort(container, probe)) && !cmdline.OnControllerRuntime(container)
+}
+
+// configComesLater spots a --cloud-config that only another container, a driver or an optional object would supply.
+func configComesLater(spec *corev1.PodSpec, container *corev1.Container) bool {
+	file, _ := cmdline.Value(container, "cloud-config")
+	holder, _ := needs.MountOf(container, file)
+	return slices.ContainsFunc(spec.Volumes, func(v corev1.Volume) bool {
+		required := (v.Secret != nil && !ptr.Deref(v.Secret.Optional, false)) || (v.ConfigMap != nil && !ptr.Deref(v.ConfigMap.Optional, false))
+		return v.Name == holder && v.HostPath == nil && !required
+	})
 }
 
 // asPodNetwork keeps where a CNI may run, which is what can deadlock, and replaces the rest.
