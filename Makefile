@@ -13,7 +13,7 @@ REPORTS := artifacts/reports
 FIXTURES := harness/internal/diagnose/testdata/recorded
 
 .DEFAULT_GOAL := help
-.PHONY: help build repro test unit e2e matrix lint bench docs fixtures
+.PHONY: help build repro test unit e2e matrix replays lint bench docs fixtures
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-9s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -43,6 +43,13 @@ matrix: build ## Run the founding scenarios on each tested Kubernetes; KUBERNETE
 	@status=0; for version in $(KUBERNETES); do \
 		$(WITH_ENGINE) bin/repro run --kubernetes "$$version" --parallel 2 --junit "$(REPORTS)/matrix-$$version.xml" $(FOUNDING) || status=1; \
 	done; exit $$status
+
+replays: build ## Replay the first recording of every scenario whose cause can be replayed
+	rm -rf artifacts/replays
+	@for recording in $(FIXTURES)/*.1.json.gz; do \
+		bin/repro replay --dry-run --export "artifacts/replays/$$(basename "$$recording" .1.json.gz)" "$$recording" >/dev/null 2>&1 || [ $$? = 3 ] || exit; \
+	done
+	$(WITH_ENGINE) bin/repro run --parallel 2 --junit $(REPORTS)/replays.xml artifacts/replays/*
 
 lint: ## Run go vet, golangci-lint, shellcheck and actionlint
 	hack/lint

@@ -2,6 +2,7 @@ package e2e_test
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -12,6 +13,11 @@ import (
 )
 
 var (
+	// These are captured while they are broken, and replayed.
+	founding = []string{
+		"harvester-cloud-config", "harvester-cloud-config-path", "machine-controller-false-success", "stackit-missing-toleration", "stackit-image-tag",
+		"stackit-node-controller-disabled", "stackit-stacked", "hetzner-feature-gate", "hetzner-pending-cni", "hetzner-pending-firewall",
+	}
 	// 'repro wait' has to give up on these long before its time-out.
 	cannotHeal = []string{
 		"missing-toleration", "node-selector-mismatch", "insufficient-resources", "rollout-blocked", "cni-deadlock", "host-file-missing",
@@ -34,7 +40,12 @@ var _ = Describe("Scenario", Label("scenario"), func() {
 	for _, s := range scenarios {
 		It(s.Name+" passes, and 'repro wait' agrees", Label(s.Name), func(ctx SpecContext) {
 			var waits []outcome
+			bundle := filepath.Join(GinkgoT().TempDir(), "stuck.tar.gz")
+			goesRound := slices.Contains(founding, s.Name)
 			result := runScenario(ctx, s.Name, harness.Options{Observe: func(ctx context.Context, kubeconfig, cause string) error {
+				if goesRound && len(waits) == 0 {
+					Expect(repro(ctx, "capture", "--kubeconfig", kubeconfig, "--file", bundle).status).To(BeZero())
+				}
 				timeout := "2s"
 				if cause == "" || mustEndEarly(cause) {
 					timeout = "3m"
@@ -55,6 +66,14 @@ var _ = Describe("Scenario", Label("scenario"), func() {
 					continue
 				}
 				Expect(waited.expectCause(s.Causes[round]).TimedOut).To(Equal(!mustEndEarly(s.Causes[round])))
+			}
+
+			if goesRound {
+				By("replaying its bundle on a new cluster")
+				replayed := repro(ctx, "replay", "-o", "json", "--artifacts", inCheckout("artifacts"), bundle)
+				Expect(replayed.results()).To(HaveExactElements(HaveField("Passed", true)))
+				Expect(replayed.results()[0].Causes[0]).To(Equal(s.Causes[0]))
+				Expect(replayed.status).To(BeZero())
 			}
 		})
 	}

@@ -128,7 +128,7 @@ type Detail struct {
 	Volume    string
 	// Field is the part of the object that is at fault.
 	Field object.Field
-	// Word is the flag, gate, provider, image or path at fault.
+	// Word is the flag, gate, provider, image, path or resource at fault.
 	Word   string
 	Taints []corev1.Taint
 	// Config is a missing Secret or ConfigMap, and Key the key wanted from it.

@@ -22,6 +22,8 @@ type Result struct {
 	RealImages []string `json:"realImages,omitempty"`
 	Error      string   `json:"error,omitempty"`
 	Artifacts  string   `json:"artifacts,omitempty"`
+	// Reproduced means that the detector named the first cause that was expected.
+	Reproduced bool `json:"-"`
 	// Trouble means that it could not be run, so Error is not about the scenario.
 	Trouble bool  `json:"-"`
 	Kept    *Kept `json:"kept,omitempty"`

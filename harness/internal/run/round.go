@@ -105,6 +105,7 @@ func (r *run) diagnose(ctx context.Context, index int) error {
 	if string(first.ID) != expected[0] {
 		return fmt.Errorf("the detector names %s, and the scenario expects %s", first.ID, expected[0])
 	}
+	r.result.Reproduced = true
 	for _, other := range verdict.Causes {
 		if other.Severity == cause.Error && !slices.Contains(expected, string(other.ID)) {
 			return fmt.Errorf("the detector also names %s, which the scenario does not have: %s", other.ID, other.Summary)

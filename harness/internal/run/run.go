@@ -31,6 +31,8 @@ type Options struct {
 	// NodeImage is supply.Official, supply.Offline or an image's name.
 	NodeImage  string
 	Kubernetes supply.Kubernetes
+	// Replay is passed on to the result, if the scenario was derived from a cluster.
+	Replay *Replay
 	// Own images run in place of stand-ins.
 	Own           []supply.OwnImage
 	APIServerPort uint16
@@ -80,7 +82,7 @@ const (
 
 func newRun(s *scenario.Scenario, options Options) *run {
 	options.Timeout = cmp.Or(options.Timeout, DefaultTimeout)
-	r := &run{Options: options, scenario: s, result: Result{Name: s.Name, Hypothesis: s.Hypothesis, Causes: []cause.ID{}, Rounds: []Round{}}}
+	r := &run{Options: options, scenario: s, result: Result{Name: s.Name, Hypothesis: s.Hypothesis, Causes: []cause.ID{}, Rounds: []Round{}, Replay: options.Replay}}
 	if s.Trial != nil {
 		r.result.Manifests = &Manifests{Placeholders: s.Trial.Placeholders, Adjusted: s.Trial.Adjusted}
 	}
@@ -117,6 +119,9 @@ func Scenario(ctx context.Context, s *scenario.Scenario, options Options) (Resul
 }
 
 func (r *run) finish(failure, trouble error) (Result, error) {
+	if failure != nil && r.Replay != nil && !r.result.Reproduced {
+		failure = fmt.Errorf("%s was not reproduced: %w", r.scenario.Faults[0].Cause, failure)
+	}
 	if err := cmp.Or(trouble, failure); err != nil {
 		r.result.Error = err.Error()
 	}

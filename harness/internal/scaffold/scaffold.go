@@ -38,10 +38,19 @@ type Result struct {
 
 // Write makes a folder, and its parents, with the template or with a copy of the built-in scenario named from.
 func Write(folder, from string) (Result, error) {
+	files, err := contents(from)
+	if err != nil {
+		return Result{}, err
+	}
+	return WriteFiles(folder, files)
+}
+
+// WriteFiles makes a new folder of a scenario's files, with the schema beside them.
+func WriteFiles(folder string, files map[string][]byte) (Result, error) {
 	if folder == "" {
 		return Result{}, errors.New("the name is empty; give one such as my-scenario")
 	}
-	files, err := contents(from)
+	files, err := withSchema(maps.Clone(files))
 	if err != nil {
 		return Result{}, err
 	}
@@ -63,17 +72,18 @@ func contents(from string) (map[string][]byte, error) {
 		}
 		source, root = scenarios.FS, from
 	}
-	schema, err := scenario.Schema()
-	if err != nil {
-		return nil, err
-	}
 	files := map[string][]byte{}
-	err = fs.WalkDir(source, root, func(path string, entry fs.DirEntry, err error) error {
+	err := fs.WalkDir(source, root, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
 			files[strings.TrimPrefix(path, root+"/")], err = source.ReadFile(path)
 		}
 		return err
 	})
+	return files, err
+}
+
+func withSchema(files map[string][]byte) (map[string][]byte, error) {
+	schema, err := scenario.Schema()
 	// A built-in scenario that began here has a line already.
 	text := string(files[scenarioFile])
 	if strings.HasPrefix(text, "# yaml-language-server:") {

@@ -1,14 +1,19 @@
 package scenario
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
+	"testing/fstest"
+
+	"go.yaml.in/yaml/v3"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/suggest"
@@ -87,6 +92,26 @@ func openFolder(path string) (*Scenario, error) {
 	}
 	defer root.Close()
 	return load(root.FS(), filepath.Base(absolute), path)
+}
+
+// Write returns a scenario's folder, as a map from each file's name to its content.
+func Write(s *Scenario) (map[string][]byte, error) {
+	var text bytes.Buffer
+	encoder := yaml.NewEncoder(&text)
+	encoder.SetIndent(2)
+	err := errors.Join(encoder.Encode(s), encoder.Close())
+	files := map[string][]byte{fileName: text.Bytes()}
+	maps.Copy(files, s.Files)
+	return files, err
+}
+
+// Read loads what Write returned, with every check that a folder gets.
+func Read(name string, files map[string][]byte) (*Scenario, error) {
+	folder := fstest.MapFS{}
+	for file, content := range files {
+		folder[file] = &fstest.MapFile{Data: content}
+	}
+	return load(folder, name, name)
 }
 
 func load(folder fs.FS, name, shownFolder string) (*Scenario, error) {

@@ -20,6 +20,9 @@ func (r *Ref) UnmarshalText(text []byte) (err error) {
 	return err
 }
 
+// MarshalText implements encoding.TextMarshaler.
+func (r Ref) MarshalText() ([]byte, error) { return []byte(r.String()), nil }
+
 // Duration is a length of time, written with its unit.
 type Duration struct{ time.Duration }
 
@@ -30,6 +33,9 @@ func (d *Duration) UnmarshalText(text []byte) (err error) {
 	}
 	return nil
 }
+
+// MarshalText implements encoding.TextMarshaler.
+func (d Duration) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
 
 // Pattern is a regular expression that has to match a whole value.
 type Pattern struct {
@@ -45,6 +51,12 @@ func (p *Pattern) UnmarshalText(text []byte) (err error) {
 	}
 	return err
 }
+
+// MarshalText implements encoding.TextMarshaler.
+func (p Pattern) MarshalText() ([]byte, error) { return []byte(p.text), nil }
+
+// Matching makes a pattern that is to be written out. It is compiled when it is read back.
+func Matching(expression string) Pattern { return Pattern{text: expression} }
 
 // Match reports whether all of value matches.
 func (p Pattern) Match(value string) bool { return p.whole.MatchString(value) }

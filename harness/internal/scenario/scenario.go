@@ -23,15 +23,15 @@ type Scenario struct {
 
 	APIVersion  string     `yaml:"apiVersion" required:"true"`
 	Summary     string     `yaml:"summary" required:"true"`
-	Source      string     `yaml:"source"`
-	Hypothesis  bool       `yaml:"hypothesis"`
-	Differences []string   `yaml:"differences"`
-	Cluster     Cluster    `yaml:"cluster"`
+	Source      string     `yaml:"source,omitempty"`
+	Hypothesis  bool       `yaml:"hypothesis,omitempty"`
+	Differences []string   `yaml:"differences,omitempty"`
+	Cluster     Cluster    `yaml:"cluster,omitempty"`
 	Cloud       Cloud      `yaml:"cloud" required:"true"`
-	Images      []Image    `yaml:"images"`
-	Install     []Step     `yaml:"install"`
-	Installer   *Installer `yaml:"installer"`
-	Faults      []Fault    `yaml:"faults"`
+	Images      []Image    `yaml:"images,omitempty"`
+	Install     []Step     `yaml:"install,omitempty"`
+	Installer   *Installer `yaml:"installer,omitempty"`
+	Faults      []Fault    `yaml:"faults,omitempty"`
 	Recovery    Recovery   `yaml:"recovery" required:"true"`
 }
 
@@ -59,9 +59,9 @@ func (s *Scenario) Causes() []string {
 
 // Cluster is the shape of the kind cluster.
 type Cluster struct {
-	Nodes         []Node `yaml:"nodes"`
-	CloudProvider string `yaml:"cloudProvider" oneOf:"external none"`
-	CNI           string `yaml:"cni" oneOf:"default none"`
+	Nodes         []Node `yaml:"nodes,omitempty"`
+	CloudProvider string `yaml:"cloudProvider,omitempty" oneOf:"external none"`
+	CNI           string `yaml:"cni,omitempty" oneOf:"default none"`
 }
 
 // None turns Cluster.CloudProvider or Cluster.CNI off.
@@ -73,11 +73,11 @@ const ControlPlane = "control-plane"
 // Node is one kind node.
 type Node struct {
 	Role        string            `yaml:"role" required:"true" oneOf:"control-plane worker"`
-	Bare        bool              `yaml:"bare"` // without kubeadm's role label, taint and exclusion from load balancers
-	Labels      map[string]string `yaml:"labels"`
-	Taints      []Taint           `yaml:"taints"`
-	KubeletArgs map[string]string `yaml:"kubeletArgs"`
-	Files       map[string]string `yaml:"files"` // path on the node to file of the scenario
+	Bare        bool              `yaml:"bare,omitempty"` // without kubeadm's role label, taint and exclusion from load balancers
+	Labels      map[string]string `yaml:"labels,omitempty"`
+	Taints      []Taint           `yaml:"taints,omitempty"`
+	KubeletArgs map[string]string `yaml:"kubeletArgs,omitempty"`
+	Files       map[string]string `yaml:"files,omitempty"` // path on the node to file of the scenario
 }
 
 // NodeName is the name of the node at an index of Cluster.Nodes.
@@ -95,7 +95,7 @@ func (c Cluster) NodeNames() []string {
 // Taint is a taint that a node has besides those that Kubernetes sets.
 type Taint struct {
 	Key    string             `yaml:"key" required:"true"`
-	Value  string             `yaml:"value"`
+	Value  string             `yaml:"value,omitempty"`
 	Effect corev1.TaintEffect `yaml:"effect" required:"true" oneOf:"NoSchedule PreferNoSchedule NoExecute"`
 }
 
@@ -103,21 +103,21 @@ type Taint struct {
 type Cloud struct {
 	Provider       string   `yaml:"provider" required:"true"`
 	Token          string   `yaml:"token" required:"true"`
-	RefusedSignIns uint     `yaml:"refusedSignIns"`
-	SignInDelay    Duration `yaml:"signInDelay"`
+	RefusedSignIns uint     `yaml:"refusedSignIns,omitempty"`
+	SignInDelay    Duration `yaml:"signInDelay,omitempty"`
 }
 
 // Image is a name under which the registry serves a stand-in.
 type Image struct {
 	Name         string   `yaml:"name" required:"true"`
 	Program      string   `yaml:"program" required:"true" oneOf:"ccm cni job machine-controller workload"`
-	Command      string   `yaml:"command"`
-	Architecture string   `yaml:"architecture"`
-	FeatureGates []string `yaml:"featureGates"`
-	Routes       bool     `yaml:"routes"`
-	Endpoint     string   `yaml:"endpoint"`
-	Lenient      bool     `yaml:"lenient"`
-	Rejects      []string `yaml:"rejects"`
+	Command      string   `yaml:"command,omitempty"`
+	Architecture string   `yaml:"architecture,omitempty"`
+	FeatureGates []string `yaml:"featureGates,omitempty"`
+	Routes       bool     `yaml:"routes,omitempty"`
+	Endpoint     string   `yaml:"endpoint,omitempty"`
+	Lenient      bool     `yaml:"lenient,omitempty"`
+	Rejects      []string `yaml:"rejects,omitempty"`
 }
 
 // CloudByAddress is the Image.Endpoint that needs no name server.
@@ -137,10 +137,10 @@ func (i Image) Path() string {
 
 // Step does exactly one of Apply, Run and Await.
 type Step struct {
-	Apply string   `yaml:"apply"`
-	Run   string   `yaml:"run"`
-	Nodes []string `yaml:"nodes"`
-	Await *Check   `yaml:"await"`
+	Apply string   `yaml:"apply,omitempty"`
+	Run   string   `yaml:"run,omitempty"`
+	Nodes []string `yaml:"nodes,omitempty"`
+	Await *Check   `yaml:"await,omitempty"`
 
 	Manifest []byte `yaml:"-"` // the objects in the file that Apply names
 }
@@ -149,49 +149,49 @@ type Step struct {
 type Installer struct {
 	Run    string `yaml:"run" required:"true"`
 	Prints string `yaml:"prints" required:"true"`
-	Awaits Ref    `yaml:"awaits"`
+	Awaits Ref    `yaml:"awaits,omitempty"`
 }
 
 // Fault is one round of reproduce, diagnose and fix.
 type Fault struct {
 	Cause   string  `yaml:"cause" required:"true"`
 	Symptom []Check `yaml:"symptom" required:"true"`
-	Inputs  Inputs  `yaml:"inputs"`
-	Manual  []Step  `yaml:"manual"`
+	Inputs  Inputs  `yaml:"inputs,omitempty"`
+	Manual  []Step  `yaml:"manual,omitempty"`
 }
 
 // Inputs are what only an operator could supply to a fix.
 type Inputs struct {
-	CloudConfig    string `yaml:"cloudConfig"`
-	HostPath       string `yaml:"hostPath"`
-	Image          string `yaml:"image"`
-	Provider       string `yaml:"provider"`
-	RegistryMirror bool   `yaml:"registryMirror"`
+	CloudConfig    string `yaml:"cloudConfig,omitempty"`
+	HostPath       string `yaml:"hostPath,omitempty"`
+	Image          string `yaml:"image,omitempty"`
+	Provider       string `yaml:"provider,omitempty"`
+	RegistryMirror bool   `yaml:"registryMirror,omitempty"`
 }
 
 // Recovery adds to what every recovery needs: initialised nodes, and every workload Ready.
 type Recovery struct {
 	Summary    string  `yaml:"summary" required:"true"`
 	Controller Ref     `yaml:"controller" required:"true"`
-	Checks     []Check `yaml:"checks"`
+	Checks     []Check `yaml:"checks,omitempty"`
 }
 
 // Check is one statement about raw state. Exactly one field is set.
 type Check struct {
-	TaintedNodes *uint       `yaml:"taintedNodes"`
-	PendingPods  *uint       `yaml:"pendingPods"`
-	Event        *EventCheck `yaml:"event"`
-	Log          *LogCheck   `yaml:"log"`
-	Field        *FieldCheck `yaml:"field"`
-	Pod          *FieldCheck `yaml:"pod"`
-	Cloud        *CloudCheck `yaml:"cloud"`
+	TaintedNodes *uint       `yaml:"taintedNodes,omitempty"`
+	PendingPods  *uint       `yaml:"pendingPods,omitempty"`
+	Event        *EventCheck `yaml:"event,omitempty"`
+	Log          *LogCheck   `yaml:"log,omitempty"`
+	Field        *FieldCheck `yaml:"field,omitempty"`
+	Pod          *FieldCheck `yaml:"pod,omitempty"`
+	Cloud        *CloudCheck `yaml:"cloud,omitempty"`
 }
 
 // EventCheck wants an event about an object or one of its pods.
 type EventCheck struct {
 	Of       Ref    `yaml:"of" required:"true"`
 	Reason   string `yaml:"reason" required:"true"`
-	Contains string `yaml:"contains"`
+	Contains string `yaml:"contains,omitempty"`
 }
 
 // LogCheck wants a line in the current or previous log of one of a workload's pods.
@@ -203,7 +203,7 @@ type LogCheck struct {
 // FieldCheck wants a value in an object, or in one of its pods.
 type FieldCheck struct {
 	Of         Ref    `yaml:"of" required:"true"`
-	APIVersion string `yaml:"apiVersion"`
+	APIVersion string `yaml:"apiVersion,omitempty"`
 	Value      `yaml:",inline"`
 }
 

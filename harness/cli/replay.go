@@ -1,0 +1,98 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/diagnose"
+	"github.com/ccm-repro/ccm-repro/harness/internal/evidence"
+	"github.com/ccm-repro/ccm-repro/harness/internal/remedy"
+	"github.com/ccm-repro/ccm-repro/harness/internal/replay"
+	"github.com/ccm-repro/ccm-repro/harness/internal/report"
+	"github.com/ccm-repro/ccm-repro/harness/internal/run"
+	"github.com/ccm-repro/ccm-repro/harness/internal/scaffold"
+	"github.com/ccm-repro/ccm-repro/harness/internal/scenario"
+)
+
+type replayCommand struct {
+	suite
+	export string
+	dryRun bool
+}
+
+func newReplay(out *format) *cobra.Command {
+	c := &replayCommand{suite: suite{out: out}}
+	cmd := &cobra.Command{
+		Use:   "replay INPUT",
+		Short: "Boot a kind cluster that fails as the one in a bundle or dump did, then repair it",
+		Long: `Derive a scenario from a bundle or a dump, boot it on kind, require the same first cause, and then repair
+and verify as 'repro run' does. Only stand-ins run: never the input's images or scripts.
+
+It exits 3 if the cause cannot be replayed, or did not come about. -o also takes markdown and html.`,
+		Example:     "  repro replay stuck.tar.gz\n  repro replay --keep stuck.tar.gz\n  repro replay --export scenarios/issue-123 stuck.tar.gz",
+		Annotations: alsoWrites(markdown, html),
+		RunE: func(cmd *cobra.Command, inputs []string) error {
+			if len(inputs) != 1 {
+				return errors.New("name one bundle or dump, or - for standard input")
+			}
+			if err := remedy.CheckFixID(c.options.Fix); err != nil {
+				return err
+			}
+			return c.replay(cmd, inputs[0])
+		},
+	}
+	c.addFlags(cmd.Flags())
+	cmd.Flags().StringVar(&c.export, "export", "", "new folder to write the scenario to")
+	cmd.Flags().BoolVar(&c.dryRun, "dry-run", false, "derive the scenario and say how close it comes, without booting it")
+	return cmd
+}
+
+func (c *replayCommand) replay(cmd *cobra.Command, input string) error {
+	s, err := evidence.ReadUntrusted(cmd.Context(), input, cmd.InOrStdin(), diagnose.Suspects())
+	if err != nil {
+		return err
+	}
+	name := replayName(input)
+	derived, err := replay.Derive(s)
+	if err != nil {
+		unreplayed := run.Result{Name: name, Causes: []cause.ID{}, Phases: []run.Phase{}, Rounds: []run.Round{}, Error: err.Error()}
+		return cmp.Or(c.write(cmd, []run.Result{unreplayed}, func(p *report.Printer) { p.Block("", err.Error()) }), error(noVerdict))
+	}
+	if c.export != "" {
+		written, err := scaffold.WriteFiles(c.export, derived.Files)
+		if err != nil {
+			return fmt.Errorf("--export: %w", err)
+		}
+		noter(cmd)("the scenario is in " + written.Folder + "; run it with: " + written.Next[0])
+	}
+	c.options.Replay = &run.Replay{Faithful: derived.Faithful, Simulated: derived.Simulated}
+	if c.dryRun {
+		return c.out.print(cmd, map[string]any{"cause": derived.Cause.ID, "replay": c.options.Replay}, func(p *report.Printer) {
+			p.Line("Nothing was booted. A replay would try to reproduce %s.", derived.Cause.ID)
+			p.Replay(*c.options.Replay)
+		})
+	}
+	loaded, err := scenario.Read(name, derived.Files)
+	if err != nil {
+		return err
+	}
+	err = c.run(cmd, []*scenario.Scenario{loaded})
+	if errors.Is(err, failed) && !c.results[0].Reproduced {
+		return noVerdict
+	}
+	return err
+}
+
+func replayName(input string) string {
+	name, _, _ := strings.Cut(filepath.Base(input), ".")
+	if name == "" || input == "-" {
+		return "replay"
+	}
+	return name
+}

@@ -1,0 +1,133 @@
+package replay_test
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/diagnose"
+	"github.com/ccm-repro/ccm-repro/harness/internal/evidence"
+	"github.com/ccm-repro/ccm-repro/harness/internal/manifest"
+	"github.com/ccm-repro/ccm-repro/harness/internal/object"
+	"github.com/ccm-repro/ccm-repro/harness/internal/replay"
+	"github.com/ccm-repro/ccm-repro/harness/internal/scenario"
+	"github.com/ccm-repro/ccm-repro/harness/internal/snapshot"
+)
+
+func recorded(t *testing.T, name string) *snapshot.Snapshot {
+	t.Helper()
+	s, err := evidence.Read(t.Context(), []string{filepath.Join("..", "diagnose", "testdata", "recorded", name+".json.gz")}, os.Stdin, diagnose.Suspects())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+func derive(t *testing.T, s *snapshot.Snapshot) (*scenario.Scenario, map[string][]byte) {
+	t.Helper()
+	derived, err := replay.Derive(s)
+	if err != nil {
+		t.Fatal(err)
+	}
+	loaded, err := scenario.Read("derived", derived.Files)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return loaded, derived.Files
+}
+
+func TestEveryRecordingGivesAScenarioOfItsCause(t *testing.T) {
+	all, err := scenario.All()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, s := range all {
+		for round, id := range s.Causes() {
+			t.Run(fmt.Sprint(s.Name, round+1), func(t *testing.T) {
+				source := recorded(t, fmt.Sprintf("%s.%d", s.Name, round+1))
+				if !replay.Replays(cause.ID(id)) {
+					if _, err := replay.Derive(source); !errors.As(err, new(replay.Cannot)) {
+						t.Errorf("got %v, want a refusal", err)
+					}
+					return
+				}
+				derived, _ := derive(t, source)
+				if derived.Causes()[0] != id || len(derived.Cluster.Nodes) > 2 {
+					t.Errorf("got %v on %d nodes, want %s", derived.Causes(), len(derived.Cluster.Nodes), id)
+				}
+			})
+		}
+	}
+}
+
+func TestAFaultBehindTheFirstGetsItsRound(t *testing.T) {
+	derived, _ := derive(t, recorded(t, "stackit-stacked.1"))
+	if want := []string{"missing-toleration", "node-controller-disabled"}; !slices.Equal(derived.Causes(), want) {
+		t.Errorf("got %v, want %v", derived.Causes(), want)
+	}
+}
+
+func TestAHealthyClusterHasNothingToReplay(t *testing.T) {
+	if _, err := replay.Derive(recorded(t, "healthy.recovered")); !errors.As(err, new(replay.Cannot)) {
+		t.Errorf("got %v, want a refusal", err)
+	}
+}
+
+func TestNothingOfAStrangersRunsOrReachesTheNode(t *testing.T) {
+	const mark = "strangers"
+	s := recorded(t, "harvester-cloud-config.1")
+	for _, d := range s.Deployments {
+		if d.Name != "harvester-cloud-provider" {
+			continue
+		}
+		spec := &d.Spec.Template.Spec
+		c := &spec.Containers[0]
+		script := &corev1.ExecAction{Command: []string{mark}}
+		spec.HostPID, spec.HostIPC, spec.ServiceAccountName, spec.NodeName = true, true, "clusterrole-aggregation-controller", mark
+		spec.InitContainers = []corev1.Container{{Name: "init", Image: mark + "/init"}}
+		c.Command, c.Args = []string{"sh", "-c"}, []string{"touch /" + mark + "; exec ccm --cloud-config=/etc/kubernetes/cloud-config --v=4"}
+		c.SecurityContext = &corev1.SecurityContext{Privileged: new(true)}
+		c.Lifecycle, c.LivenessProbe = &corev1.Lifecycle{PostStart: &corev1.LifecycleHandler{Exec: script}}, &corev1.Probe{ProbeHandler: corev1.ProbeHandler{Exec: script}}
+		c.Env = []corev1.EnvVar{{Name: "STAND_IN_ENDPOINT", Value: mark}}
+		c.VolumeMounts = append(c.VolumeMounts,
+			corev1.VolumeMount{Name: "root", MountPath: "/host", MountPropagation: new(corev1.MountPropagationBidirectional)}, corev1.VolumeMount{Name: "share", MountPath: "/share"})
+		spec.Volumes = append(spec.Volumes,
+			corev1.Volume{Name: "root", VolumeSource: corev1.VolumeSource{HostPath: &corev1.HostPathVolumeSource{Path: "/../../etc/shadow", Type: new(corev1.HostPathFile)}}},
+			corev1.Volume{Name: "share", VolumeSource: corev1.VolumeSource{NFS: &corev1.NFSVolumeSource{Server: mark}}})
+		spec.Containers = append(spec.Containers, corev1.Container{Name: "sidecar", Image: mark + "/sidecar"})
+	}
+	derived, files := derive(t, s)
+	for name, content := range files {
+		for _, word := range []string{mark, "privileged", "hostPID", "hostIPC", "Bidirectional", "serviceAccountName: clusterrole"} {
+			if strings.Contains(string(content), word+":") || (word != "privileged" && strings.Contains(string(content), word)) {
+				t.Errorf("%s has %q:\n%s", name, word, content)
+			}
+		}
+	}
+	for target := range derived.Cluster.Nodes[0].Files {
+		if !strings.HasPrefix(target, "/var/lib/ccm-replay/") {
+			t.Errorf("it writes %s on the node", target)
+		}
+	}
+	objects, err := manifest.Parse("workloads.yaml", files["workloads.yaml"], "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	spec := object.PodSpec(objects[slices.IndexFunc(objects, func(o manifest.Object) bool { return o.Ref.Name == "harvester-cloud-provider" })].Typed)
+	for _, volume := range spec.Volumes {
+		if volume.HostPath != nil && !strings.HasPrefix(volume.HostPath.Path, "/var/lib/ccm-replay/") {
+			t.Errorf("it mounts %s", volume.HostPath.Path)
+		}
+	}
+	c := spec.Containers[0]
+	if want := []string{"--cloud-config=/etc/kubernetes/cloud-config", "--v=4"}; !slices.Equal(c.Args, want) || !spec.HostNetwork || c.ImagePullPolicy != corev1.PullAlways {
+		t.Errorf("it should keep %v and the host's network, and always pull: %+v", want, spec)
+	}
+}
