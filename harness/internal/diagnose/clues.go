@@ -17,8 +17,6 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/snapshot"
 )
 
-const evidenceLength = 600
-
 // An origin is who wrote a clue.
 type origin int
 
@@ -86,11 +84,7 @@ func (c *clue) survived() bool {
 }
 
 func (c *clue) evidence() cause.Evidence {
-	text := strings.TrimSpace(c.text)
-	if runes := []rune(text); len(runes) > evidenceLength {
-		text = string(runes[:evidenceLength/2]) + " … " + string(runes[len(runes)-evidenceLength/2:])
-	}
-	return cause.Evidence{Source: c.source, Text: text}
+	return cause.Evidence{Source: c.source, Text: strings.TrimSpace(c.text)}
 }
 
 // nodeName is where the clue's pod runs, in words.

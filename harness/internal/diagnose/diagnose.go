@@ -26,6 +26,7 @@ func Run(s *snapshot.Snapshot, awaited ...object.Ref) cause.Verdict {
 	}
 	sortCauses(verdict.Causes)
 	v.conclude(&verdict)
+	v.publish(&verdict)
 	return verdict
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
 	"github.com/ccm-repro/ccm-repro/harness/internal/object"
 	"github.com/ccm-repro/ccm-repro/harness/internal/ready"
+	"github.com/ccm-repro/ccm-repro/harness/internal/redact"
 	"github.com/ccm-repro/ccm-repro/harness/internal/snapshot"
 )
 
@@ -48,6 +49,8 @@ func (g *gate) judge(ctx context.Context, s *snapshot.Snapshot, p progress) caus
 		verdict.Status, verdict.Summary = cause.Converging, p.String()+"; no fault in the cluster's bootstrap explains that"
 		verdict.Candidates, verdict.Next = nil, describeCommands(p.unmet)
 	}
+	// What is lacking may quote an object's status.
+	verdict.Summary = new(redact.Redactor).Text(verdict.Summary)
 	return verdict
 }
 

@@ -72,8 +72,8 @@ func (a *addresses) rewriteAll(text string, matches [][]int) string {
 		}
 		network, err := netip.ParsePrefix(text[at[0]:at[1]])
 		isNetwork := err == nil && network == network.Masked()
-		if isNetwork && address.IsPrivate() && network.Bits() < 16 {
-			continue // Everybody has these.
+		if isNetwork && address.IsPrivate() && (network.Bits() < 16 || meansSomething(address.Next())) {
+			continue // Everybody has these, and the usual range of Services.
 		}
 		standIn := a.standIn(address)
 		if isNetwork {

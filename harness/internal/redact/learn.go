@@ -12,7 +12,18 @@ import (
 )
 
 // For learns the credentials in s, without changing it.
-func For(s *snapshot.Snapshot) *Redactor { return learn(s, s.Values) }
+func For(s *snapshot.Snapshot) *Redactor {
+	telling := *s
+	telling.Pods = slices.DeleteFunc(slices.Clone(s.Pods), isOutline)
+	return learn(&telling, s.Values)
+}
+
+// isOutline spots the bulk of a large dump: pods that no report quotes, and whose credentials are in Values.
+func isOutline(pod *corev1.Pod) bool {
+	configured := func(c corev1.Container) bool { return len(c.Env)+len(c.Command)+len(c.Args) > 0 }
+	return pod != nil && pod.Status.Phase == corev1.PodRunning && !pod.Spec.HostNetwork && len(pod.Spec.Volumes)+len(pod.Spec.Tolerations) == 0 &&
+		!slices.ContainsFunc(pod.Spec.Containers, configured) && !slices.ContainsFunc(pod.Spec.InitContainers, configured)
+}
 
 // ForObjects learns the credentials in objects of any kind, Secrets included, without changing them.
 func ForObjects(objects ...runtime.Object) *Redactor {

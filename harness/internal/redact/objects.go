@@ -15,7 +15,7 @@ import (
 
 // Snapshot redacts s in place, and clears its Values. A second call finds nothing.
 func Snapshot(s *snapshot.Snapshot) Tally {
-	r, tally := For(s), Tally{}
+	r, tally := learn(s, s.Values), Tally{}
 	s.Values = nil
 	r.redact(s, tally)
 	return tally

@@ -13,14 +13,13 @@ var (
 	scheme     = lazy(`^(?i:bearer|basic|token|digest|negotiate|apikey) +`)
 	blockStart = lazy(`^[|>][+-]?\r?\n([ \t]+)`)
 	// A bare value ends at a space, a quote, a written-out line break, or the next pair.
-	bareEnd   = lazy(`\s|\\+[nr"']|["'\x60]($|[\s,:;)\]}])|([,;&]|\\u0026)[\w.-]+[=:]`)
+	bareEnd   = lazy(`\\+[nr"']|["'\x60]($|[,:;)\]}])|([,;&]|\\u0026)[\w.-]+[=:]`)
 	nextField = lazy(`^[A-Z][A-Za-z]+:|^&?[\w.]*\{`)
-	lineEnd   = lazy(`\r?\n|\\+[nr]|$`)
 	objectRef = lazy(`^[a-z0-9./-]+$`)
 )
 
-// lookahead bounds the work for each name, so that a long line costs no more than its length.
-const lookahead = 1 << 13
+// These bound the work for each name, so that a long line costs no more than its length.
+const lookahead, separatorLength = 1 << 13, 128
 
 // findPairs finds the values that go under a credential's name.
 func findPairs(text string) []span {
@@ -57,14 +56,16 @@ func mayHaveValue(text string, start, end int) bool {
 func valueAfter(text string, start, end int) (span, bool) {
 	rest := text[end:min(len(text), end+lookahead)]
 	isFlag := text[start] == '-'
-	separator := valueField().FindString(rest)
+	// A pattern costs by the length of its input, even where it is anchored.
+	head := rest[:min(len(rest), separatorLength)]
+	separator := valueField().FindString(head)
 	isField := separator != ""
 	if !isField {
-		separator = assignment().FindString(rest)
+		separator = assignment().FindString(head)
 	}
 	spaced := separator == "" && isFlag
 	if spaced {
-		separator = nextWord().FindString(rest)
+		separator = nextWord().FindString(head)
 	}
 	if separator == "" || separator == rest {
 		return span{}, false
@@ -114,6 +115,9 @@ func valueAfter(text string, start, end int) (span, bool) {
 }
 
 func bare(rest string) string {
+	if space := strings.IndexAny(rest, " \t\r\n"); space >= 0 {
+		rest = rest[:space]
+	}
 	if end := bareEnd().FindStringIndex(rest); end != nil {
 		rest = rest[:end[0]]
 	}
@@ -144,6 +148,12 @@ func blockEnd(rest string, from int, indent string) int {
 			return from - 1
 		}
 	}
+}
+
+func firstLine(text string) string {
+	text, _, _ = strings.Cut(text, "\n")
+	text, _, _ = strings.Cut(text, `\n`)
+	return text
 }
 
 func startsLine(text string, at int) bool {

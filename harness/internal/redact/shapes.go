@@ -40,7 +40,7 @@ func findShapes(text string) []span {
 		for _, groups := range s.pattern().FindAllStringSubmatchIndex(text, -1) {
 			at := groups[2+slices.IndexFunc(groups[2:], func(i int) bool { return i >= 0 }):]
 			// A URL's password is one however ordinary it looks.
-			if value := text[at[0]:at[1]]; !pointer().MatchString(value) && (s.sort == urlCredentials || !(isHarmless(value) || isProse(value))) {
+			if value := text[at[0]:at[1]]; !pointer().MatchString(value) && (s.sort == urlCredentials || (!isHarmless(value) && !isProse(value))) {
 				found = append(found, span{start: at[0], end: at[1], sort: s.sort})
 			}
 		}

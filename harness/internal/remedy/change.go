@@ -19,6 +19,7 @@ import (
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
 	"github.com/ccm-repro/ccm-repro/harness/internal/object"
+	"github.com/ccm-repro/ccm-repro/harness/internal/redact"
 )
 
 // Action is how a change reaches the cluster.
@@ -39,12 +40,15 @@ type Change struct {
 	Diff   string     `json:"diff"`
 	// Patch is a strategic merge patch, to carry to a workload's source.
 	Patch json.RawMessage `json:"patch,omitempty"`
+	// Redacted means that Patch has lost a credential, and must not be applied as it is.
+	Redacted bool `json:"redacted,omitempty"`
 
 	before, after client.Object // before is nil for Create
 }
 
 func newChange(ref object.Ref, before, after client.Object) (Change, error) {
 	change := Change{Object: ref, Action: Create, before: before, after: after}
+	r := redact.ForObjects(before, after)
 	var err error
 	if before != nil {
 		change.Action = Patch
@@ -54,8 +58,9 @@ func newChange(ref object.Ref, before, after client.Object) (Change, error) {
 			change.Action = Recreate
 		}
 		change.Patch, err = readablePatch(before, after)
+		change.Patch, change.Redacted = r.Patch(change.Patch)
 	}
-	change.Diff = udiff.Unified(ref.String(), ref.String(), render(before), render(after))
+	change.Diff = udiff.Unified(ref.String(), ref.String(), render(r, before), render(r, after))
 	return change, err
 }
 
@@ -88,11 +93,13 @@ func dropDirectives(value any) {
 }
 
 // render shows what a person wrote of an object. Data may be a credential, so only its size shows.
-func render(o client.Object) string {
+func render(r *redact.Redactor, o client.Object) string {
 	if o == nil {
 		return ""
 	}
-	shown := content(o)
+	redacted := clone(o)
+	r.Object(redacted)
+	shown := content(redacted)
 	if data := kube.Data(o); data != nil {
 		sizes := map[string]any{}
 		for key, value := range data {

@@ -14,9 +14,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
-	"github.com/ccm-repro/ccm-repro/harness/internal/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
 	"github.com/ccm-repro/ccm-repro/harness/internal/object"
+	"github.com/ccm-repro/ccm-repro/harness/internal/redact"
 	"github.com/ccm-repro/ccm-repro/harness/internal/suggest"
 )
 
@@ -84,6 +84,11 @@ func Make(ctx context.Context, c *kube.Client, found cause.Cause, inputs Inputs)
 		}
 		plan.Options = append(plan.Options, option)
 	}
+	r := redact.ForObjects(workload)
+	for i := range plan.Options {
+		option := &plan.Options[i]
+		option.Summary, option.Unavailable = r.Text(option.Summary), r.Text(option.Unavailable)
+	}
 	return plan, ctx.Err()
 }
 
@@ -120,8 +125,8 @@ func (o *Option) workOut(ctx context.Context, e *edit, workload client.Object) e
 
 // clearTheWay keeps the fixed pod from stalling behind the broken one.
 func (e *edit) clearTheWay(ctx context.Context) error {
-	d, isDeployment := e.workload.(*appsv1.Deployment)
-	if !isDeployment || !diagnose.KeepsOldPods(d) || (len(diagnose.HostPorts(e.spec)) == 0 && !diagnose.Repels(e.spec, d.Spec.Template.Labels)) {
+	d, stalls := e.mayStall()
+	if !stalls {
 		return nil
 	}
 	pods, err := e.client.PodsOf(ctx, d)

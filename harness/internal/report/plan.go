@@ -6,6 +6,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/redact"
 	"github.com/ccm-repro/ccm-repro/harness/internal/remedy"
 )
 
@@ -40,6 +41,9 @@ func (p *Printer) Plan(plan remedy.Plan, chosen remedy.Option) {
 			p.Line("")
 			p.Line(p.unsure("!")+" %s is managed by %s, which will revert this change. Carry this patch to its source:", change.Object, plan.Owner)
 			p.Block("    ", string(patch))
+			if change.Redacted {
+				p.Line(p.unsure("!")+" Take care: %s.", redact.PatchWarning)
+			}
 		}
 	}
 }

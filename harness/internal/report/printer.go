@@ -13,6 +13,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/plain"
+	"github.com/ccm-repro/ccm-repro/harness/internal/redact"
 )
 
 const labelWidth = 10
@@ -20,7 +21,10 @@ const labelWidth = 10
 // GitHub's runner obeys these in whatever a step prints.
 var workflowCommand = regexp.MustCompile(`^(\s*:)(:)|(##)(\[)`)
 
-// Printer writes text for a person. Whatever it is given stays text: control codes are removed.
+var patterns redact.Redactor
+
+// Printer writes text for a person. Whatever it is given stays text: control codes are removed,
+// and so is what looks like a credential, which an error or a note may quote.
 type Printer struct {
 	out                     io.Writer
 	onGitHub                bool
@@ -60,7 +64,7 @@ func (p *Printer) Line(format string, args ...any) {
 
 // Block prints text of several lines, each behind an indent.
 func (p *Printer) Block(indent, text string) {
-	for line := range strings.Lines(strings.TrimRight(text, "\n")) {
+	for line := range strings.Lines(strings.TrimRight(patterns.Text(text), "\n")) {
 		p.Line(indent+"%s", strings.TrimSuffix(line, "\n"))
 	}
 }
@@ -81,7 +85,7 @@ func (p *Printer) mark(ok bool) string {
 }
 
 func oneLine(text string) string {
-	return strings.NewReplacer("\n", " ", "\t", " ").Replace(plain.Text(text))
+	return strings.NewReplacer("\n", " ", "\t", " ").Replace(patterns.Text(plain.Text(text)))
 }
 
 // JSON writes a value for a program.
