@@ -4,17 +4,16 @@ import (
 	"archive/tar"
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"path"
-	"slices"
 	"strings"
-
-	"github.com/ccm-repro/ccm-repro/harness/internal/object"
 )
 
 func (r *reader) nested(read func() error) error {
@@ -31,7 +30,13 @@ func (r *reader) gzip(name string, source io.Reader) error {
 	if err != nil {
 		return err
 	}
-	expanded := &meter{Reader: unzipped, check: func(bytes int64) error { return checkExpansion(bytes, compressed.bytes) }}
+	var counted int64
+	expanded := &meter{Reader: unzipped, check: func(bytes int64) error {
+		if r.inflated, counted = r.inflated+bytes-counted, bytes; r.inflated > r.limits.allSize {
+			return r.limits.errFileSize
+		}
+		return cmp.Or(r.ctx.Err(), r.limits.checkExpansion(bytes, compressed.bytes))
+	}}
 	if err := r.stream(strings.TrimSuffix(name, ".gz"), expanded); err != nil {
 		return err
 	}
@@ -54,8 +59,11 @@ func (r *reader) tar(source io.Reader) error {
 				return nil
 			case err != nil:
 				return err
-			case header.Size > maxFileSize:
-				return errFileSize
+			case header.Size > r.limits.fileSize:
+				return r.limits.errFileSize
+			}
+			if err := r.vetTar(header); err != nil {
+				return err
 			}
 			if err := r.entry(header.Name, header.FileInfo(), func() (io.ReadCloser, error) { return io.NopCloser(archive), nil }); err != nil {
 				return err
@@ -77,13 +85,16 @@ func (r *reader) zip(source io.Reader, buffered io.Reader) error {
 		}
 	}
 	if at == nil {
-		content, err := io.ReadAll(io.LimitReader(buffered, maxZipInPipe+1))
+		content, err := io.ReadAll(io.LimitReader(buffered, r.limits.zipInPipe+1))
 		if err != nil {
 			return err
-		} else if len(content) > maxZipInPipe {
-			return errZipInPipe
+		} else if int64(len(content)) > r.limits.zipInPipe {
+			return r.limits.errZipInPipe
 		}
 		at, size = bytes.NewReader(content), int64(len(content))
+	}
+	if size > r.limits.allSize {
+		return r.limits.errFileSize
 	}
 	archive, err := zip.NewReader(at, size)
 	if errors.Is(err, zip.ErrFormat) {
@@ -93,14 +104,14 @@ func (r *reader) zip(source io.Reader, buffered io.Reader) error {
 	}
 	var expanded int64
 	for _, file := range archive.File {
-		if file.UncompressedSize64 > maxFileSize {
-			return errFileSize
+		if file.UncompressedSize64 > math.MaxInt64 || file.FileInfo().Size() > r.limits.fileSize {
+			return r.limits.errFileSize
 		}
 		expanded += file.FileInfo().Size()
 	}
-	if len(archive.File) > maxEntries {
-		return errEntries
-	} else if err := checkExpansion(expanded, size); err != nil {
+	if len(archive.File) > r.limits.entries {
+		return r.limits.errEntries
+	} else if err := r.limits.checkExpansion(expanded, size); err != nil {
 		return err
 	}
 	return r.container(func() error {
@@ -114,6 +125,9 @@ func (r *reader) zip(source io.Reader, buffered io.Reader) error {
 }
 
 func (r *reader) folder(folder fs.FS) error {
+	if err := r.vetFolder(folder); err != nil {
+		return err
+	}
 	return r.container(func() error { return r.walk(folder, ".") })
 }
 
@@ -146,54 +160,4 @@ func (r *reader) walk(folder fs.FS, at string) error {
 		}
 	}
 	return nil
-}
-
-// container reads a folder or an archive. Beside a cluster's objects, stray text is not evidence.
-func (r *reader) container(read func() error) error {
-	lines, nodes, entries := r.lines, r.lists[object.Node], r.entries
-	r.lines = nil
-	err := read()
-	if r.lists[object.Node] > nodes {
-		r.lines = nil
-	}
-	r.lines = append(lines, r.lines...)
-	if err == nil && r.entries == entries {
-		return errEmpty
-	}
-	return err
-}
-
-// entry reads one file of many. If it is damaged, the others are still of use.
-func (r *reader) entry(name string, info fs.FileInfo, open func() (io.ReadCloser, error)) error {
-	if r.entries++; r.entries > maxEntries {
-		return errEntries
-	}
-	base := path.Base(name)
-	if !info.Mode().IsRegular() || strings.HasPrefix(base, "._") || base == ".DS_Store" || !r.wantsLogsOf(podOfLog(name)) {
-		return r.ctx.Err()
-	}
-	file, err := open()
-	if err == nil {
-		err = r.stream(name, file)
-		_ = file.Close() // It was only read.
-	}
-	if _, pastLimit := errors.AsType[limitError](err); pastLimit {
-		return err
-	}
-	if _, pod := podOfLog(name); err != nil && (pod == "" || !errors.Is(err, errEmpty)) {
-		r.unseen(fmt.Sprintf("%s: %v", name, err))
-		kind, _, _ := strings.Cut(base, ".")
-		r.damaged = r.damaged || slices.Contains([]string{"pods", "deployments", "daemonsets"}, kind)
-		r.partial = r.partial || kind == "nodes"
-	}
-	return r.ctx.Err()
-}
-
-// podOfLog reads a dump's NAMESPACE/POD/logs.txt.
-func podOfLog(name string) (namespace, pod string) {
-	parts := strings.Split(name, "/")
-	if n := len(parts); n >= 3 && parts[n-1] == "logs.txt" {
-		return parts[n-3], parts[n-2]
-	}
-	return "", ""
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -20,6 +21,7 @@ import (
 // A collection gathers what all the inputs hold.
 type collection struct {
 	suspects snapshot.Suspects
+	limits   limits
 	clock
 
 	mu      sync.Mutex // guards objects and the clock while a list is being decoded
@@ -28,6 +30,12 @@ type collection struct {
 	pasted  []*pastedLog
 	lines   []string
 	notes   []string
+	configs map[object.Ref]snapshot.Config
+	values  map[snapshot.Value]struct{}
+	bundles []*snapshot.Snapshot
+	pruned  map[string]int
+	// items is counted under strict limits only.
+	items atomic.Int64
 
 	offered, unplaced    int
 	lists                map[string]int // how many whole lists of each kind there were
@@ -43,8 +51,11 @@ type key struct {
 
 var podType = reflect.TypeFor[*corev1.Pod]()
 
-func newCollection(suspects snapshot.Suspects) *collection {
-	return &collection{suspects: suspects, objects: map[key]runtime.Object{}, lists: map[string]int{}}
+func newCollection(suspects snapshot.Suspects, within limits) *collection {
+	return &collection{
+		suspects: suspects, limits: within, objects: map[key]runtime.Object{}, lists: map[string]int{},
+		configs: map[object.Ref]snapshot.Config{}, values: map[snapshot.Value]struct{}{},
+	}
 }
 
 // collect keeps the fuller of two accounts of an object, or else the newer.
@@ -93,21 +104,38 @@ func (c *collection) addSaved(saved snapshot.File) error {
 	if saved.APIVersion != snapshot.FileVersion || saved.Snapshot == nil {
 		return fmt.Errorf("it is a %s, and this repro reads %s; upgrade repro", saved.APIVersion, snapshot.FileVersion)
 	}
+	c.merge(saved.Snapshot)
+	return nil
+}
+
+func (c *collection) merge(saved *snapshot.Snapshot) {
 	for o := range saved.Objects() {
 		c.collect(o)
+	}
+	for _, config := range saved.Configs {
+		c.collectConfig(config, nil)
+	}
+	if saved.Pruned != nil {
+		c.pruned = saved.Pruned
 	}
 	c.noteTime(saved.Taken)
 	c.lists[object.Node]++
 	c.logs, c.lines, c.notes = append(c.logs, saved.Logs...), append(c.lines, saved.Lines...), append(c.notes, saved.Unseen...)
-	c.savedWhole, c.partial = c.savedWhole || saved.Whole, c.partial || saved.Partial
-	return nil
+	c.savedWhole, c.partial, c.filtered = c.savedWhole || saved.Whole, c.partial || saved.Partial, c.filtered || saved.Filtered
 }
 
 func (c *collection) snapshot() *snapshot.Snapshot {
+	if s := c.soleBundle(); s != nil {
+		return s
+	}
+	for _, bundle := range c.bundles {
+		c.merge(bundle)
+	}
 	// Without --all-namespaces a dump has two, and the CCM may live in neither.
 	const namespacesOfWholeDump = 3
 	wholeDump := c.lists[object.Node] > 0 && min(c.lists[object.Pod], c.lists[object.DaemonSet], c.lists[object.Deployment]) >= namespacesOfWholeDump
 	s := &snapshot.Snapshot{Taken: c.settle(), Whole: (wholeDump || c.savedWhole) && !c.damaged, Partial: c.partial, Filtered: c.filtered, Lines: c.lines, Unseen: c.notes}
+	s.Configs, s.Values, s.Pruned = c.sortedConfigs(), c.sortedValues(), c.pruned
 	c.placeUnqualified()
 	for _, o := range c.objects {
 		s.Add(o)

@@ -44,8 +44,8 @@ func (r *reader) document(name string, source io.Reader, head []byte) error {
 		source = transform.NewReader(source, textunicode.BOMOverride(transform.Nop))
 	}
 	source = &meter{Reader: source, check: func(bytes int64) error {
-		if bytes > maxFileSize {
-			return errFileSize
+		if bytes > r.limits.fileSize {
+			return r.limits.errFileSize
 		}
 		return r.ctx.Err()
 	}}
@@ -58,6 +58,8 @@ func (r *reader) document(name string, source io.Reader, head []byte) error {
 		return errBinary
 	case len(trimmed) == 0 && len(start) < pasteSize:
 		return errEmpty
+	case startsBundle(name, trimmed):
+		return r.bundle(name, pushback(start, source))
 	}
 	d := &document{reader: r, generated: startsJSON(trimmed) || bytes.HasPrefix(trimmed, []byte("apiVersion: v1"))}
 	if len(start) < pasteSize && !startsJSON(trimmed) && !bytes.HasPrefix(trimmed, []byte(logStart)) {
@@ -125,8 +127,8 @@ func (d *document) next() string {
 	var line []byte
 	for {
 		part, err := d.in.ReadSlice('\n')
-		if line = append(line, part...); len(line) > maxObjectSize {
-			d.readErr = errObjectSize
+		if line = append(line, part...); len(line) > d.limits.objectSize {
+			d.readErr = d.limits.errObjectSize
 			return ""
 		}
 		if !errors.Is(err, bufio.ErrBufferFull) {
@@ -141,8 +143,8 @@ func (d *document) next() string {
 // spend counts text against its limit. Even an empty line costs time, so each counts for some bytes.
 func (d *document) spend(line string) error {
 	const perLine = 32
-	if d.text += len(line) + perLine; d.text > maxText {
-		return errText
+	if d.text += len(line) + perLine; d.text > d.limits.text {
+		return d.limits.errText
 	}
 	return nil
 }

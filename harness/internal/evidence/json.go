@@ -33,8 +33,8 @@ func (d *document) readJSON() error {
 	source := &meter{Reader: d.in}
 	decoder := jsontext.NewDecoder(source, lenient)
 	source.check = func(bytes int64) error {
-		if bytes-decoder.InputOffset() > maxObjectSize {
-			return errObjectSize
+		if bytes-decoder.InputOffset() > int64(d.limits.objectSize) {
+			return d.limits.errObjectSize
 		}
 		return nil
 	}
@@ -46,8 +46,8 @@ func (d *document) readJSON() error {
 		return limit
 	}
 	switch {
-	case err == nil:
-		return nil
+	case err == nil || endsRead(err):
+		return err
 	case strings.Contains(err.Error(), "exceeded max depth"):
 		return errNesting
 	case !d.generated:

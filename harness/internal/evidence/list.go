@@ -59,11 +59,16 @@ func (l *list) setKind(kind string) {
 func (l *list) add(item []byte, toJSON func([]byte) ([]byte, error)) error {
 	if l.offered++; l.offered > maxObjects {
 		return errObjects
+	} else if l.items.Load() > maxStrictItems {
+		return errStrictItems
 	}
 	l.workers.Go(func() error {
 		var err error
 		if toJSON != nil {
 			item, err = toJSON(item)
+		}
+		if err == nil {
+			err = l.weigh(item)
 		}
 		if err == nil {
 			err = l.decode(item)
@@ -91,13 +96,20 @@ func (l *list) decode(item []byte) error {
 		l.unnamed = append(l.unnamed, item)
 		return nil
 	}
+	if kind == object.Secret || kind == object.ConfigMap {
+		l.collectConfig(snapshot.ParseConfig(item).Split(kind))
+		return nil
+	}
 	decoded, err := decodeObject(kind, item)
 	if err != nil {
 		return fmt.Errorf("a %s: %w", kind, err)
 	}
+	l.collectValues(snapshot.AppliedValues(decoded))
+	snapshot.Slim(decoded)
 	switch o := decoded.(type) {
 	case *corev1.Pod:
 		if !l.suspects(o) {
+			l.collectValues(snapshot.ContainerValues(o.Spec.InitContainers, o.Spec.Containers))
 			snapshot.Outline(o)
 			l.shareWithSibling(o)
 		}
@@ -122,7 +134,10 @@ func (l *list) shareWithSibling(pod *corev1.Pod) {
 // finish waits for the items, and takes in the rest of the document, which may be an object itself.
 func (l *list) finish(header []byte) error {
 	_ = l.workers.Wait() // Problems are gathered, not returned.
-	var err error
+	err := l.weigh(header)
+	if err != nil {
+		return err
+	}
 	if l.isList {
 		unnamed := l.unnamed
 		l.offered -= len(unnamed)
@@ -136,6 +151,9 @@ func (l *list) finish(header []byte) error {
 		err = l.add(header, nil)
 	}
 	_ = l.workers.Wait()
+	if l.items.Load() > maxStrictItems {
+		return errStrictItems
+	}
 	if len(l.problems) > 0 {
 		first := slices.MinFunc(l.problems, func(a, b error) int { return strings.Compare(a.Error(), b.Error()) })
 		l.unseen(fmt.Sprintf("%d objects that do not parse, such as %v", len(l.problems), first))
@@ -194,6 +212,5 @@ func decodeObject(kind string, item []byte) (runtime.Object, error) {
 		event.InvolvedObject, event.Message, event.Source, event.Count = newer.Regarding, newer.Note, newer.DeprecatedSource, newer.DeprecatedCount
 		event.FirstTimestamp, event.LastTimestamp = newer.DeprecatedFirstTimestamp, newer.DeprecatedLastTimestamp
 	}
-	snapshot.Slim(decoded)
 	return decoded, nil
 }

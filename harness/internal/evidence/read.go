@@ -2,8 +2,11 @@
 package evidence
 
 import (
+	"archive/tar"
 	"bufio"
 	"bytes"
+	"compress/flate"
+	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
@@ -16,6 +19,10 @@ import (
 
 // Read merges inputs into one snapshot. An input is a file, a folder, or "-" for stdin.
 func Read(ctx context.Context, inputs []string, stdin io.Reader, suspects snapshot.Suspects) (*snapshot.Snapshot, error) {
+	return readWithin(ctx, inputs, stdin, newCollection(suspects, ownLimits))
+}
+
+func readWithin(ctx context.Context, inputs []string, stdin io.Reader, into *collection) (*snapshot.Snapshot, error) {
 	type outcome struct {
 		snapshot *snapshot.Snapshot
 		err      error
@@ -23,7 +30,7 @@ func Read(ctx context.Context, inputs []string, stdin io.Reader, suspects snapsh
 	// A read of a pipe or a terminal cannot be interrupted, so it is left behind.
 	done := make(chan outcome, 1)
 	go func() {
-		s, err := read(ctx, inputs, stdin, suspects)
+		s, err := read(ctx, inputs, stdin, into)
 		done <- outcome{s, err}
 	}()
 	select {
@@ -34,13 +41,13 @@ func Read(ctx context.Context, inputs []string, stdin io.Reader, suspects snapsh
 	}
 }
 
-func read(ctx context.Context, inputs []string, stdin io.Reader, suspects snapshot.Suspects) (*snapshot.Snapshot, error) {
-	r := &reader{ctx: ctx, collection: newCollection(suspects)}
+func read(ctx context.Context, inputs []string, stdin io.Reader, into *collection) (*snapshot.Snapshot, error) {
+	r := &reader{ctx: ctx, collection: into}
 	for _, input := range inputs {
 		var err error
 		if input == "-" {
 			input, err = "standard input", r.stream("standard input", stdin)
-		} else {
+		} else if !isConclusionAmong(input, inputs) {
 			err = r.path(input)
 		}
 		if err != nil {
@@ -59,6 +66,13 @@ type reader struct {
 	entries int
 	// text counts the bytes of all that is neither objects nor logs.
 	text int
+	// declared sums the sizes that entries claim, and inflated what gzip has given.
+	declared, inflated int64
+
+	held []heldFile
+	// bundleFolders has the folder of each bundle that was read. bundlesMet counts unreadable ones too.
+	bundleFolders           []string
+	bundlesMet, bundleItems int
 }
 
 func (r *reader) path(path string) error {
@@ -81,8 +95,14 @@ var (
 )
 
 func truncated(err error) error {
+	if endsRead(err) {
+		return err
+	}
 	if errors.Is(err, io.ErrUnexpectedEOF) {
 		return errors.New("it is truncated, and a part of a cluster could look healthy; save or download it again")
+	}
+	if _, corrupt := errors.AsType[flate.CorruptInputError](err); corrupt || errors.Is(err, gzip.ErrChecksum) || errors.Is(err, gzip.ErrHeader) || errors.Is(err, tar.ErrHeader) {
+		return errors.New("it is damaged, and does not unpack; save or download it again")
 	}
 	return err
 }

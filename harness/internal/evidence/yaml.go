@@ -69,8 +69,8 @@ func (d *document) readYAML() error {
 		default:
 			header = append(append(header, line...), '\n')
 		}
-		if len(item)+len(header) > maxObjectSize {
-			return cmp.Or(list.finish(nil), error(errObjectSize))
+		if len(item)+len(header) > d.limits.objectSize {
+			return cmp.Or(list.finish(nil), error(d.limits.errObjectSize))
 		}
 	}
 	return d.finishYAML(list, header, hasItems, flush())

@@ -114,6 +114,7 @@ func (l Live) listEach(ctx context.Context, s *Snapshot, resource Resource) (all
 func (l Live) list(ctx context.Context, s *Snapshot, resource Resource, namespace string) error {
 	pages := pager.New(resource.ListWatch(l.Client, namespace).ListWithContext)
 	return pages.EachListItemWithAlloc(ctx, metav1.ListOptions{}, func(object runtime.Object) error {
+		s.Values = append(s.Values, AppliedValues(object)...)
 		Slim(object)
 		s.Add(object)
 		return nil

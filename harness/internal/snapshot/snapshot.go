@@ -55,6 +55,8 @@ type Snapshot struct {
 	Values []Value `json:"-"`
 	// Lines is pasted text that belongs to no known object.
 	Lines []string `json:"lines,omitempty"`
+	// Pruned counts, by kind, the objects that the cluster had and a bundle leaves out.
+	Pruned map[string]int `json:"pruned,omitempty"`
 	// Unseen says what could not be read, and why.
 	Unseen []string `json:"unseen,omitempty"`
 }
