@@ -39,7 +39,9 @@ type UndoStep struct {
 // ParseUndo reads an undo file.
 func ParseUndo(content []byte) (Undo, error) {
 	var undo Undo
-	if err := json.Unmarshal(bytes.TrimPrefix(content, []byte("\ufeff")), &undo); err != nil {
+	// A later version may have another shape, and the decoder reads on past a field that does not fit.
+	err := json.Unmarshal(bytes.TrimPrefix(content, []byte("\ufeff")), &undo)
+	if err != nil && (undo.APIVersion == "" || undo.APIVersion == undoVersion) {
 		return undo, fmt.Errorf("this is not an undo file, or not a whole one: %w", err)
 	}
 	if undo.APIVersion != undoVersion {
