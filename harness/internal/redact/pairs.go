@@ -105,7 +105,7 @@ func valueAfter(text string, start, end int) (span, bool) {
 	case isHarmless(value) || ((isProse(value) || strings.HasPrefix(rest[len(value):], ":")) && strings.Contains(separator, ":") && !isRandom(value)) || errorCode().MatchString(value):
 		return span{}, false
 	case startsLine(text, start): // As in a YAML or INI file, where a value may have spaces.
-		if line := strings.TrimRight(rest[:lineEnd().FindStringIndex(rest)[0]], " \t\\\","); !isRandom(value) && len(line) > len(value) {
+		if line := strings.TrimRight(firstLine(rest), " \t\r\\,"); !isRandom(value) && len(line) > len(value) {
 			value = line
 		}
 	case strings.Contains(separator, ":") && wordy().MatchString(value) && strings.HasPrefix(rest[len(value):], " "):
