@@ -14,7 +14,7 @@ var (
 	blockStart = lazy(`^[|>][+-]?\r?\n([ \t]+)`)
 	// A bare value ends at a space, a quote, a written-out line break, or the next pair.
 	bareEnd   = lazy(`\\+[nr"']|["'\x60]($|[,:;)\]}])|([,;&]|\\u0026)[\w.-]+[=:]`)
-	nextField = lazy(`^[A-Z][A-Za-z]+:|^&?[\w.]*\{`)
+	nextField = lazy(`^([A-Z][A-Za-z]+:|&?[\w.]*\{)`)
 	objectRef = lazy(`^[a-z0-9./-]+$`)
 )
 

@@ -1,0 +1,168 @@
+package cli_test
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"math/rand/v2"
+	"net/url"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/diagnose"
+	"github.com/ccm-repro/ccm-repro/harness/internal/snapshot"
+)
+
+// A planter makes secrets up, and notes where it put each.
+type planter struct {
+	random *rand.Rand
+	places map[string]string
+	// echoes are credentials that a log repeats with nothing to tell them by.
+	echoes []string
+}
+
+func newPlanter(seed uint64) *planter {
+	return &planter{random: rand.New(rand.NewPCG(seed, 0)), places: map[string]string{}}
+}
+
+func (p *planter) draw(place string, length int) string {
+	const alphabet = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+	secret := make([]byte, length)
+	for i := range secret {
+		secret[i] = alphabet[p.random.IntN(len(alphabet))]
+	}
+	secret[1+p.random.IntN(length-1)] = '7'
+	p.places[string(secret[:length/2+4])], p.places[string(secret[length/2-4:])] = place, place // A part is a leak too.
+	return string(secret)
+}
+
+func (p *planter) secret(place string) string { return p.draw(place, 10+p.random.IntN(30)) }
+
+// fill puts a new secret in place of each §.
+func (p *planter) fill(form string) string {
+	text := form
+	for strings.Contains(text, "§") {
+		text = strings.Replace(text, "§", p.secret(form), 1)
+	}
+	return text
+}
+
+// echoed is fill for a credential that will turn up elsewhere too.
+func (p *planter) echoed(place, form string) string {
+	secret := p.secret(place)
+	encoded := base64.StdEncoding.EncodeToString([]byte(secret))
+	p.places[encoded] = place + ", in base64"
+	p.echoes = append(p.echoes, secret, encoded)
+	return strings.Replace(form, "§", secret, 1)
+}
+
+func (p *planter) privateKey(separator string) string {
+	const label = " PRIVATE" + " KEY-----"
+	return strings.Join([]string{"-----BEGIN" + label, p.draw("a key", 64), p.draw("a key", 64), p.draw("a key", 20), "-----END" + label}, separator)
+}
+
+// prose has credentials in the forms that programs print them in, in an order that decides which a report cuts.
+func (p *planter) prose() string {
+	wrapped := base64.StdEncoding.EncodeToString([]byte(p.privateKey("\n")))
+	p.places[wrapped[60:90]] = "a key in base64"
+	parts := append([]string{
+		p.privateKey(`\n`), wrapped, "ey" + "J" + p.draw("a JWT", 20) + "." + p.draw("a JWT", 40) + "." + p.draw("a JWT", 43), "gh" + "p_" + p.draw("a token", 36),
+	}, p.echoes...)
+	for _, form := range []string{
+		`--token=§`, `--api-key §`, `FLAG:--password="§"`, `password=§`, `{"clientSecret":"§"}`, `{\"token\":\"§\"}`, `{Zone:a Password:§}`, `secretKey: §,`,
+		`postgres://me:§@db/x`, `/v1?a=b&access_token=§`, `Authorization: Bearer §`, `Authorization: Basic §`, `bearer §`,
+	} {
+		parts = append(parts, p.fill(form))
+	}
+	p.random.Shuffle(len(parts), func(i, j int) { parts[i], parts[j] = parts[j], parts[i] })
+	return " " + strings.Join(parts, " ")
+}
+
+func (p *planter) annotate(meta *metav1.ObjectMeta) {
+	metav1.SetMetaDataAnnotation(meta, corev1.LastAppliedConfigAnnotation, p.fill(`{"env":[{"name":"A","value":"§"}]}`))
+	metav1.SetMetaDataAnnotation(meta, "example.test/note", p.secret("an annotation"))
+	metav1.SetMetaDataLabel(meta, "example.test/token", p.secret("a label"))
+}
+
+func (p *planter) inSpec(spec *corev1.PodSpec) {
+	c := &spec.Containers[0]
+	c.Env = append(c.Env,
+		corev1.EnvVar{Name: "ORDINARY", Value: p.secret("an ordinary variable")}, corev1.EnvVar{Name: "API_TOKEN", Value: p.echoed("a variable", "§")},
+		corev1.EnvVar{Name: "A", Value: p.echoed("an expanded variable", "§")}, corev1.EnvVar{Name: "PROXY", Value: p.echoed("a proxy", "http://me:§@proxy:3128")})
+	c.Args = append(c.Args, p.echoed("a flag", "--token=§"), "--password", p.echoed("a flag's next word", "§"), "--client-secret=$(A)", p.fill("--endpoint=https://me:§@api.test"))
+	c.StartupProbe = &corev1.Probe{ProbeHandler: corev1.ProbeHandler{HTTPGet: &corev1.HTTPGetAction{
+		Path: p.fill("/healthz?token=§"), HTTPHeaders: []corev1.HTTPHeader{{Name: "X-Custom", Value: p.secret("a header")}},
+	}}}
+	c.Lifecycle = &corev1.Lifecycle{PreStop: &corev1.LifecycleHandler{Exec: &corev1.ExecAction{Command: []string{"logout", "--token", p.secret("a hook")}}}}
+	spec.InitContainers = append(spec.InitContainers, corev1.Container{
+		Name: "setup", Image: c.Image, Command: []string{"sh", "-c", p.fill("export DB_PASSWORD='§'\nlogin --api-key § \\\n  --token \"§\"")},
+	})
+	spec.Volumes = append(spec.Volumes,
+		corev1.Volume{Name: "flex", VolumeSource: corev1.VolumeSource{FlexVolume: &corev1.FlexVolumeSource{Options: map[string]string{"password": p.secret("flexVolume")}}}},
+		corev1.Volume{Name: "csi", VolumeSource: corev1.VolumeSource{CSI: &corev1.CSIVolumeSource{VolumeAttributes: map[string]string{
+			"accessKey": p.secret("CSI"), p.fill("s3://me:§@bucket"): "a map's key",
+		}}}})
+}
+
+// plant puts secrets all over s, and returns a Secret and a ConfigMap to go with it.
+func (p *planter) plant(s *snapshot.Snapshot) []byte {
+	escaped := p.secret("a Secret, in a URL") + "/+ &"
+	p.echoes = append(p.echoes, url.QueryEscape(escaped))
+	meta := metav1.ObjectMeta{Namespace: metav1.NamespaceSystem, Name: "planted"}
+	configs, _ := json.Marshal(map[string]any{"apiVersion": "v1", "kind": "List", "items": []any{
+		corev1.Secret{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Secret"}, ObjectMeta: meta, Data: map[string][]byte{
+			"a": []byte(p.echoed("a Secret", "§")), "b": []byte(escaped), "cloud.conf": []byte(p.echoed("a Secret's file", "[Global]\npassword = §\n")),
+		}},
+		corev1.ConfigMap{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "ConfigMap"}, ObjectMeta: meta, Data: map[string]string{
+			"plain": p.secret("a ConfigMap"), "token": p.echoed("a ConfigMap's token", "§"),
+		}},
+	}})
+	for _, node := range s.Nodes {
+		p.annotate(&node.ObjectMeta)
+		node.Annotations["k3s.io/node-args"] = p.echoed("node-args", `["server","--token","§"]`)
+		node.Annotations["k3s.io/node-env"] = p.echoed("node-env", `{"K3S_TOKEN":"§"}`)
+	}
+	for _, d := range s.Deployments {
+		p.annotate(&d.ObjectMeta)
+		p.inSpec(&d.Spec.Template.Spec)
+	}
+	for _, d := range s.DaemonSets {
+		p.inSpec(&d.Spec.Template.Spec)
+	}
+	for _, pod := range s.Pods {
+		p.annotate(&pod.ObjectMeta)
+		if diagnose.Suspects()(pod) {
+			p.inSpec(&pod.Spec)
+		} else {
+			c := &pod.Spec.Containers[0]
+			c.Env = append(c.Env, corev1.EnvVar{Name: "DB_PASSWORD", Value: p.echoed("a bystander's variable", "§")})
+		}
+	}
+	p.inText(s)
+	return configs
+}
+
+func (p *planter) inText(s *snapshot.Snapshot) {
+	for _, pod := range s.Pods {
+		for _, status := range pod.Status.ContainerStatuses {
+			if end := status.LastTerminationState.Terminated; end != nil {
+				end.Message += p.prose()
+			}
+		}
+	}
+	for _, event := range s.Events {
+		event.Message += p.prose()
+	}
+	for i, log := range s.Logs {
+		lines := strings.Split(log.Text, "\n")
+		for j, line := range lines {
+			if strings.HasPrefix(line, "E") || strings.HasPrefix(line, "F") || strings.HasPrefix(line, "panic") {
+				lines[j] += p.prose()
+			}
+		}
+		s.Logs[i].Text = p.privateKey("\n") + "\n" + strings.Join(lines, "\n")
+	}
+	s.Lines = append(strings.Split(p.privateKey("\n"), "\n"), p.fill("  password: §"), p.prose())
+	s.Unseen = append(s.Unseen, "the log of a pod:"+p.prose())
+}
