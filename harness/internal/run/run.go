@@ -18,6 +18,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/cluster"
 	"github.com/ccm-repro/ccm-repro/harness/internal/engine"
 	"github.com/ccm-repro/ccm-repro/harness/internal/machine"
+	"github.com/ccm-repro/ccm-repro/harness/internal/redact"
 	"github.com/ccm-repro/ccm-repro/harness/internal/scenario"
 	"github.com/ccm-repro/ccm-repro/harness/internal/supply"
 )
@@ -123,7 +124,7 @@ func (r *run) finish(failure, trouble error) (Result, error) {
 		failure = fmt.Errorf("%s was not reproduced: %w", r.scenario.Faults[0].Cause, failure)
 	}
 	if err := cmp.Or(trouble, failure); err != nil {
-		r.result.Error = err.Error()
+		r.result.Error = new(redact.Redactor).Text(err.Error())
 	}
 	r.result.Passed, r.result.Trouble = r.result.Error == "", trouble != nil
 	return r.result, trouble
