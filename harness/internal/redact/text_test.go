@@ -72,6 +72,7 @@ func TestEvidenceSurvives(t *testing.T) {
 		`token is invalid`, `secret "x" not found`, `couldn't find key token in Secret a/b`, `references non-existent secret key: cloud.conf`,
 		`--token-file=/etc/token --secret-name=cloud --use-service-account-credentials=true --use-service-account-credentials --v=2`,
 		`--tls-private-key-file=tls.key --kubelet-client-key=/etc/kubernetes/pki/client.key --token=$(TOKEN) --password "$PASSWORD" --token=${token}`,
+		`APIServerWebhookAuthenticationToken=true|false (ALPHA - default=false)`,
 		`--enable-bootstrap-token-auth=true --authentication-token-webhook-cache-ttl=10s`, `FLAG: --token=""`, `unknown flag: --token`, `--token is required`,
 		`failed to fetch anonymous token: unexpected status: 401 Unauthorized`, `cannot get token: Post "https://id.test/v3/auth/tokens": EOF`,
 		`loading credentials: NoCredentialProviders: no valid providers`, `refreshing token: AADSTS7000215: Invalid client secret`, `bad token: 401 Unauthorized`,

@@ -61,7 +61,7 @@ func (s suspicion) condemns(value string) bool {
 }
 
 var (
-	setting = lazy(`^(?i:true|false|yes|no|on|off|none|null|nil|-?\d{1,5}|(\d+(\.\d+)?(ms|s|m|h))+)$`)
+	setting = lazy(`^(?i:true|false|true\|false|yes|no|on|off|none|null|nil|-?\d{1,5}|(\d+(\.\d+)?(ms|s|m|h))+)$`)
 	// A reference to a variable, a placeholder, a mask, a version, or the place where the credential is.
 	pointer = lazy(`^((?i:bearer|basic|token) )?(\$[A-Z_][A-Z0-9_]*|\$\{\w+\}|\$\([^)]*\)?|\{\{.*|<[a-zA-Z _-]+>?|%[sqv]|\*+|\.\.\.|…|\[?(?i:redacted|masked|hidden)\]?)$|` +
 		`^(VALUE|FILE|PATH|latest|v?\d{1,3}(\.\d{1,3}){1,2}|v\d)$`)
