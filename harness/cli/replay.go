@@ -41,6 +41,9 @@ It exits 3 if the cause cannot be replayed, or did not come about. -o also takes
 			if len(inputs) != 1 {
 				return errors.New("name one bundle or dump, or - for standard input")
 			}
+			if c.dryRun && (*out == markdown || *out == html) {
+				return errors.New("--dry-run writes text or json")
+			}
 			if err := remedy.CheckFixID(c.options.Fix); err != nil {
 				return err
 			}

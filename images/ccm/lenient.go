@@ -2,10 +2,12 @@ package main
 
 import (
 	"maps"
+	"net"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 	"k8s.io/cloud-provider/names"
 	"k8s.io/klog/v2"
@@ -65,6 +67,9 @@ func (l leniency) translate(flag *pflag.Flag, name, value string) (translated st
 		return "", false
 	case name == "leader-elect-resource-lock": // Earlier releases knew more kinds.
 		return "", false
+	case name == "bind-address": // A real node's own address is not this one's.
+		address := net.ParseIP(value)
+		return value, address.IsLoopback() || address.IsUnspecified()
 	case name == "cloud-provider" && value != "external":
 		return l.provider, true
 	case name == "feature-gates":
@@ -80,6 +85,17 @@ func (l leniency) translate(flag *pflag.Flag, name, value string) (translated st
 		return "-" + names.CloudNodeController, true // An empty list would mean all of them.
 	}
 	return value, true
+}
+
+// forget makes the command lack the rejected flags that this release has, as an older one did.
+func (l leniency) forget(command *cobra.Command) {
+	command.ResetFlags()
+	l.known.VisitAll(func(flag *pflag.Flag) {
+		// Of the provider's name, only the value is to be refused.
+		if !slices.Contains(l.rejects, flag.Name) || flag.Name == "cloud-provider" {
+			command.Flags().AddFlag(flag)
+		}
+	})
 }
 
 // keepEntries filters a list such as "a=true,-b" by the names in it.

@@ -47,7 +47,9 @@ func main() {
 	command := app.NewCloudControllerManagerCommand(opts, initProvider,
 		app.DefaultInitFuncConstructors, names.CCMControllerAliases(), cliflag.NamedFlagSets{}, wait.NeverStop)
 	if os.Getenv("STAND_IN_TOKEN") != "" {
-		command.SetArgs(leniency{name, command.Flags(), strings.Fields(os.Getenv("STAND_IN_REJECTS"))}.forgive(os.Args[1:]))
+		lenient := leniency{name, command.Flags(), strings.Fields(os.Getenv("STAND_IN_REJECTS"))}
+		command.SetArgs(lenient.forgive(os.Args[1:]))
+		lenient.forget(command)
 	}
 	os.Exit(cli.Run(command))
 }

@@ -33,6 +33,8 @@ type Part struct {
 	Container string
 	// Node is where a suspect runs, or else the node that comes nearest to taking it. It may be nil.
 	Node *corev1.Node
+	// Scheduled means that one of its current pods has a node.
+	Scheduled bool
 }
 
 // RolesIn says what the rules take each of a cluster's workloads for.
@@ -53,6 +55,7 @@ func (v *view) roles() Roles {
 		}
 		if w.spec != nil && slices.Contains(v.suspects, w) {
 			part.Node = v.nearestNode(w)
+			part.Scheduled = slices.ContainsFunc(w.pods, func(pod *corev1.Pod) bool { return !isUnscheduled(pod) })
 		}
 		roles.Parts[w.ref] = part
 	}

@@ -72,6 +72,10 @@ func refusedAdmission(d *draft) error {
 }
 
 func mismatchedSelector(d *draft) error {
+	if !slices.ContainsFunc(d.foresee(d.subject), func(c cause.Cause) bool { return c.ID == cause.NodeSelectorMismatch }) {
+		d.subject.spec.NodeSelector = map[string]string{"ccm-repro/absent": "true"}
+		d.simulated("It asks for a label that no node has, in place of an architecture or a node's name.")
+	}
 	if len(d.Cause.Detail.Relabel) == 0 {
 		d.mended.spec.NodeSelector, d.mended.spec.Affinity = nil, nil
 	}

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strconv"
+	"strings"
 
 	"al.essio.dev/pkg/shellescape"
 	corev1 "k8s.io/api/core/v1"
@@ -16,38 +18,58 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/needs"
 	"github.com/ccm-repro/ccm-repro/harness/internal/object"
+	"github.com/ccm-repro/ccm-repro/harness/internal/profile"
 	"github.com/ccm-repro/ccm-repro/harness/internal/scenario"
 	"github.com/ccm-repro/ccm-repro/harness/internal/standin"
 )
 
 func missingFile(d *draft) error {
-	file := inScratch(d.Cause.Detail.Word)
-	delete(d.node().Files, file)
-	d.fault.Inputs.CloudConfig = d.placeholderFile()
-	d.script("", fmt.Sprintf("mkdir -p %s; echo %s >%s", shellescape.Quote(path.Dir(file)), standin.Placeholder, shellescape.Quote(file)))
-	d.faithful("%s is not on the node.", d.Cause.Detail.Word)
-	for _, mount := range d.subject.container().VolumeMounts {
-		host := d.subject.volume(mount.Name).HostPath
-		if host == nil {
-			continue
+	missing, kind := inScratch(d.Cause.Detail.Word), corev1.HostPathFile
+	mend := "mkdir -p " + shellescape.Quote(path.Dir(missing)) + "; echo " + standin.Placeholder + " >" + shellescape.Quote(missing)
+	if strings.Contains(d.Cause.Summary, " is not a directory") {
+		kind, mend = corev1.HostPathDirectory, "mkdir -p "+shellescape.Quote(missing)
+	}
+	for _, file := range slices.Sorted(maps.Keys(d.node().Files)) {
+		if strings.HasPrefix(file, missing+"/") {
+			mend += "; install -D /dev/null " + shellescape.Quote(file)
 		}
-		if host.Path == file {
-			d.both(func(w *workload) { w.volume(mount.Name).HostPath.Type = new(corev1.HostPathFile) })
-			d.shows(d.event("FailedMount", "hostPath type check failed"))
-			return nil
-		}
-		if _, inside := needs.MountOf(&corev1.Container{VolumeMounts: []corev1.VolumeMount{{MountPath: host.Path}}}, file); inside != "" && mount.SubPath == "" {
-			d.both(func(w *workload) { w.setFlag("cloud-config", path.Join(mount.MountPath, inside)) })
-			d.shows(d.log("open cloud provider configuration"))
-			return d.needsCCM()
+		if strings.HasPrefix(file+"/", missing+"/") {
+			delete(d.node().Files, file)
 		}
 	}
+	d.script("", mend)
+	d.fault.Inputs.CloudConfig = d.placeholderFile()
+	d.faithful("%s is not on the node.", d.Cause.Detail.Word)
+
+	exact := slices.IndexFunc(d.subject.spec.Volumes, func(v corev1.Volume) bool { return v.HostPath != nil && v.HostPath.Path == missing })
+	if exact < 0 && kind == corev1.HostPathFile && d.image().Program == "ccm" && d.readsAsConfig(missing) {
+		d.shows(d.log("open cloud provider configuration"))
+		return nil
+	}
 	d.both(func(w *workload) {
-		source := corev1.VolumeSource{HostPath: &corev1.HostPathVolumeSource{Path: d.Cause.Detail.Word, Type: new(corev1.HostPathFile)}}
-		w.mount(corev1.Volume{Name: "replay", VolumeSource: source}, corev1.VolumeMount{Name: "replay", MountPath: "/replay/file"})
+		if exact < 0 {
+			source := corev1.VolumeSource{HostPath: &corev1.HostPathVolumeSource{Path: d.Cause.Detail.Word}}
+			w.mount(corev1.Volume{Name: "replay", VolumeSource: source}, corev1.VolumeMount{Name: "replay", MountPath: "/replay/missing"})
+		}
+		for _, volume := range w.spec.Volumes {
+			if volume.HostPath != nil && volume.HostPath.Path == missing {
+				volume.HostPath.Type = &kind
+			}
+		}
 	})
+	if !d.evidenceHas("hostPath type check") {
+		d.simulated("The kubelet's check of the mount finds that, in place of the real program.")
+	}
 	d.shows(d.event("FailedMount", "hostPath type check failed"))
 	return nil
+}
+
+// readsAsConfig reports whether --cloud-config leads to a file on the node.
+func (d *draft) readsAsConfig(file string) bool {
+	config, _ := cmdline.Value(d.subject.container(), "cloud-config")
+	name, inside := needs.MountOf(d.subject.container(), config)
+	holder := d.subject.volume(name)
+	return holder != nil && holder.HostPath != nil && path.Join(holder.HostPath.Path, inside) == file
 }
 
 func (d *draft) needsCCM() error {
@@ -136,7 +158,7 @@ func wrongEntrypoint(d *draft) error {
 		c.Command = []string{"/not-the-controller"}
 	}
 	d.shows(d.event("Failed", "exec"))
-	d.simulated("The image does not have its command, %s.", d.subject.container().Command[0])
+	d.simulated("Its command is %s, which the image does not have.", d.subject.container().Command[0])
 	return nil
 }
 
@@ -147,7 +169,7 @@ func rejectedFlag(d *draft) error {
 	}
 	d.image().Rejects = []string{flag}
 	d.shows(d.log("unknown flag"))
-	d.faithful("The library's own parser refuses --%s.", flag)
+	d.faithful("The stand-in has no flag --%s, and its parser refuses that.", flag)
 	return nil
 }
 
@@ -158,7 +180,7 @@ func rejectedGate(d *draft) error {
 	}
 	d.image().Rejects = []string{gate}
 	d.shows(d.log("feature gate"))
-	d.faithful("The library's own parser refuses the gate %s.", gate)
+	d.faithful("The stand-in's parser refuses the gate %s.", gate)
 	return nil
 }
 
@@ -178,7 +200,7 @@ func rejectedProvider(d *draft) error {
 
 func takenPort(d *draft) error {
 	port := cmdline.SecurePort(d.subject.container())
-	if number, err := strconv.ParseUint(port, 10, 16); err != nil || number == 0 {
+	if number, err := strconv.ParseUint(port, 10, 16); err != nil || number == 0 || heldByKind(int32(number)) {
 		port = cmdline.DefaultSecurePort
 	}
 	d.both(func(w *workload) {
@@ -189,6 +211,11 @@ func takenPort(d *draft) error {
 	d.shows(d.log("address already in use"))
 	d.simulated("A socket on the node holds its secure port, %s.", port)
 	return nil
+}
+
+func heldByKind(port int32) bool {
+	kubeadm, _ := profile.Named(profile.Default) // It is built in.
+	return kubeadm.Nodes[0].Ports[port] != ""
 }
 
 func plainProbe(d *draft) error {

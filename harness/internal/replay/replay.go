@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
@@ -74,7 +75,7 @@ func Derive(s *snapshot.Snapshot) (Derived, error) {
 		},
 	}
 	d.fault = &d.scenario.Faults[0]
-	for _, step := range []func() error{func() error { return d.chooseSubject(how) }, d.shapeNode, d.castSubject, func() error { return how.setUp(d) }, d.assemble} {
+	for _, step := range []func() error{func() error { return d.chooseSubject(how) }, d.shapeNode, d.letOnNode, d.castSubject, func() error { return how.setUp(d) }, d.assemble} {
 		if err := step(); err != nil {
 			return Derived{}, cannot("%s cannot be replayed: %v", first.ID, err)
 		}
@@ -125,7 +126,10 @@ func (d *draft) chooseSubject(how recipe) error {
 		d.simulated("The fault of the container %s is moved to the controller's own.", container)
 	}
 	d.subject = adopt(ref, d.part, d.part.Container)
-	d.faithful("%s has its own image name, arguments, ports, network, mounts, selectors and tolerations.", ref)
+	d.faithful("%s has its own image name, arguments, ports, network, mounts, selectors and tolerations, but for what is listed as simulated.", ref)
+	if d.part.Spec.DNSPolicy == corev1.DNSNone {
+		d.simulated("It uses the node's resolver in place of its own name servers.")
+	}
 	if d.subject.ref.Kind != ref.Kind {
 		d.simulated("It is a Deployment here.")
 	}

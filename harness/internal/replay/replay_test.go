@@ -131,3 +131,45 @@ func TestNothingOfAStrangersRunsOrReachesTheNode(t *testing.T) {
 		t.Errorf("it should keep %v and the host's network, and always pull: %+v", want, spec)
 	}
 }
+
+func editCCM(s *snapshot.Snapshot, edit func(*corev1.PodSpec)) {
+	for _, d := range s.Deployments {
+		if strings.Contains(d.Name, "cloud-") {
+			edit(&d.Spec.Template.Spec)
+		}
+	}
+	for _, d := range s.DaemonSets {
+		if strings.Contains(d.Name, "cloud-") {
+			edit(&d.Spec.Template.Spec)
+		}
+	}
+	for _, pod := range s.Pods {
+		if strings.Contains(pod.Name, "cloud-") {
+			edit(&pod.Spec)
+		}
+	}
+}
+
+func TestWhatTheReplayChangesIsListed(t *testing.T) {
+	for _, c := range []struct {
+		name, recording string
+		edit            func(*corev1.PodSpec)
+		inWorkload      string
+		listed          string
+	}{
+		{"a pod that came before the taint", "stackit-image-tag.1", func(spec *corev1.PodSpec) { spec.Tolerations = nil }, "cloudprovider.kubernetes.io/uninitialized", "tolerations that it lacks"},
+		{"an architecture that no node has", "node-selector-mismatch.1", func(spec *corev1.PodSpec) {
+			spec.NodeSelector = map[string]string{corev1.LabelArchStable: "arm64"}
+		}, "ccm-repro/absent", "a label that no node has"},
+		{"a digest", "unknown-flag.1", func(spec *corev1.PodSpec) { spec.Containers[0].Image += "@sha256:" + strings.Repeat("0", 64) }, "v1.0.0\n", "not by digest"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			s := recorded(t, c.recording)
+			editCCM(s, c.edit)
+			derived, files := derive(t, s)
+			if len(derived.Faults) != 1 || !strings.Contains(string(files["workloads.yaml"]), c.inWorkload) || !strings.Contains(strings.Join(derived.Differences, " "), c.listed) {
+				t.Errorf("%v, %v:\n%s", derived.Causes(), derived.Differences, files["workloads.yaml"])
+			}
+		})
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"path"
 	"slices"
+	"strings"
 
 	"al.essio.dev/pkg/shellescape"
 	corev1 "k8s.io/api/core/v1"
@@ -56,18 +57,31 @@ func (d *draft) shapeNode() error {
 	*d.node() = standin.NodeLike(scenario.ControlPlane, labels, taints)
 	d.subject.anyArchitecture()
 	d.faithful("One node stands for the cluster's, with the labels and lasting taints of %s.", source.Name)
-	if _, static := d.podAnnotations()[corev1.MirrorPodAnnotationKey]; static {
-		d.subject.spec.Tolerations = []corev1.Toleration{{Operator: corev1.TolerationOpExists}}
-		d.simulated("The static pod is an ordinary one that tolerates everything.")
+	return nil
+}
+
+// letOnNode is for a pod that got its node in some other way: it is static or pinned, or came before the taint.
+func (d *draft) letOnNode() error {
+	if !d.part.Scheduled {
+		return nil
+	}
+	for _, c := range d.foresee(d.subject) {
+		if c.ID == cause.NodeSelectorMismatch {
+			d.subject.spec.NodeSelector, d.subject.spec.Affinity = nil, nil
+			d.simulated("It had a node all the same, so its selectors are left out.")
+		} else if c.ID == cause.MissingToleration {
+			d.subject.tolerate(c.Detail.Taints...)
+			d.simulated("It had a node all the same, so it is given the tolerations that it lacks.")
+		}
 	}
 	return nil
 }
 
-func (d *draft) podAnnotations() map[string]string {
-	if pod := d.source.Find(d.subject.ref); pod != nil {
-		return pod.GetAnnotations()
-	}
-	return nil
+// foresee lists the errors that a workload's spec shows on the replay's node.
+func (d *draft) foresee(w *workload) []cause.Cause {
+	node := profile.Node{Role: scenario.ControlPlane, Labels: d.node().Labels, Taints: d.nodeTaints()}
+	forecast := diagnose.Foresee(diagnose.Install{Objects: []runtime.Object{w.build()}, Profile: profile.Profile{Nodes: []profile.Node{node}}})
+	return slices.DeleteFunc(forecast.Causes, func(c cause.Cause) bool { return c.Severity != cause.Error })
 }
 
 func (d *draft) nodeTaints() []corev1.Taint {
@@ -87,6 +101,10 @@ func (d *draft) castSubject() error {
 	d.cast.Controller = scenario.Image{Program: "ccm", Lenient: true, Endpoint: scenario.CloudByAddress}
 	if err := d.castAs(d.subject, d.part); err != nil {
 		return err
+	}
+	for _, change := range d.cast.Adjusted {
+		_, what, _ := strings.Cut(change, ": ")
+		d.simulated("In its container, %s.", what)
 	}
 	// The real provider has shown that it takes this, and the stand-in would not.
 	if provider, _ := cmdline.Value(c, "cloud-provider"); provider == "external" {
@@ -115,6 +133,7 @@ func (d *draft) supplyHostFiles() {
 	case !given:
 	case holder == nil:
 		dropFlag(c, "cloud-config")
+		d.simulated("--cloud-config is left out, as no volume holds its file.")
 	case holder.HostPath != nil:
 		if d.node().Files[path.Join(holder.HostPath.Path, path.Clean("/"+inside))] = d.placeholderFile(); inside == "" {
 			holder.HostPath.Type = new(corev1.HostPathFile)
@@ -193,13 +212,11 @@ func (d *draft) addVictims() error {
 
 // laterFaults are those that the first one hides, and that the pod spec shows.
 func (d *draft) laterFaults() {
-	node := profile.Node{Role: scenario.ControlPlane, Labels: d.node().Labels, Taints: d.nodeTaints()}
-	forecast := diagnose.Foresee(diagnose.Install{Objects: []runtime.Object{d.mended.build()}, Profile: profile.Profile{Nodes: []profile.Node{node}}})
-	for _, c := range forecast.Causes {
+	for _, c := range d.foresee(d.mended) {
 		symptom := map[cause.ID]scenario.Check{
 			cause.NodeSelectorMismatch: d.unscheduled(), cause.MissingToleration: d.unscheduled(), cause.NodeControllerDisabled: d.nodeControllerIsOff(),
 		}[c.ID]
-		if c.Severity == cause.Error && c.ID.Rank() > d.Cause.ID.Rank() && symptom != (scenario.Check{}) {
+		if c.ID.Rank() > d.Cause.ID.Rank() && symptom != (scenario.Check{}) {
 			d.scenario.Faults = append(d.scenario.Faults, scenario.Fault{Cause: string(c.ID), Symptom: []scenario.Check{symptom, taintedNodes(1)}})
 			d.faithful("Behind it, its spec has %s too.", c.ID)
 		}

@@ -23,6 +23,8 @@ import (
 const (
 	// scratch is the only part of a kind node that a stranger's pod gets to see.
 	scratch = "/var/lib/ccm-replay"
+	// Kubernetes mounts the replay's own token here.
+	tokenFolder = "/run/secrets/kubernetes.io"
 	// ownLabel selects a workload's pods, whatever other labels they have.
 	ownLabel = "ccm-repro/replay"
 )
@@ -120,7 +122,7 @@ func adopt(ref object.Ref, part diagnose.Part, container string) *workload {
 		c.Ports[i].HostIP = ""
 	}
 	for _, mount := range c.VolumeMounts {
-		if i := slices.IndexFunc(from.Volumes, func(v corev1.Volume) bool { return v.Name == mount.Name }); i >= 0 {
+		if i := slices.IndexFunc(from.Volumes, func(v corev1.Volume) bool { return v.Name == mount.Name }); i >= 0 && !strings.Contains(mount.MountPath, tokenFolder) {
 			w.mount(from.Volumes[i], corev1.VolumeMount{Name: mount.Name, MountPath: mount.MountPath, SubPath: mount.SubPath})
 		}
 	}

@@ -122,6 +122,7 @@ func Scenario(ctx context.Context, s *scenario.Scenario, options Options) (Resul
 func (r *run) finish(failure, trouble error) (Result, error) {
 	if failure != nil && r.Replay != nil && !r.result.Reproduced {
 		failure = fmt.Errorf("%s was not reproduced: %w", r.scenario.Faults[0].Cause, failure)
+		r.result.Replay = &Replay{Faithful: []string{}, Simulated: r.Replay.Simulated}
 	}
 	if err := cmp.Or(trouble, failure); err != nil {
 		r.result.Error = new(redact.Redactor).Text(err.Error())

@@ -10,6 +10,7 @@ import (
 	schedulingv1 "k8s.io/api/scheduling/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/needs"
 	"github.com/ccm-repro/ccm-repro/harness/internal/object"
@@ -49,6 +50,14 @@ func (p *Placeholders) Fill(gap needs.Gap) {
 		o.Data = withKeys(o.Data, gap.Keys)
 	}
 	p.Listed = append(p.Listed, strings.TrimSuffix(ref.String()+": "+strings.Join(gap.Keys, ", "), ": "))
+}
+
+// Namespace makes one up, unless it is built in or held.
+func (p *Placeholders) Namespace(name string) {
+	ref := object.Ref{Kind: object.Namespace, Name: name}
+	if len(validation.IsDNS1123Label(name)) == 0 && !needs.IsBuiltInNamespace(name) && p.Held[ref] == nil {
+		p.Fill(needs.Gap{Object: ref})
+	}
 }
 
 func withKeys(data map[string]string, keys []string) map[string]string {
@@ -93,6 +102,9 @@ func ControllerPermissions(c *corev1.Container) []needs.Permission {
 
 // Allow grants an account what it lacks of some permissions.
 func (p *Placeholders) Allow(account object.Ref, wanted ...needs.Permission) {
+	for _, permission := range wanted {
+		p.Namespace(permission.Namespace)
+	}
 	lacking := p.Held.Grants(account).Lacking(wanted...)
 	if len(lacking) == 0 {
 		return

@@ -76,9 +76,7 @@ func Trial(objects []manifest.Object, options Options) (*scenario.Scenario, erro
 			continue
 		}
 		installed = append(installed, cmp.Or(o.Typed, runtime.Object(o.Raw)))
-		if namespace := (object.Ref{Kind: object.Namespace, Name: o.Ref.Namespace}); o.Ref.Namespace != "" && !needs.IsBuiltInNamespace(namespace.Name) && placeholders.Held[namespace] == nil {
-			placeholders.Fill(needs.Gap{Object: namespace})
-		}
+		placeholders.Namespace(o.Ref.Namespace)
 		if object.PodSpec(o.Typed) == nil {
 			continue
 		}
