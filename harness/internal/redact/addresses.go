@@ -12,7 +12,8 @@ var (
 	ipv4 = lazy(`(\d{1,3}(?:\.\d{1,3}){3})(/\d{1,2}\b)?`)
 	ipv6 = lazy(`([0-9A-Fa-f]{4}:[0-9A-Fa-f]{0,4}(?::[0-9A-Fa-f]{1,4}|::?){1,7}[0-9A-Fa-f]{0,4})(/\d{1,3}\b)?`)
 	// Clouds name hosts after their addresses.
-	dashedIPv4 = lazy(`\b(ip|ec2)-(\d{1,3}(?:-\d{1,3}){3})\b`)
+	dashedIPv4 = lazy(`\b(?:ip|ec2)-(\d{1,3}(?:-\d{1,3}){3})\b`)
+	dashes     = strings.NewReplacer(".", "-", ":", "-")
 	// The rules know the usual addresses of cluster DNS and of the API's Service.
 	usualService = lazy(`^(10|100|172|192)\.\d+\.(0|128)\.10$|^10\.(96|43|233)\.0\.1$|^10\.233\.0\.3$`)
 )
@@ -28,14 +29,28 @@ type addresses struct {
 	networks map[netip.Prefix]int
 	// kept are Services that the rules know by address, and versions that look like addresses.
 	kept map[string]bool
+	// dashed maps the form that an address has in a host's name or a label to its usual one.
+	dashed index[string]
 	// taken marks each 10.N.0.0/16 that is in the input, or is handed out.
 	taken [256]bool
 }
 
 func (a *addresses) notice(text string) {
-	for _, groups := range ipv4().FindAllStringSubmatch(text, -1) {
-		if address, err := netip.ParseAddr(groups[1]); err == nil && address.As4()[0] == 10 {
+	for _, at := range ipv4().FindAllStringSubmatchIndex(text, -1) {
+		address, err := netip.ParseAddr(text[at[2]:at[3]])
+		if err == nil && address.As4()[0] == 10 {
 			a.taken[address.As4()[1]] = true
+		}
+		if err == nil && standsAlone(text, at[2], at[3]) {
+			a.dashed.put(dashes.Replace(address.String()), address.String())
+		}
+	}
+	if address, err := netip.ParseAddr(text); err == nil && address.Is6() && !meansSomething(address) {
+		a.dashed.put(dashes.Replace(text), text)
+	}
+	if strings.Contains(text, "ip-") || strings.Contains(text, "ec2-") {
+		for _, groups := range dashedIPv4().FindAllStringSubmatch(text, -1) {
+			a.dashed.put(groups[1], strings.ReplaceAll(groups[1], "-", "."))
 		}
 	}
 }
@@ -47,13 +62,16 @@ func (a *addresses) rewrite(text string) string {
 	if strings.Count(text, ":") >= 2 {
 		text = a.rewriteAll(text, ipv6().FindAllStringSubmatchIndex(text, -1))
 	}
-	if !strings.Contains(text, "ip-") && !strings.Contains(text, "ec2-") {
-		return text
+	var out strings.Builder
+	done := 0
+	for start, form := range a.dashed.in(text) {
+		end := start + len(form)
+		if start >= done && strings.HasPrefix(text[start:], form) && (start == 0 || !isDigit(text[start-1])) && standsAlone(text, 0, end) {
+			out.WriteString(text[done:start] + dashes.Replace(a.rewrite(a.dashed.entries[form])))
+			done = end
+		}
 	}
-	return dashedIPv4().ReplaceAllStringFunc(text, func(host string) string {
-		prefix, dashed, _ := strings.Cut(host, "-")
-		return prefix + "-" + strings.ReplaceAll(a.rewrite(strings.ReplaceAll(dashed, "-", ".")), ".", "-")
-	})
+	return out.String() + text[done:]
 }
 
 func (a *addresses) rewriteAll(text string, matches [][]int) string {

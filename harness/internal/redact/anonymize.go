@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"encoding/hex"
 	"maps"
 	"net/netip"
 	"slices"
@@ -29,9 +30,10 @@ func Anonymize(s *snapshot.Snapshot) Tally {
 	walker{a.noticeNode, func(_, text string) string {
 		if !seen[text] {
 			seen[text] = true
-			a.machines.notice(text)
-			a.addresses.notice(text)
-			a.domains.notice(text)
+			plain := unescaped(text)
+			a.machines.notice(plain)
+			a.addresses.notice(plain)
+			a.domains.notice(plain)
 		}
 		return text
 	}}.walk(s)
@@ -110,6 +112,36 @@ func (a *anonymizer) rewrite(field, text string) string {
 		return text
 	}
 	var out strings.Builder
+	done := 0
+	for _, at := range escapesIn(text) {
+		out.WriteString(a.rewritePlain(field, text[done:at[0]]) + text[at[0]:at[1]])
+		done = at[1]
+	}
+	return out.String() + a.rewritePlain(field, text[done:])
+}
+
+// escapedMark is punctuation as a URL, a URL within a URL, or JSON writes it. Its digits are no part of the next word.
+var escapedMark = lazy(`(?i)(?:%(?:25)*|\\u00)(?:0[9ad]|2[0-9abcf]|3[a-f]|40|5[b-e]|7[b-d])`)
+
+func escapesIn(text string) [][]int {
+	if !strings.Contains(text, "%") && !strings.Contains(text, `\u00`) {
+		return nil
+	}
+	return escapedMark().FindAllStringIndex(text, -1)
+}
+
+func unescaped(text string) string {
+	if escapesIn(text) == nil {
+		return text
+	}
+	return escapedMark().ReplaceAllStringFunc(text, func(escape string) string {
+		mark, _ := hex.DecodeString(escape[len(escape)-2:]) // The pattern ends in two digits.
+		return string(mark)
+	})
+}
+
+func (a *anonymizer) rewritePlain(field, text string) string {
+	var out strings.Builder
 	for start := 0; start < len(text); {
 		end := start
 		for end < len(text) && isNamePart(text[end]) {
@@ -141,7 +173,7 @@ func (a *anonymizer) rewriteWord(out *strings.Builder, field, text string, start
 			continue
 		}
 		if length := a.machines.match(field, text, i, end); length > 0 {
-			out.WriteString(a.domains.rewrite(text[done:i]) + a.machines.standIns[text[i:i+length]])
+			out.WriteString(a.domains.rewrite(text[done:i]) + a.machines.standIn(text[i:i+length]))
 			done = i + length
 			i = done
 		}

@@ -74,6 +74,9 @@ func (d *domains) rewrite(word string) string {
 	if parts := inCluster().FindStringSubmatch(host); parts != nil {
 		return strings.Replace(word, host, d.rewrite(parts[1])+parts[2]+d.rewrite(parts[3]), 1)
 	}
+	if host == strings.ToUpper(host) {
+		last = strings.ToLower(last)
+	}
 	if !d.hosts[lower] && !slices.Contains(topLevelDomains(), last) {
 		return word
 	}

@@ -91,9 +91,11 @@ var opaque = lazy(`^[\w+/=-]{24,}$`)
 // learnSetting takes a variable, a header or an entry of a ConfigMap, which count only if they look like credentials.
 func (r *Redactor) learnSetting(name, value string) {
 	r.learnText(value)
-	mixed := value != strings.ToLower(value) && value != strings.ToUpper(value) && strings.ContainsAny(value, "0123456789")
+	mixed := isMixed(value) && strings.ContainsAny(value, "0123456789")
 	if isCredential(name, value) || (mixed && opaque().MatchString(value) && isRandom(value) && value[0] != '/') {
 		r.learnCredential(value)
+	} else if isDrawn(strings.TrimSpace(value)) {
+		r.remember(value, false) // It may yet be a name in the cluster.
 	}
 }
 

@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"net/netip"
@@ -11,7 +12,7 @@ import (
 )
 
 var (
-	namedNode = lazy(`error syncing '([a-z0-9.-]+)'|\b[Nn]ode(?:Name)?(?:=|: | )\\?"([a-z0-9.-]+)\\?"|(?:\b[Nn]ode:? |\bnodes?/|system:node:)([a-z][a-z0-9.-]*\d(?:[a-z0-9.-]*[a-z0-9])?)`)
+	namedNode = lazy(`error syncing '([A-Za-z0-9.-]+)'|\b[Nn]ode(?:Name)?(?:=|: | )\\?"([A-Za-z0-9.-]+)\\?"|(?:\b[Nn]ode:? |\bnodes?/|system:node:)([a-z][a-z0-9.-]*\d(?:[a-z0-9.-]*[a-z0-9])?)`)
 	// A node may be named like a role, or like any word of a message.
 	genericName = lazy(`^([a-z]{1,3}|((master|worker|control|plane|controlplane|node|server|agent|etcd|cloud|controller|manager|kube|linux|main|rke2|k3s|k8s)-?)+)$`)
 	beforeNode  = lazy(`(?:\b[Nn]ode(?:Name)?(?:=|: | )\\?"?|\bnodes?/|system:node:|syncing ')$`)
@@ -63,8 +64,8 @@ func (m *machines) notice(text string) {
 		return
 	}
 	for _, groups := range namedNode().FindAllStringSubmatch(text, -1) {
-		if name := groups[1] + groups[2] + groups[3]; !isCommon(name) {
-			m.addName(name)
+		if name := groups[1] + groups[2] + groups[3]; !isCommon(name) && (name == strings.ToLower(name) || !isLetters(name)) {
+			m.addName(strings.ToLower(name))
 		}
 	}
 	for _, id := range slices.Concat(providerID().FindAllString(text, -1), instanceID().FindAllString(text, -1)) {
@@ -87,10 +88,20 @@ func (m *machines) assign() {
 			m.standIns[id] = idLike(id, i+1)
 		}
 	}
-	for name := range m.standIns {
+	for _, name := range slices.Sorted(maps.Keys(m.standIns)) {
+		if lower := strings.ToLower(name); m.standIns[lower] == "" {
+			m.standIns[lower] = m.standIns[name]
+		}
 		m.longest = max(m.longest, len(name))
 	}
 }
+
+// standIn ignores case, as hosts' names do.
+func (m *machines) standIn(name string) string {
+	return cmp.Or(m.standIns[name], m.standIns[strings.ToLower(name)])
+}
+
+func isLetters(name string) bool { return !strings.ContainsAny(name, "0123456789.-_") }
 
 // idLike keeps an id's form, which a provider may check.
 func idLike(id string, n int) string {
@@ -111,8 +122,15 @@ func idLike(id string, n int) string {
 func (m *machines) match(field, text string, start, end int) int {
 	for stop := min(end, start+m.longest); stop > start; stop-- {
 		name := text[start:stop]
-		if !standsAlone(text, start, stop) || m.standIns[name] == "" {
+		if !standsAlone(text, start, stop) || m.standIn(name) == "" {
 			continue
+		}
+		if m.standIns[name] == "" {
+			// Nodes called ubuntu and hcloud leave "Ubuntu 24.04" and HCLOUD_TOKEN alone.
+			if isLetters(name) && (field == enum || name != strings.ToUpper(name) || strings.HasPrefix(text[stop:], "_") || strings.HasSuffix(text[:start], "_")) {
+				continue
+			}
+			name = strings.ToLower(name)
 		}
 		const shortestID = 6
 		if !genericName().MatchString(name) && !isCommon(name) && (len(name) >= shortestID || !isDigit(name[0])) {

@@ -38,8 +38,14 @@ func findPairs(text string) []span {
 				if s, has := valueAfter(text, start, end); has && level.condemns(text[s.start:s.end]) {
 					// In Kubernetes' own logs, this is the name of a Secret.
 					s.local = strings.EqualFold(strings.Trim(text[start:end], "-"), "secret") && objectRef().MatchString(text[s.start:s.end]) && !isRandom(text[s.start:s.end])
-					found, end = append(found, s), s.end
+					found, start = append(found, s), max(s.end, end)
+					continue
 				}
+			}
+		}
+		if end > start && end < len(text) && text[end] == ' ' && isAlphanumeric(text[start]) && suspect(text[start:end]) >= possible {
+			if s, has := toldAfter(text, start, end); has {
+				found = append(found, s)
 			}
 		}
 		start = max(end, start+1)

@@ -19,6 +19,7 @@ type Tally map[string]int
 const (
 	annotations    = "annotations"
 	copies         = "copies of secret values"
+	describedData  = "values of Secrets and ConfigMaps"
 	encoded        = "encoded credentials"
 	environment    = "environment values"
 	flagValues     = "credential-like flag values"
@@ -84,7 +85,8 @@ func withoutColours(text string) string {
 }
 
 func (r *Redactor) find(text string) []span {
-	found := slices.Concat(findPrivateKeys(text), findShapes(text), findPairs(text), r.findEncoded(text), r.findKnown(text))
+	found := slices.Concat(findPrivateKeys(text), findDescribed(text), findShapes(text), findUserInfo(text), findPairs(text), findPrinted(text),
+		r.findEncoded(text), r.findKnown(text))
 	return slices.DeleteFunc(found, func(s span) bool { return s.start >= s.end || text[s.start:s.end] == Marker })
 }
 

@@ -15,7 +15,7 @@ type shape struct {
 }
 
 var shapes = []shape{
-	{[]string{"://"}, lazy(`://[^\s/:@"']*:([^\s/"]+)@|://([^\s/:@"']{16,})@|://[^\s/:@"']+:([^\s@"'\d][^\s@"']*)@[\w.-]+[:/]`), urlCredentials},
+	{[]string{"://"}, lazy(`://[^\s/:"']*:([^\s/"]+)@|://([^\s/:@"']{16,})@`), urlCredentials},
 	{[]string{"@tcp("}, lazy(`\w:(\S+)@tcp\(`), urlCredentials},
 	{[]string{"hooks.slack.com", "/api/webhooks/"}, lazy(`(?:hooks\.slack\.com/services|/api/webhooks)/([\w/-]{20,})`), urlCredentials},
 	{[]string{"earer", "EARER"}, lazy(`(?i)bearer(?: +|%20)([\w.~+/=-]{7,}[\w=])`), tokens},
@@ -40,7 +40,8 @@ func findShapes(text string) []span {
 		for _, groups := range s.pattern().FindAllStringSubmatchIndex(text, -1) {
 			at := groups[2+slices.IndexFunc(groups[2:], func(i int) bool { return i >= 0 }):]
 			// A URL's password is one however ordinary it looks.
-			if value := text[at[0]:at[1]]; !pointer().MatchString(value) && (s.sort == urlCredentials || (!isHarmless(value) && !isProse(value))) {
+			if value := text[at[0]:at[1]]; !pointer().MatchString(value) && !isDigest(text[at[1]:]) &&
+				(s.sort == urlCredentials || (!isHarmless(value) && !isProse(value))) {
 				found = append(found, span{start: at[0], end: at[1], sort: s.sort})
 			}
 		}

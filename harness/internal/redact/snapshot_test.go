@@ -71,6 +71,50 @@ func TestValuesGoInEveryForm(t *testing.T) {
 	}
 }
 
+func TestRandomValuesGoWhateverTheirNames(t *testing.T) {
+	a, b, c := fake("a", 22), fake("b", 22), strings.Repeat("0f3c", 8)
+	s := &snapshot.Snapshot{
+		Pods: []*corev1.Pod{{Spec: corev1.PodSpec{Containers: []corev1.Container{{
+			Args: []string{"--ak=" + fake("k", 22), "--sk", fake("s", 22), "--robot=" + fake("r", 22)},
+			Env:  []corev1.EnvVar{{Name: "METAL_AUTH_HMAC", Value: a}, {Name: "CLOUD_CONFIG_B64", Value: b}, {Name: "X", Value: c}},
+		}}}}},
+		Lines: []string{"a " + a, "b " + b, "c " + c},
+	}
+	redact.Snapshot(s)
+	expectLines(t, s.Pods[0].Spec.Containers[0].Args, "--ak=REDACTED", "--sk", "REDACTED", "--robot=REDACTED")
+	expectLines(t, s.Lines, "a REDACTED", "b REDACTED", "c REDACTED")
+}
+
+func TestDescribedDataGoes(t *testing.T) {
+	for _, form := range []string{
+		"Name: cloud|Data|====|conf:|----|§|empty:|----|zone:|----|§|BinaryData|====|Events:  <none>|zone north-1",
+		"Data|====|conf:|----|§|E0102 03:04:05.1 1 main.go:1] north-1 is down", "Data|====|conf:|----|§",
+		"Type:  Opaque|Data|====|ca.crt:  1107 bytes|zone:    ¶|Error: it is refused",
+	} {
+		s := &snapshot.Snapshot{Lines: strings.Split(strings.NewReplacer("§", "[Global]|project "+fake("d", 9), "¶", "north-1").Replace(form), "|")}
+		for range 2 {
+			redact.Snapshot(s)
+			expectLines(t, s.Lines, strings.Split(strings.NewReplacer("§", redact.Marker, "¶", redact.Marker).Replace(form), "|")...)
+		}
+	}
+}
+
+func TestStandInsForOtherSpellings(t *testing.T) {
+	s := &snapshot.Snapshot{
+		Nodes: []*corev1.Node{
+			{ObjectMeta: metav1.ObjectMeta{Name: "db-7"}, Status: corev1.NodeStatus{Addresses: []corev1.NodeAddress{{Address: "203.0.113.9"}}}},
+			{ObjectMeta: metav1.ObjectMeta{Name: "ubuntu"}},
+		},
+		Lines: []string{
+			"203-0-113-9 lb-1-203-0-113-9 203-0-113-90 2026-12-25-1", "DB-7 Db-7 UBUNTU on Ubuntu",
+			`https%3A%2F%2Fvc01.acme.zone%2Fdb-7%20203.0.113.9 %252Fvc01.acme.zone \u003cVC01.ACME.ZONE`,
+		},
+	}
+	redact.Anonymize(s)
+	expectLines(t, s.Lines, "198-18-0-1 lb-1-198-18-0-1 203-0-113-90 2026-12-25-1", "anon-node-1 anon-node-1 anon-node-2 on Ubuntu",
+		`https%3A%2F%2Fdomain-1.example%2Fanon-node-1%20198.18.0.1 %252Fdomain-1.example \u003cdomain-1.example`)
+}
+
 func TestAPatchSaysThatItLostSomething(t *testing.T) {
 	var r redact.Redactor
 	patch, changed := r.Patch([]byte(`{"args":["--token","` + fake("p", 8) + `","--v=2"],"n":null}`))

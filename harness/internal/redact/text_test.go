@@ -32,6 +32,8 @@ func TestOnlyTheValueGoes(t *testing.T) {
 		`EnvVar{Name:API_TOKEN,Value:§,ValueFrom:nil,}`, `Get "https://me:§@api.test/v1": EOF`, `redis://:§@db:6379`, `https://api.test/?a=b&access_token=§&c=d`,
 		`Authorization: Bearer §`, `curl -H "Authorization: Basic §" x`, `curl -u me:§ x`, `me:§@tcp(db:3306)/x`, `cannot sign in with password: §`,
 		`level=error token=§ msg=x`, `<password>§</password>`, `AccountName=a;AccountKey=§;Suffix=b`, `"command failed" err="refused: token=§"`,
+		`https://administrator@vsphere.local:§@vc.test/sdk`, `--proxy=admin:§@proxy.test:3128`, `via me@corp.test:§@10.0.0.1:3128 failed`, `HTTPS_PROXY=me:§@proxy.test`,
+		`echo § > /c/token`, `printf '%s' "§" >>/c/password; run`, `echo -n '§' | tee /c/api-key`, `echo § | docker login --password-stdin`,
 	} {
 		for _, value := range []string{fake(form, 32), "hunter" + "2", "sword" + "fish"} {
 			want := strings.ReplaceAll(form, "§", redact.Marker)
@@ -42,6 +44,26 @@ func TestOnlyTheValueGoes(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestValuesThatTheirLooksGiveAway(t *testing.T) {
+	check := func(value string, forms ...string) {
+		for _, form := range forms {
+			want := strings.ReplaceAll(form, "§", redact.Marker)
+			for _, text := range []string{strings.ReplaceAll(form, "§", value), want} {
+				if got := new(redact.Redactor).Text(text); got != want {
+					t.Errorf("%q became %q, want %q", text, got, want)
+				}
+			}
+		}
+	}
+	for _, value := range []string{"Vmw4re" + "!pass", "9aB/" + fake("u", 8), "12/" + fake("u", 8), "a/b@" + fake("u", 8), "p@ss" + "W0rd"} {
+		check(value, `Post "https://administrator@vsphere.local:§@vc.test/sdk": EOF`, `https://u:§@vc.test`, `http://a.test:80,https://u:§@vc.test/sdk`, `--proxy=u:§@proxy.test:3128`)
+	}
+	for _, seed := range []string{"a", "b", "c", "d"} {
+		check(fake(seed, 22), `--ak=§ --sk § --metal-hmac=§`, `FLAG: --robot="§"`, `using token § for x`, `the api key is "§".`, `hmac §`, `echo § > /c/x`, `me:§@db.test`)
+	}
+	check("Tr0ub4dor"+"&3xyz", `login failed for admin with password §`, `password "§" is wrong`)
 }
 
 func TestCredentialsWithoutAName(t *testing.T) {
@@ -81,6 +103,11 @@ func TestEvidenceSurvives(t *testing.T) {
 		`image "example.test/vault-token:v1.2.3@sha256:` + strings.Repeat("0a", 32) + `"`, `dial tcp auth:443: i/o timeout`, `https://example.test:443/a@b`,
 		`kubectl create secret generic x --from-file=token=FILE`, `key="kube-system/coredns-5d78c9869d-x2v7k"`, `secret="kube-system/cloud-config"`, `node-1.18849c1f3a2b4c5d`,
 		"secret:\n  secretName: cloud\n  defaultMode: 420", `environment variable "HCLOUD_TOKEN" is required`, `HCLOUD_TOKEN:  <set to the key 'token' in secret 'hcloud'>`,
+		`failed to refresh cached credentials: EC2RoleRequestError`, `bad token: InvalidOAuth2Token`, `bad token: invalid_oauth2_grant`, `no credentials: InvalidEC2ID.NotFound`,
+		`nginx:1.27@sha256:` + strings.Repeat("0a", 32), `docker://nginx:v1-a@sha256:` + strings.Repeat("0a", 32), `oci://hub.test:5000/a/B:v1@sha256:` + strings.Repeat("0a", 32),
+		`host:443/path@x`, `https://host:443/users/me@corp.test/x`, `https://[::1]:443/a@b.test/`, `user:me2@corp.test`, `{User:administrator@vsphere.local Port:443}`,
+		`password authentication failed`, `password base64 is bad`, `secret vsphere-creds2 not found`, `token RotateKubeletServerCertificate`, `password for admin2`,
+		`echo $TOKEN > /c/token`, `echo ready > /c/state`, `--zone-id=` + fake("z", 22), `--resource=MC_myRG_myAKS_eastus`, `--disk=standard --sk=1`,
 	} {
 		if got := new(redact.Redactor).Text(line); got != line {
 			t.Errorf("%q became %q", line, got)

@@ -17,28 +17,36 @@ type suspicion int
 
 const (
 	innocent suspicion = iota
+	// A flag with no telling name counts if its value cannot be a name or an id.
+	anyFlag
 	// A possible name, such as TOKEN_STAGING or key, counts if its value looks random.
 	possible
 	certain
 )
 
 var (
-	nameHints = []string{"pass", "pwd", "token", "secret", "cred", "key", "auth", "cookie", "sig", "dsn", "connection", "psk", "jwt", "bearer", "pat"}
-	camelHump = lazy(`([a-z0-9])([A-Z])`)
+	nameHints = []string{"pass", "pwd", "token", "secret", "cred", "key", "auth", "cookie", "sig", "dsn", "connection", "psk", "jwt", "bearer", "pat", "hmac", "salt", "ak", "sk"}
+	// Flags that end so hold no credential, however random their values look.
+	publicEndings = []string{"id", "ids", "name", "namespace", "hash", "version", "file", "path", "dir", "image", "tag", "group", "gates", "controllers"}
+	camelHump     = lazy(`([a-z0-9])([A-Z])`)
 	// These see a name in lower case, with hyphens between its words.
 	certainName = lazy(`(password|passwd|passphrase|token|secret|credentials?|authorization|cookie|connection-?string|secret-?id|access-?key-?id|` +
 		`(^|-)(pass|pwd|creds|auth|dsn|psk|jwt|pat|bearer)|` +
 		`(secret|access|private|client|api|account|auth|license|encryption|signing|shared|master|app|application|consumer|subscription|session|certificate|hmac)-?key)` +
 		`(-?(\d+|value|data|string|json|b64|base64))?$`)
-	possibleName = lazy(`passw|token|secret|credential|(^|-)(keys?|sig|signature)(-|$)`)
+	possibleName = lazy(`passw|token|secret|credential|(^|-)(keys?|sig|signature|hmac|salt|ak|sk|aksk)(-|$)`)
 	// A switch, or the name of the place where a credential is.
 	innocentName = lazy(`^(use|enable|disable|allow|skip|no|require|automount)-|pull-?secret$|` +
 		`(file|path|dir|name|namespace|ref|url|uri|endpoint|type|hash|uid|version|public-key|-go)s?$`)
 )
 
 func suspect(name string) suspicion {
-	if lower := strings.ToLower(name); !slices.ContainsFunc(nameHints, func(hint string) bool { return strings.Contains(lower, hint) }) {
-		return innocent
+	lower, otherwise := strings.ToLower(name), innocent
+	if strings.HasPrefix(name, "--") && !slices.ContainsFunc(publicEndings, func(ending string) bool { return strings.HasSuffix(lower, ending) }) {
+		otherwise = anyFlag
+	}
+	if !slices.ContainsFunc(nameHints, func(hint string) bool { return strings.Contains(lower, hint) }) {
+		return otherwise
 	}
 	name = strings.ToLower(camelHump().ReplaceAllString(name, "$1-$2"))
 	name = strings.Join(strings.FieldsFunc(name, func(r rune) bool { return r > 'z' || !isAlphanumeric(byte(r)) }), "-")
@@ -50,14 +58,17 @@ func suspect(name string) suspicion {
 	case possibleName().MatchString(name):
 		return possible
 	}
-	return innocent
+	return otherwise
 }
 
 // isCredential judges a value by the name that it goes under.
 func isCredential(name, value string) bool { return suspect(name).condemns(value) }
 
 func (s suspicion) condemns(value string) bool {
-	return (s == certain || (s == possible && isRandom(value) && !strings.ContainsAny(value, " \n"))) && !isHarmless(value)
+	if s == anyFlag {
+		return isMixed(value) && isDrawn(value)
+	}
+	return (s == certain || (s == possible && (isRandom(value) || isDrawn(value)) && !strings.ContainsAny(value, " \n"))) && !isHarmless(value)
 }
 
 var (
@@ -88,6 +99,50 @@ func isRandom(value string) bool {
 	return strings.Count(value, "-") >= 4 && uuid().MatchString(value)
 }
 
+// symbols are those that passwords have, and names do not.
+const symbols = "!@#$%^&*?"
+
+var (
+	unbroken    = lazy(`^[\w+!#$%^&*?-][\w+/!@#$%^&*?-]{15,}=*$`)
+	oneCaseKey  = lazy(`^([a-z0-9]{20,}|[A-Z0-9]{20,})$`)
+	notPassword = lazy(`^(?i:base64|sha\d+|md5|utf-?8|argon2\w*|pbkdf2)$|^[a-z0-9.]+([/:_-][a-z0-9.]+)+$|^[\w.-]+=[^=]|^[$(\[{<]|://|^\S+@\S+\.[a-z]+$`)
+)
+
+func isMixed(value string) bool {
+	return value != strings.ToLower(value) && value != strings.ToUpper(value)
+}
+
+// isDrawn is stricter than isRandom, for a value that has little but its looks against it.
+func isDrawn(value string) bool {
+	if !unbroken().MatchString(value) || errorCode().MatchString(value) {
+		return false
+	}
+	if !isMixed(value) {
+		return oneCaseKey().MatchString(value) && strings.ContainsAny(value, "0123456789") && strings.Trim(value, "0123456789") != ""
+	}
+	// Words keep to small letters for longer than chance does.
+	var letters []byte
+	changes := 0
+	for _, b := range []byte(value) {
+		if isAlphanumeric(b) {
+			// Digits, capitals and small letters each have a block of 32 codes.
+			if len(letters) > 0 && letters[len(letters)-1]/32 != b/32 {
+				changes++
+			}
+			letters = append(letters, b)
+		}
+	}
+	separators := strings.Count(value, "-") + strings.Count(value, "_")
+	return changes*3 >= len(letters) && separators*8 <= len(value) && !wordy().MatchString(string(letters))
+}
+
+// isPasswordLike reports whether a word has letters, and the digits or symbols that a rule for passwords asks for.
+func isPasswordLike(word string) bool {
+	const shortest = 6
+	return len(word) >= shortest && strings.ToLower(word) != strings.ToUpper(word) &&
+		strings.ContainsAny(strings.TrimRight(word, "!?"), "0123456789"+symbols) && !notPassword().MatchString(word)
+}
+
 // Words that Kubernetes' and providers' messages are made of. Where one follows "token:", a sentence goes on,
 // and where one is a Secret's value, removing it everywhere would hide nothing and destroy the evidence.
 var commonWords = sync.OnceValue(func() []string {
@@ -107,7 +162,8 @@ var commonWords = sync.OnceValue(func() []string {
 
 func isCommon(word string) bool { return slices.Contains(commonWords(), strings.ToLower(word)) }
 
-var errorCode = lazy(`^(AADSTS\d+|[A-Za-z_]*(Error|Exception|Fail(ed|ure)|NotFound|Denied)|(Invalid|Unauthorized|Expired|Missing|No)[A-Z][A-Za-z]+|(invalid|unauthorized|access|expired)_[a-z_]+)$`)
+var errorCode = lazy(`^(AADSTS\d+|[\w.]*(Error|Exception|Fail(ed|ure)|NotFound|Denied)|` +
+	`(Invalid|Unauthorized|Expired|Missing|No)([A-Z][A-Za-z]+|[A-Z][A-Za-z]*\d{1,3}([A-Z][a-z]{2,})*)|(invalid|unauthorized|access|expired)(_[a-z]+\d{0,3})+)$`)
 
 // isProse reports whether a word is more likely the next of a sentence than a value.
 func isProse(word string) bool {
