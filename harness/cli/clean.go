@@ -40,7 +40,7 @@ or with --kept. Clusters of live runs, and clusters that repro did not create, a
 			leftovers := []cluster.Leftover{}
 			var problems []error
 			for _, name := range recorded {
-				if leftover, err := cluster.Clean(e, name, kept); err != nil {
+				if leftover, err := cluster.Clean(cmd.Context(), e, name, kept); err != nil {
 					problems = append(problems, err)
 				} else {
 					leftovers = append(leftovers, leftover)

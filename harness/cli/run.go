@@ -3,8 +3,10 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"path/filepath"
 	"slices"
+	"strconv"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -27,6 +29,8 @@ type runCommand struct {
 	manifests         manifestFlags
 	all               bool
 	shard             run.Shard
+	repeat            int
+	shuffle           string
 	images, nodeFiles []string
 }
 
@@ -55,7 +59,11 @@ if the cluster bootstraps. -o also takes markdown and html.`,
 			} else if err != nil {
 				return err
 			}
-			return c.run(cmd, c.shard.Of(scenarios))
+			order, err := c.order(cmd)
+			if err != nil {
+				return err
+			}
+			return c.run(cmd, order.Of(c.shard.Of(scenarios)))
 		},
 	}
 	flags := cmd.Flags()
@@ -63,12 +71,37 @@ if the cluster bootstraps. -o also takes markdown and html.`,
 	c.manifests.add(flags)
 	addShardFlag(flags, &c.shard)
 	flags.BoolVar(&c.all, "all", false, "run every built-in scenario")
+	flags.IntVar(&c.repeat, "repeat", 1, "how many times to run each scenario")
+	flags.StringVar(&c.shuffle, "shuffle", "", "run in a random order; --shuffle=SEED repeats one")
+	flags.Lookup("shuffle").NoOptDefVal = anySeed
 	flags.IntVar(&c.parallel, "parallel", 1, "how many clusters to run side by side")
 	flags.StringVar(&c.options.Record, "record", "", "folder for the snapshot behind each verdict")
 	flags.StringArrayVar(&c.manifests.source.Paths, "manifests", nil, "file, folder, kustomization or chart to install, in place of a scenario")
 	flags.StringArrayVar(&c.nodeFiles, "node-file", nil, "with --manifests: path of a file that your installer writes on the nodes")
 	flags.StringArrayVar(&c.images, "image", nil, "NAME=SOURCE: run a real image, from the engine or a tar file, in place of a stand-in")
 	return cmd
+}
+
+const anySeed = "random"
+
+func (c *runCommand) order(cmd *cobra.Command) (run.Order, error) {
+	const mostRepeats = 10_000
+	order := run.Order{Repeat: c.repeat}
+	if c.repeat < 1 || c.repeat > mostRepeats {
+		return order, fmt.Errorf("--repeat has to be from 1 to %d", mostRepeats)
+	}
+	if c.shuffle == "" {
+		return order, nil
+	}
+	seed, err := strconv.ParseUint(c.shuffle, 10, 64)
+	if c.shuffle == anySeed {
+		seed = uint64(rand.Uint32())
+	} else if err != nil {
+		return order, fmt.Errorf("--shuffle=%s: a seed is a whole number", c.shuffle)
+	}
+	noter(cmd)(fmt.Sprintf("shuffled with the seed %d; --shuffle=%[1]d gives this order again", seed))
+	order.Seed = &seed
+	return order, nil
 }
 
 // Everything is loaded before the first cluster boots, so a mistake in the last scenario costs no time.

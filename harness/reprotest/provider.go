@@ -74,12 +74,12 @@ func (c *Cluster) CreateWithConfig(ctx context.Context, scenarioFile string) (st
 }
 
 // Destroy deletes the cluster, if there is one.
-func (c *Cluster) Destroy(context.Context) error {
+func (c *Cluster) Destroy(ctx context.Context) error {
 	if c.session == nil {
 		return nil
 	}
 	defer func() { c.session = nil }()
-	return c.session.Cluster().Delete()
+	return c.session.Cluster().Delete(ctx)
 }
 
 // WaitForControlPlane waits for the API server alone, since a tainted cluster runs little else.

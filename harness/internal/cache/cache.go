@@ -31,7 +31,7 @@ func Folder(name string) (string, error) {
 	return folder, nil
 }
 
-// Entry returns the folder of a key, which build fills first if it is not there. An entry appears
+// Entry returns the folder of a key, which build fills first if it is absent or damaged. An entry appears
 // whole or not at all, and of several runs that want it one builds while the others wait.
 func Entry(ctx context.Context, kind, key string, onWait func(), build func(folder string) error) (string, error) {
 	parent, err := Folder(kind)
@@ -39,7 +39,7 @@ func Entry(ctx context.Context, kind, key string, onWait func(), build func(fold
 		return "", err
 	}
 	entry := filepath.Join(parent, key)
-	if exists(entry) {
+	if isWhole(entry) {
 		return entry, nil
 	}
 	lock := flock.New(filepath.Join(parent, "lock"))
@@ -50,23 +50,21 @@ func Entry(ctx context.Context, kind, key string, onWait func(), build func(fold
 			return "", err
 		}
 	}
-	if exists(entry) {
+	if isWhole(entry) {
 		return entry, nil
 	}
 
 	partial := filepath.Join(parent, "partial")
-	if err := errors.Join(os.RemoveAll(partial), os.Mkdir(partial, 0o700)); err != nil {
+	if err := errors.Join(os.RemoveAll(entry), os.RemoveAll(partial), os.Mkdir(partial, 0o700)); err != nil {
 		return "", err
 	}
-	if err := build(partial); err != nil {
+	if err = build(partial); err == nil {
+		err = seal(partial)
+	}
+	if err != nil {
 		return "", errors.Join(err, os.RemoveAll(partial))
 	}
 	return entry, os.Rename(partial, entry)
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }
 
 // Key digests settings, and the files at or under paths. Go tests are left out.

@@ -27,7 +27,7 @@ func TestAFailedBuildLeavesNoEntry(t *testing.T) {
 		t.Fatal(err)
 	}
 	entry, err := cache.Entry(t.Context(), "kind", "key", func() {}, func(folder string) error { return os.WriteFile(filepath.Join(folder, "whole"), nil, 0o600) })
-	if files, _ := os.ReadDir(entry); err != nil || len(files) != 1 || files[0].Name() != "whole" {
+	if files, _ := os.ReadDir(entry); err != nil || len(files) != 2 || files[0].Name() != "checksums" || files[1].Name() != "whole" {
 		t.Errorf("got %v and %v", files, err)
 	}
 }
@@ -64,5 +64,36 @@ func TestAKeyFollowsItsInputsAndNoTests(t *testing.T) {
 	}
 	if first := key("1", "1", "1"); first != key("1", "2", "1") || first == key("2", "1", "1") || first == key("1", "1", "2") {
 		t.Error("the key should change with the code and the settings, and only with those")
+	}
+}
+
+func TestADamagedEntryIsBuiltAgain(t *testing.T) {
+	for name, damage := range map[string]func(file string) error{
+		"a changed byte": func(file string) error { return os.WriteFile(file, []byte("wh0le"), 0o600) },
+		"cut short":      func(file string) error { return os.Truncate(file, 2) },
+		"a lost file":    os.Remove,
+		"no checksums":   func(file string) error { return os.Remove(filepath.Join(filepath.Dir(file), "checksums")) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			isolate(t)
+			builds := 0
+			get := func() string {
+				entry, err := cache.Entry(t.Context(), "kind", "key", func() {}, func(folder string) error {
+					builds++
+					return os.WriteFile(filepath.Join(folder, "file"), []byte("whole"), 0o600)
+				})
+				if err != nil {
+					t.Fatal(err)
+				}
+				return filepath.Join(entry, "file")
+			}
+			get()
+			if err := damage(get()); err != nil {
+				t.Fatal(err)
+			}
+			if content, _ := os.ReadFile(get()); string(content) != "whole" || builds != 2 {
+				t.Errorf("got %q after %d builds", content, builds)
+			}
+		})
 	}
 }

@@ -24,7 +24,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/scenario"
 )
 
-// staysUp is how long the controller has to run on, with everything else in place.
+// staysUp is how long the controller has to have been Ready, without a restart.
 const staysUp = 2 * time.Second
 
 // Recovery is the outcome that a scenario has to reach, by whatever means.
@@ -115,7 +115,7 @@ func (r *Recovery) Check(ctx context.Context) ([]string, error) {
 	return slices.Concat(nodes, []string{working}, own), nil
 }
 
-// Await waits until the cluster has recovered, and the controller has stayed up since.
+// Await waits until the cluster has recovered, and the controller has stayed up.
 func (r *Recovery) Await(ctx context.Context) (seen []string, err error) {
 	steady := ready.Steady{For: staysUp}
 	controllers := []object.Ref{r.scenario.Recovery.Controller.Ref}
@@ -123,16 +123,14 @@ func (r *Recovery) Await(ctx context.Context) (seen []string, err error) {
 		steady.For, controllers = max(steady.For, trial.StaysUp), append(controllers, trial.Paired...)
 	}
 	err = kube.Await(ctx, "recovery", func(ctx context.Context) (err error) {
-		var pods []*corev1.Pod
-		if seen, err = r.Check(ctx); err == nil {
-			pods, err = r.checker.readyPods(ctx, controllers)
-		}
-		if err != nil {
+		pods, down := r.checker.readyPods(ctx, controllers)
+		if down != nil {
 			steady.Reset()
 		} else if !steady.Holds(time.Now(), pods) {
-			return fmt.Errorf("%s has not stayed up for %s", controllers[0], steady.For)
+			down = fmt.Errorf("%s has not stayed up for %s", controllers[0], steady.For)
 		}
-		return err
+		seen, err = r.Check(ctx)
+		return cmp.Or(err, down)
 	})
 	return seen, err
 }

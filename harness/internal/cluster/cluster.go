@@ -51,6 +51,7 @@ type Cluster struct {
 
 // Reserve names a cluster and records it as this process's. Call Delete or Keep in the end.
 func Reserve(spec Spec) (*Cluster, error) {
+	chooseNetwork()
 	record, err := newRecord(spec.Engine)
 	if err != nil {
 		return nil, err
@@ -76,7 +77,7 @@ func (c *Cluster) Boot(ctx context.Context) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, bootTimeout, fmt.Errorf("the cluster did not boot in %s", bootTimeout))
 	defer cancel()
 	for _, step := range []func(context.Context) error{
-		c.create, c.connect, c.prepareNodes, c.pushImages, c.shapeNodes, c.awaitServices,
+		c.create, c.connect, c.hastenDNS, c.prepareNodes, c.pushImages, c.shapeNodes, c.awaitServices,
 	} {
 		if err := step(ctx); err != nil {
 			return err
@@ -163,7 +164,14 @@ func (c *Cluster) ExportLogs(folder string) error {
 func (c *Cluster) Keep() error { return c.record.keep() }
 
 // Delete removes the cluster. If that fails, its record stays for 'repro clean'.
-func (c *Cluster) Delete() error { return c.record.delete(c.kind) }
+func (c *Cluster) Delete(ctx context.Context) error {
+	return c.record.delete(context.WithoutCancel(ctx), c.spec.Engine)
+}
+
+// AwaitStop returns when the control plane's node or the engine has stopped, or ctx has ended.
+func (c *Cluster) AwaitStop(ctx context.Context) {
+	c.spec.Engine.AwaitStop(ctx, containerName(c.Name(), 0))
+}
 
 // withOutput adds what a failed command printed, which kind leaves out of its errors.
 func withOutput(err error) error {

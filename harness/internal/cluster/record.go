@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -9,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/gofrs/flock"
-	"sigs.k8s.io/kind/pkg/cluster"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/cache"
 	"github.com/ccm-repro/ccm-repro/harness/internal/engine"
@@ -27,11 +27,13 @@ type record struct {
 	name   string
 	folder string
 	lock   *flock.Flock
+	// network is this run's share in the clusters' network.
+	network *flock.Flock
 }
 
 func recordAt(parent, name string) *record {
 	folder := filepath.Join(parent, name)
-	return &record{name: name, folder: folder, lock: flock.New(filepath.Join(folder, "lock"))}
+	return &record{name: name, folder: folder, lock: flock.New(filepath.Join(folder, "lock")), network: networkLock(parent)}
 }
 
 func newRecord(e engine.Engine) (*record, error) {
@@ -44,7 +46,7 @@ func newRecord(e engine.Engine) (*record, error) {
 		return nil, err
 	}
 	// Clean looks only at records that name its engine, so the lock comes first.
-	if err := r.lock.Lock(); err != nil {
+	if err := errors.Join(r.lock.Lock(), r.network.RLock()); err != nil {
 		return nil, err
 	}
 	return r, os.WriteFile(filepath.Join(r.folder, engineFile), []byte(e.ID), 0o600)
@@ -53,16 +55,18 @@ func newRecord(e engine.Engine) (*record, error) {
 func (r *record) kubeconfig() string { return filepath.Join(r.folder, "kubeconfig") }
 
 func (r *record) keep() error {
-	return errors.Join(os.WriteFile(filepath.Join(r.folder, keptFile), nil, 0o600), r.lock.Close())
+	return errors.Join(os.WriteFile(filepath.Join(r.folder, keptFile), nil, 0o600), r.lock.Close(), r.network.Close())
 }
 
-func (r *record) delete(kind *cluster.Provider) error {
+func (r *record) delete(ctx context.Context, e engine.Engine) error {
+	defer dropNetwork(ctx, e, filepath.Dir(r.folder))
+	defer r.network.Close()
 	defer r.lock.Close()
 	// Without the kubeconfig kind has nothing to rewrite, which it could not do on a full disk.
 	if err := errors.Join(os.RemoveAll(r.kubeconfig()), os.RemoveAll(r.kubeconfig()+".lock")); err != nil {
 		return err
 	}
-	if err := kind.Delete(r.name, r.kubeconfig()); err != nil {
+	if err := kindProvider(e).Delete(r.name, r.kubeconfig()); err != nil {
 		return fmt.Errorf("cannot delete cluster %s: %w; 'repro clean' tries again", r.name, withOutput(err))
 	}
 	return os.RemoveAll(r.folder)
@@ -101,7 +105,7 @@ func Recorded(e engine.Engine) ([]string, error) {
 }
 
 // Clean deletes a cluster that Recorded named, unless its run is alive or it is to be kept.
-func Clean(e engine.Engine, name string, evenIfKept bool) (Leftover, error) {
+func Clean(ctx context.Context, e engine.Engine, name string, evenIfKept bool) (Leftover, error) {
 	parent, err := cache.Folder(recordsFolder)
 	if err != nil {
 		return Leftover{}, err
@@ -117,5 +121,17 @@ func Clean(e engine.Engine, name string, evenIfKept bool) (Leftover, error) {
 	if _, err := os.Stat(filepath.Join(r.folder, keptFile)); err == nil && !evenIfKept {
 		return Leftover{name, Kept}, nil
 	}
-	return Leftover{name, Removed}, r.delete(kindProvider(e))
+	return Leftover{name, Removed}, r.delete(ctx, e)
+}
+
+// Sweep deletes the clusters of runs that were killed, and names them.
+func Sweep(ctx context.Context, e engine.Engine) (removed []string, err error) {
+	names, err := Recorded(e)
+	for _, name := range names {
+		leftover, cleanErr := Clean(ctx, e, name, false)
+		if err = errors.Join(err, cleanErr); cleanErr == nil && leftover.Fate == Removed {
+			removed = append(removed, name)
+		}
+	}
+	return removed, err
 }

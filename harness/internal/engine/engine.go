@@ -112,6 +112,16 @@ func (e Engine) Save(ctx context.Context, image, archive string) error {
 	return err
 }
 
+// RemoveNetwork does nothing to a network that is absent or in use.
+func (e Engine) RemoveNetwork(ctx context.Context, network string) {
+	_, _ = e.run(ctx, "network", "rm", network)
+}
+
+// AwaitStop returns when a container or the engine itself has stopped, or ctx has ended.
+func (e Engine) AwaitStop(ctx context.Context, container string) {
+	_, _ = e.run(ctx, "wait", container) // Whichever it was, the wait is over.
+}
+
 // PublishedAddress returns the host and port at which a container's TCP port is reachable.
 func (e Engine) PublishedAddress(ctx context.Context, container string, port int) (string, error) {
 	addresses, err := e.run(ctx, "port", container, strconv.Itoa(port)+"/tcp")

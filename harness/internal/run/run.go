@@ -106,8 +106,11 @@ func Scenario(ctx context.Context, s *scenario.Scenario, options Options) (Resul
 	trouble := r.phase(ctx, "boot", r.describeCluster(), r.boot)
 	if trouble != nil {
 		trouble = r.blame(ctx, trouble)
-	} else if failure = r.exercise(ctx); failure != nil {
+	} else if failure = r.whileNodeRuns(ctx, r.exercise); failure != nil {
 		trouble = cmp.Or(context.Cause(ctx), machine.Blame(ctx, r.spec.Engine))
+		if errors.Is(failure, errNodeStopped) {
+			trouble = cmp.Or(trouble, failure)
+		}
 	}
 	if cmp.Or(failure, trouble) != nil && ctx.Err() == nil {
 		r.saveArtifacts(ctx, errors.Join(trouble, failure))
@@ -115,8 +118,25 @@ func Scenario(ctx context.Context, s *scenario.Scenario, options Options) (Resul
 	if r.Keep && trouble == nil {
 		return r.finish(failure, r.keep())
 	}
-	deleted := r.phase(context.WithoutCancel(ctx), "clean up", "deleting the cluster", func(context.Context) error { return r.cluster.Delete() })
+	deleted := r.phase(ctx, "clean up", "deleting the cluster", r.cluster.Delete)
 	return r.finish(failure, errors.Join(trouble, deleted))
+}
+
+var errNodeStopped = errors.New("the cluster's node was stopped from outside; run this again")
+
+// whileNodeRuns spares a run the time-out of waiting on a cluster that is gone.
+func (r *run) whileNodeRuns(ctx context.Context, do func(context.Context) error) error {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	go func() {
+		r.cluster.AwaitStop(ctx)
+		cancel(errNodeStopped)
+	}()
+	err := do(ctx)
+	if err != nil && errors.Is(context.Cause(ctx), errNodeStopped) {
+		return errNodeStopped
+	}
+	return err
 }
 
 func (r *run) finish(failure, trouble error) (Result, error) {
@@ -158,6 +178,13 @@ func (r *run) prepare(ctx context.Context) (err error) {
 	r.spec = cluster.Spec{Scenario: r.scenario, Own: r.Own, APIServerPort: r.APIServerPort}
 	if r.spec.Engine, err = engine.Detect(ctx); err != nil {
 		return err
+	}
+	swept, err := cluster.Sweep(ctx, r.spec.Engine)
+	for _, name := range swept {
+		r.Progress.Note("deleted " + name + ", which an earlier run left")
+	}
+	if err != nil { // That is no reason not to run.
+		r.Progress.Note(err.Error())
 	}
 	if err := errors.Join(machine.CheckSpace(r.spec.Engine, len(r.scenario.Cluster.Nodes)), machine.CheckPort(ctx, r.APIServerPort)); err != nil {
 		return err

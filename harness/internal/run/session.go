@@ -20,7 +20,7 @@ func Start(ctx context.Context, shape *scenario.Scenario, options Options) (*Ses
 		return nil, r.blame(ctx, err)
 	}
 	if err := r.phase(ctx, "boot", r.describeCluster(), r.boot); err != nil {
-		return nil, errors.Join(r.blame(ctx, err), r.cluster.Delete())
+		return nil, errors.Join(r.blame(ctx, err), r.cluster.Delete(ctx))
 	}
 	return &Session{r}, nil
 }

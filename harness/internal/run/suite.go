@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strconv"
 	"strings"
@@ -95,4 +96,23 @@ func (s Shard) Of(all []*scenario.Scenario) []*scenario.Scenario {
 		}
 		return seat != s.index-1
 	})
+}
+
+// Order is how a suite is gone through.
+type Order struct {
+	Repeat int
+	// Seed shuffles each pass, unless it is nil.
+	Seed *uint64
+}
+
+// Of lists each run that is to be made.
+func (o Order) Of(scenarios []*scenario.Scenario) []*scenario.Scenario {
+	runs := slices.Repeat(scenarios, o.Repeat)
+	if o.Seed != nil && len(scenarios) > 0 {
+		random := rand.New(rand.NewPCG(*o.Seed, 0))
+		for pass := range slices.Chunk(runs, len(scenarios)) {
+			random.Shuffle(len(pass), func(i, j int) { pass[i], pass[j] = pass[j], pass[i] })
+		}
+	}
+	return runs
 }

@@ -45,3 +45,20 @@ func TestShardsAreEvenWholeAndStable(t *testing.T) {
 		}
 	}
 }
+
+func TestASeedGivesTheSameOrderAgain(t *testing.T) {
+	all, err := scenario.All()
+	if err != nil {
+		t.Fatal(err)
+	}
+	shuffled := func(seed uint64) []*scenario.Scenario { return run.Order{Repeat: 2, Seed: &seed}.Of(all) }
+	runs := shuffled(1)
+	if !slices.Equal(runs, shuffled(1)) || slices.Equal(runs, shuffled(2)) || slices.Equal(runs[:len(all)], runs[len(all):]) {
+		t.Error("the order should follow the seed, and differ between passes")
+	}
+	for pass := range slices.Chunk(runs, len(all)) {
+		if slices.ContainsFunc(all, func(s *scenario.Scenario) bool { return !slices.Contains(pass, s) }) {
+			t.Error("a pass lacks a scenario")
+		}
+	}
+}
