@@ -5,6 +5,8 @@ export SCENARIO FOCUS
 WITH_ENGINE := hack/with-engine
 # Clusters at a time in the end-to-end tests.
 PROCS ?= 3
+ROUNDS ?= 5
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 KUBERNETES ?= 1.34.3 1.33.4 1.31.4
 FOUNDING := harvester-cloud-config harvester-cloud-config-path machine-controller-false-success \
 	stackit-missing-toleration stackit-image-tag stackit-node-controller-disabled stackit-stacked \
@@ -13,10 +15,10 @@ REPORTS := artifacts/reports
 FIXTURES := harness/internal/diagnose/testdata/recorded
 
 .DEFAULT_GOAL := help
-.PHONY: help build repro test unit e2e matrix replays lint bench docs fixtures
+.PHONY: help build repro test unit e2e matrix replays lint bench bench-diagnose dist installs docs fixtures
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-9s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-15s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 build: ## Write bin/repro
 	go build -o bin/repro ./cmd/repro
@@ -54,8 +56,19 @@ replays: build ## Replay the first recording of every scenario whose cause can b
 lint: ## Run go vet, golangci-lint, shellcheck and actionlint
 	hack/lint
 
-bench: ## Time 'repro diagnose' on dumps of three sizes
+bench: build ## Time 'repro run' against a script of kind and kubectl
+	go build -o bin/bench ./harness/internal/bench
+	go build -o bin/by-hand/kind sigs.k8s.io/kind
+	@kubectl=$$(hack/tools kubernetes-client=1.34.3) && PATH=$$PWD/bin/by-hand:$$kubectl:$$PATH $(WITH_ENGINE) bin/bench -rounds $(ROUNDS) bin/repro
+
+bench-diagnose: ## Time 'repro diagnose' on dumps of three sizes
 	go test ./harness/cli -run '^$$' -bench . -benchtime 5x
+
+dist: ## Write archives and checksums to dist/; PLATFORMS=linux/amd64 picks one
+	hack/dist $(PLATFORMS)
+
+installs: ## Run a scenario from an unpacked archive, and from 'go install'
+	hack/try-installs
 
 docs: ## Generate the tables of scenarios and causes, and the scenario's schema
 	go test ./harness/internal/report -run TestGeneratedDocs -update

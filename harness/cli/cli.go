@@ -75,6 +75,7 @@ Exit status: 0 passed or healthy, 1 failed or broken, 2 could not do the job, 3 
 	out := new(format("text"))
 	root.PersistentFlags().VarP(out, "output", "o", "output format: text, json, or another that the command's help names")
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error { return out.check(cmd) }
-	root.AddCommand(newDiagnose(out), newWait(out), newFix(out), newCheck(out), newCapture(out), newExplain(out), newList(out), newRun(out), newReplay(out), newNew(out), newDoctor(out), newClean(out))
+	root.AddCommand(newDiagnose(out), newWait(out), newFix(out), newCheck(out), newCapture(out), newExplain(out), newList(out), newRun(out), newReplay(out), newNew(out), newDoctor(out), newClean(out), newVersion(out))
+	suitShell(root)
 	return root
 }

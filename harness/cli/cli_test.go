@@ -14,7 +14,8 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"repro": func() { os.Exit(cli.Main()) }})
+	repro := func() { os.Exit(cli.Main()) }
+	testscript.Main(m, map[string]func(){"repro": repro, "kubectl-repro": repro})
 }
 
 func TestScripts(t *testing.T) {

@@ -29,6 +29,10 @@ func alsoWrites(formats ...string) map[string]string {
 	return map[string]string{formatsKey: strings.Join(formats, " ")}
 }
 
+func formatsOf(cmd *cobra.Command) []string {
+	return append([]string{"text", "json"}, strings.Fields(cmd.Annotations[formatsKey])...)
+}
+
 func (f *format) String() string { return string(*f) }
 func (f *format) Type() string   { return "format" }
 
@@ -38,7 +42,7 @@ func (f *format) Set(value string) error {
 }
 
 func (f *format) check(cmd *cobra.Command) error {
-	known := append([]string{"text", "json"}, strings.Fields(cmd.Annotations[formatsKey])...)
+	known := formatsOf(cmd)
 	if last := len(known) - 1; !slices.Contains(known, string(*f)) {
 		return fmt.Errorf("'%s' has no output format %q: choose %s or %s", cmd.CommandPath(), string(*f), strings.Join(known[:last], ", "), known[last])
 	}

@@ -13,6 +13,13 @@ const registryPatch = `[plugins."io.containerd.grpc.v1.cri".registry]
 
 type patch = map[string]any
 
+// KindConfig is the cluster's configuration as the kind command takes it.
+func (s Spec) KindConfig() ([]byte, error) {
+	config := kindConfig(s)
+	config.Kind, config.APIVersion = "Cluster", "kind.x-k8s.io/v1alpha4"
+	return json.Marshal(config)
+}
+
 func kindConfig(spec Spec) *v1alpha4.Cluster {
 	config := &v1alpha4.Cluster{
 		// kind's own CNI tolerates every taint and bypasses kube-proxy, which would hide deadlocks.

@@ -1,10 +1,12 @@
 package machine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os/exec"
+	"runtime"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/engine"
 	"github.com/ccm-repro/ccm-repro/harness/internal/supply"
@@ -32,13 +34,17 @@ func Examine(ctx context.Context, nodeImage string) []Finding {
 	const largestScenario = 4
 	add("disk", "there is room for the largest scenario", CheckSpace(e, largestScenario))
 
-	goProgram, err := exec.LookPath("go")
-	if err != nil {
-		err = errors.New("the stand-ins are built with Go, which is not on the PATH: install it")
+	if shipped := supply.Shipped(cmp.Or(e.Architecture, runtime.GOARCH)); shipped != "" {
+		add("stand-ins", shipped, nil)
+	} else {
+		goProgram, err := exec.LookPath("go")
+		if err != nil {
+			err = errors.New("the stand-ins are built with Go, which is not on the PATH: install it")
+		}
+		add("go", goProgram, err)
+		source, err := supply.Source(ctx)
+		add("source", source, err)
 	}
-	add("go", goProgram, err)
-	source, err := supply.Source()
-	add("source", source, err)
 
 	if choice := supply.ChooseNodeImage(e, nodeImage); choice == supply.Offline {
 		add("node image", "the offline image can be built here", supply.CanBuildOffline())

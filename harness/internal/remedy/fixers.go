@@ -28,14 +28,20 @@ var fixers = map[cause.FixID]func(context.Context, *edit) error{
 	cause.UseNodeDNS:           useNodeDNS,
 }
 
-// CheckFixID wants the id of a fix, or none.
-func CheckFixID(id cause.FixID) error {
+// FixIDs lists every fix.
+func FixIDs() []string {
 	ids := []string{string(cause.Manual)}
 	for known := range fixers {
 		ids = append(ids, string(known))
 	}
-	if slices.Sort(ids); id != "" && !slices.Contains(ids, string(id)) {
-		return fmt.Errorf("no fix is named %q; %s", id, suggest.Hint(string(id), ids))
+	slices.Sort(ids)
+	return ids
+}
+
+// CheckFixID wants the id of a fix, or none.
+func CheckFixID(id cause.FixID) error {
+	if id != "" && !slices.Contains(FixIDs(), string(id)) {
+		return fmt.Errorf("no fix is named %q; %s", id, suggest.Hint(string(id), FixIDs()))
 	}
 	return nil
 }

@@ -73,7 +73,7 @@ func ensurePulled(ctx context.Context, e engine.Engine, image string, note func(
 }
 
 func ensureOffline(ctx context.Context, e engine.Engine, kubernetesVersion string, note func(string)) (string, error) {
-	source, err := Source()
+	source, err := Source(ctx)
 	if err != nil {
 		return "", err
 	}

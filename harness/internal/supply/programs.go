@@ -21,14 +21,30 @@ var programFolders = []string{"images/ccm", "images/cloud", "images/cni", "image
 func (p Programs) Read(name string) ([]byte, error) {
 	content, err := os.ReadFile(filepath.Join(p.folder, name))
 	if err != nil {
-		return nil, fmt.Errorf("the cache is damaged: %w; delete %s", err, p.folder)
+		return nil, fmt.Errorf("a stand-in is missing: %w; run this again, or unpack repro's archive again", err)
 	}
 	return content, nil
 }
 
-// BuildPrograms compiles the programs unless the cache has them.
+// Shipped returns the folder in which a release's archive has the programs, or "".
+func Shipped(architecture string) string {
+	executable, err := os.Executable()
+	if err == nil {
+		executable, err = filepath.EvalSymlinks(executable)
+	}
+	folder := filepath.Join(filepath.Dir(executable), "stand-ins", "linux-"+architecture)
+	if _, absent := os.Stat(folder); err != nil || absent != nil {
+		return ""
+	}
+	return folder
+}
+
+// BuildPrograms compiles the programs unless they came with repro or the cache has them.
 func BuildPrograms(ctx context.Context, architecture string, note func(string)) (Programs, error) {
-	source, err := Source()
+	if folder := Shipped(architecture); folder != "" {
+		return Programs{Architecture: architecture, folder: folder}, nil
+	}
+	source, err := Source(ctx)
 	if err != nil {
 		return Programs{}, err
 	}

@@ -5,12 +5,14 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"strings"
 	"syscall"
 	"time"
@@ -24,17 +26,20 @@ const (
 )
 
 // Source returns the module's folder, from which the programs are built.
-func Source() (string, error) {
+func Source(ctx context.Context) (string, error) {
 	if chosen := os.Getenv("REPRO_SOURCE"); chosen != "" {
 		if !isSource(chosen) {
 			return "", fmt.Errorf("REPRO_SOURCE is %s, which is not a checkout of %s", chosen, modulePath)
 		}
 		return filepath.Abs(chosen)
 	}
+	if build, known := debug.ReadBuildInfo(); known && build.Main.Path == modulePath && build.Main.Sum != "" {
+		return download(ctx, modulePath+"@"+build.Main.Version)
+	}
 	executable, _ := os.Executable()
 	_, compiledFrom, _, _ := runtime.Caller(0)
 	workingFolder, _ := os.Getwd()
-	for _, folder := range []string{executable, compiledFrom, workingFolder} {
+	for _, folder := range []string{executable, compiledFrom, workingFolder, os.Getenv("REPRO_ENGINE_WRAPPER")} {
 		for ; filepath.IsAbs(folder) && folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
 			if isSource(folder) {
 				return folder, nil
@@ -42,6 +47,26 @@ func Source() (string, error) {
 		}
 	}
 	return "", errors.New("the stand-ins are built from repro's source, which was not found: set REPRO_SOURCE to a checkout")
+}
+
+// download is for a binary from 'go install', whose source has to be of its own version.
+func download(ctx context.Context, version string) (string, error) {
+	// The module cache needs neither a network nor the settings that the install had.
+	if _, compiledFrom, _, _ := runtime.Caller(0); filepath.IsAbs(compiledFrom) {
+		if root := filepath.Join(compiledFrom, "..", "..", "..", ".."); isSource(root) {
+			return root, nil
+		}
+	}
+	var answer bytes.Buffer
+	err := build(ctx, os.TempDir(), nil, func(line string) { answer.WriteString(line) }, "go", "mod", "download", "-json", version)
+	var module struct{ Dir, Error string }
+	if json.Unmarshal(answer.Bytes(), &module) == nil && module.Error != "" {
+		err = errors.New(module.Error)
+	}
+	if err != nil {
+		return "", fmt.Errorf("the stand-ins are built from %s, which cannot be fetched: %w; or set REPRO_SOURCE to a checkout", version, err)
+	}
+	return module.Dir, nil
 }
 
 func isSource(folder string) bool {

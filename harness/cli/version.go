@@ -1,0 +1,36 @@
+package cli
+
+import (
+	"cmp"
+	"runtime"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/report"
+	"github.com/ccm-repro/ccm-repro/harness/internal/supply"
+)
+
+// release is set by 'make dist'. Any other build has the version that Go recorded.
+var release string
+
+func newVersion(out *format) *cobra.Command {
+	return &cobra.Command{
+		Use:     "version",
+		Short:   "Print the version",
+		Example: "  repro version -o json",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			version := release
+			if build, known := debug.ReadBuildInfo(); known {
+				version = cmp.Or(version, build.Main.Version)
+			}
+			about := map[string]string{
+				"version": cmp.Or(version, "(devel)"), "go": runtime.Version(), "platform": runtime.GOOS + "/" + runtime.GOARCH, "kubernetes": supply.Kubernetes{}.String(),
+			}
+			return out.print(cmd, about, func(p *report.Printer) {
+				p.Line("repro %s, %s, %s; its clusters run Kubernetes %s", about["version"], about["go"], about["platform"], about["kubernetes"])
+			})
+		},
+	}
+}

@@ -1,0 +1,87 @@
+// Command bench times 'repro run' against the same work done with kind and kubectl. It takes the path of repro.
+package main
+
+import (
+	"context"
+	_ "embed"
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"os/signal"
+	"slices"
+	"time"
+)
+
+// The one-node founding scenarios, but for the one that is slow on purpose.
+var suite = []string{"harvester-cloud-config", "harvester-cloud-config-path", "machine-controller-false-success", "hetzner-feature-gate", "healthy"}
+
+//go:embed by-hand.sh
+var byHand string
+
+func main() {
+	rounds := flag.Int("rounds", 5, "how many times to time each")
+	flag.Parse()
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	err := run(ctx, flag.Arg(0), *rounds)
+	if stop(); err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context, repro string, rounds int) (err error) {
+	if repro == "" || rounds < 1 {
+		return errors.New("give the path of repro, and at least one round")
+	}
+	folder, err := os.MkdirTemp("", "repro-bench-")
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(folder)) }()
+	engine, err := prepare(ctx, folder)
+	if err != nil {
+		return err
+	}
+	var baseline, single, perScenario []float64
+	for round := range rounds {
+		for _, timed := range []struct {
+			into      *[]float64
+			folder    string
+			args      []string
+			scenarios int
+		}{
+			{&baseline, folder, []string{"bash", "-c", byHand, "by-hand", engine}, 1},
+			{&single, "", []string{repro, "run", suite[0]}, 1},
+			{&perScenario, "", append([]string{repro, "run"}, suite...), len(suite)},
+		} {
+			seconds, err := timeCommand(ctx, timed.folder, timed.args)
+			if err != nil {
+				return err
+			}
+			*timed.into = append(*timed.into, seconds/float64(timed.scenarios))
+		}
+		fmt.Printf("round %d: by hand %.1fs, repro %.1fs, each of a suite %.1fs\n", round+1, baseline[round], single[round], perScenario[round])
+	}
+	return json.NewEncoder(os.Stdout).Encode(map[string]float64{
+		"baseline_seconds": median(baseline), "single_seconds": median(single), "suite_seconds": median(perScenario),
+		"single_ratio": median(single) / median(baseline), "suite_ratio": median(perScenario) / median(baseline),
+	})
+}
+
+func timeCommand(ctx context.Context, folder string, args []string) (float64, error) {
+	cmd := exec.CommandContext(ctx, args[0], args[1:]...)
+	cmd.Dir, cmd.Cancel = folder, func() error { return cmd.Process.Signal(os.Interrupt) }
+	start := time.Now()
+	if output, err := cmd.CombinedOutput(); err != nil {
+		return 0, fmt.Errorf("%s: %w\n%s", args[0], err, output)
+	}
+	return time.Since(start).Seconds(), nil
+}
+
+func median(values []float64) float64 {
+	sorted := slices.Sorted(slices.Values(values))
+	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
+}
