@@ -198,7 +198,7 @@ func (d *draft) addVictims() error {
 		d.others, names = append(d.others, w.build()), append(names, victim.Name)
 	}
 	if len(names) > 0 {
-		d.simulated("Of the victims, %v wait beside cluster DNS, as plain Deployments.", names)
+		d.simulated("Beside cluster DNS, these victims wait as plain Deployments: %s.", strings.Join(names, ", "))
 	}
 	// Elsewhere cluster DNS would find another node.
 	if len(d.nodeTaints()) > 0 {
