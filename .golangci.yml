@@ -23,6 +23,7 @@ linters:
       exclude-functions:
         - (io.ReadCloser).Close
         - (io.Closer).Close
+        - (io/fs.File).Close
         - (*os.File).Close
         - (*os.Root).Close
         - (*github.com/gofrs/flock.Flock).Close

@@ -10,6 +10,7 @@ trap 'kind delete cluster --name "$cluster"' EXIT
 kind create cluster --name "$cluster" --config kind.yaml
 kind load image-archive --name "$cluster" images.tar &
 loading=$!
+# shellcheck disable=SC2016 # The node's shell expands it.
 "$engine" exec --interactive "$node" bash -ec 'cat >/opt/cloud; chmod +x /opt/cloud
   printf "{\"provider\": \"harvester\", \"token\": \"example-harvester-token\", \"instances\": {\"node-1\": \"%s\"}}" "$(hostname -I | cut -d" " -f1)" >/opt/cloud.json
   systemd-run /opt/cloud --config=/opt/cloud.json --api=127.0.0.1:7480 --dns=127.0.0.1:5353 --control=127.0.0.1:7500' <cloud

@@ -66,10 +66,11 @@ func (d *draft) letOnNode() error {
 		return nil
 	}
 	for _, c := range d.foresee(d.subject) {
-		if c.ID == cause.NodeSelectorMismatch {
+		switch c.ID {
+		case cause.NodeSelectorMismatch:
 			d.subject.spec.NodeSelector, d.subject.spec.Affinity = nil, nil
 			d.simulated("It had a node all the same, so its selectors are left out.")
-		} else if c.ID == cause.MissingToleration {
+		case cause.MissingToleration:
 			d.subject.tolerate(c.Detail.Taints...)
 			d.simulated("It had a node all the same, so it is given the tolerations that it lacks.")
 		}

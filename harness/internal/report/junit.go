@@ -58,7 +58,7 @@ func failureText(r run.Result) string {
 	for _, round := range r.Rounds {
 		heading := string(round.Cause.ID)
 		if round.Cause.File != "" {
-			heading += " at " + round.Cause.Position.String()
+			heading += fmt.Sprint(" at ", round.Cause.Position)
 		}
 		parts = append(parts, heading+"\n"+causeText(round.Cause))
 	}

@@ -65,7 +65,7 @@ func (p *Printer) cause(c cause.Cause) {
 	p.Line("")
 	p.evidence(c)
 	if c.File != "" {
-		p.labelled("Where", c.Position.String())
+		p.labelled("Where", fmt.Sprint(c.Position))
 	}
 }
 
