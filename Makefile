@@ -11,6 +11,7 @@ KUBERNETES ?= 1.34.3 1.33.4 1.31.4
 FOUNDING := harvester-cloud-config harvester-cloud-config-path machine-controller-false-success \
 	stackit-missing-toleration stackit-image-tag stackit-node-controller-disabled stackit-stacked \
 	hetzner-feature-gate hetzner-pending-cni hetzner-pending-firewall healthy slow-start
+ONE_NODE := harvester-cloud-config harvester-cloud-config-path machine-controller-false-success hetzner-feature-gate healthy
 REPORTS := artifacts/reports
 FIXTURES := harness/internal/diagnose/testdata/recorded
 
@@ -59,7 +60,7 @@ lint: ## Run go vet, golangci-lint, shellcheck and actionlint
 bench: build ## Time 'repro run' against a script of kind and kubectl
 	go build -o bin/bench ./harness/internal/bench
 	go build -o bin/by-hand/kind sigs.k8s.io/kind
-	@kubectl=$$(hack/tools kubernetes-client=1.34.3) && PATH=$$PWD/bin/by-hand:$$kubectl:$$PATH $(WITH_ENGINE) bin/bench -rounds $(ROUNDS) bin/repro
+	@kubectl=$$(hack/tools kubernetes-client=1.34.3) && PATH=$$PWD/bin/by-hand:$$kubectl:$$PATH $(WITH_ENGINE) bin/bench -rounds $(ROUNDS) "$$PWD/hack/by-hand" bin/repro $(ONE_NODE)
 
 bench-diagnose: ## Time 'repro diagnose' on dumps of three sizes
 	go test ./harness/cli -run '^$$' -bench . -benchtime 5x

@@ -119,8 +119,10 @@ var _ = Describe("A kept cluster", Ordered, Label("command"), func() {
 			"deployment/coredns", "daemonset/cni", "job/helm-install-rke2-metrics-server", "pod/late", "service/ingress"), GinkgoWriter, GinkgoWriter)
 		Expect(err).NotTo(HaveOccurred())
 		Eventually(ctx, waiting.Err).WithTimeout(time.Minute).Should(gbytes.Say("Pod kube-system/late is not found"))
-		shell(ctx, `kill -KILL "$(crictl inspect --output go-template --template '{{.info.pid}}' "$(crictl ps --quiet --name kube-apiserver)")"`)
+		// It stays down until the gate has noticed: client-go's own retries hide a short outage.
+		shell(ctx, `systemctl stop kubelet; kill -KILL "$(crictl inspect --output go-template --template '{{.info.pid}}' "$(crictl ps --quiet --name kube-apiserver)")"`)
 		Eventually(ctx, waiting.Err).WithTimeout(time.Minute).Should(gbytes.Say("waiting for the API server"))
+		shell(ctx, "systemctl start kubelet")
 		Eventually(ctx, waiting.Err).WithTimeout(3 * time.Minute).Should(gbytes.Say("Pod kube-system/late is not found"))
 		shell(ctx, "kubectl -n kube-system run late --image docker.io/rancher/rancher-agent:v2.9.2")
 		Eventually(ctx, waiting).WithTimeout(5 * time.Minute).Should(gexec.Exit(0))

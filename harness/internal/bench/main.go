@@ -1,9 +1,9 @@
-// Command bench times 'repro run' against the same work done with kind and kubectl. It takes the path of repro.
+// Command bench times 'repro run' against the same work done with kind and kubectl. Its arguments are the
+// script that does that, the path of repro, and a suite of scenarios, of which the first is the script's.
 package main
 
 import (
 	"context"
-	_ "embed"
 	"encoding/json"
 	"errors"
 	"flag"
@@ -15,33 +15,28 @@ import (
 	"time"
 )
 
-// The one-node founding scenarios, but for the one that is slow on purpose.
-var suite = []string{"harvester-cloud-config", "harvester-cloud-config-path", "machine-controller-false-success", "hetzner-feature-gate", "healthy"}
-
-//go:embed by-hand.sh
-var byHand string
-
 func main() {
 	rounds := flag.Int("rounds", 5, "how many times to time each")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	err := run(ctx, flag.Arg(0), *rounds)
+	err := run(ctx, flag.Args(), *rounds)
 	if stop(); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
 	}
 }
 
-func run(ctx context.Context, repro string, rounds int) (err error) {
-	if repro == "" || rounds < 1 {
-		return errors.New("give the path of repro, and at least one round")
+func run(ctx context.Context, args []string, rounds int) (err error) {
+	if len(args) < 3 || rounds < 1 {
+		return errors.New("give the script, repro and a scenario, and at least one round")
 	}
+	byHand, repro, suite := args[0], args[1], args[2:]
 	folder, err := os.MkdirTemp("", "repro-bench-")
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(folder)) }()
-	engine, err := prepare(ctx, folder)
+	engine, err := prepare(ctx, folder, suite[0])
 	if err != nil {
 		return err
 	}
@@ -53,7 +48,7 @@ func run(ctx context.Context, repro string, rounds int) (err error) {
 			args      []string
 			scenarios int
 		}{
-			{&baseline, folder, []string{"bash", "-c", byHand, "by-hand", engine}, 1},
+			{&baseline, folder, []string{byHand, engine}, 1},
 			{&single, "", []string{repro, "run", suite[0]}, 1},
 			{&perScenario, "", append([]string{repro, "run"}, suite...), len(suite)},
 		} {

@@ -18,10 +18,10 @@ import (
 )
 
 // prepare warms the caches, and writes all that the script starts from, so that neither is timed.
-func prepare(ctx context.Context, folder string) (engineName string, err error) {
+func prepare(ctx context.Context, folder, scripted string) (engineName string, err error) {
 	note := func(text string) { fmt.Fprintln(os.Stderr, text) }
 	var spec cluster.Spec
-	if spec.Scenario, err = scenario.Open(suite[0]); err != nil {
+	if spec.Scenario, err = scenario.Open(scripted); err != nil {
 		return "", err
 	}
 	if spec.Engine, err = engine.Detect(ctx); err != nil {

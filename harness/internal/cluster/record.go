@@ -69,7 +69,12 @@ func (r *record) delete(ctx context.Context, e engine.Engine) error {
 	if err := kindProvider(e).Delete(r.name, r.kubeconfig()); err != nil {
 		return fmt.Errorf("cannot delete cluster %s: %w; 'repro clean' tries again", r.name, withOutput(err))
 	}
-	return os.RemoveAll(r.folder)
+	// Moved first, so that a sweep cannot make a new lock in a folder that is half gone.
+	gone := filepath.Join(filepath.Dir(r.folder), "..", r.name+".gone")
+	if err := os.Rename(r.folder, gone); err != nil {
+		return err
+	}
+	return os.RemoveAll(gone)
 }
 
 // Fate is what Clean did with a cluster, or why it did nothing.
@@ -111,6 +116,13 @@ func Clean(ctx context.Context, e engine.Engine, name string, evenIfKept bool) (
 		return Leftover{}, err
 	}
 	r := recordAt(parent, name)
+	isKept := func() bool {
+		_, err := os.Stat(filepath.Join(r.folder, keptFile))
+		return err == nil && !evenIfKept
+	}
+	if isKept() { // Even a moment's lock would make it look in use to a 'repro clean' beside this.
+		return Leftover{name, Kept}, nil
+	}
 	defer r.lock.Close()
 	switch free, err := r.lock.TryLock(); {
 	case errors.Is(err, os.ErrNotExist): // Its run has just deleted it.
@@ -118,7 +130,7 @@ func Clean(ctx context.Context, e engine.Engine, name string, evenIfKept bool) (
 	case err != nil || !free:
 		return Leftover{name, InUse}, err
 	}
-	if _, err := os.Stat(filepath.Join(r.folder, keptFile)); err == nil && !evenIfKept {
+	if isKept() {
 		return Leftover{name, Kept}, nil
 	}
 	return Leftover{name, Removed}, r.delete(ctx, e)
