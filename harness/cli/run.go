@@ -39,7 +39,7 @@ func newRun(out *format) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run SCENARIO...",
 		Short: "Reproduce a failure on kind, diagnose it, repair it and verify the recovery",
-		Long: `Reproduce a failure on a kind cluster of its own, diagnose it, repair it and verify the recovery.
+		Long: `Reproduce a failure on a kind cluster, diagnose it, repair it and verify the recovery.
 A scenario is a name from 'repro list', or a folder. Your kubeconfig is neither read nor written.
 
 With --manifests it installs your own on tainted nodes, with stand-ins behind their images, and passes
@@ -74,7 +74,7 @@ if the cluster bootstraps. -o also takes markdown and html.`,
 	flags.IntVar(&c.repeat, "repeat", 1, "how many times to run each scenario")
 	flags.StringVar(&c.shuffle, "shuffle", "", "run in a random order; --shuffle=SEED repeats one")
 	flags.Lookup("shuffle").NoOptDefVal = anySeed
-	flags.IntVar(&c.parallel, "parallel", 1, "how many clusters to run side by side")
+	flags.IntVar(&c.parallel, "parallel", 0, "how many clusters to run side by side (default: up to 4, by the engine's cores and memory)")
 	flags.StringVar(&c.options.Record, "record", "", "folder for the snapshot behind each verdict")
 	flags.StringArrayVar(&c.manifests.source.Paths, "manifests", nil, "file, folder, kustomization or chart to install, in place of a scenario")
 	flags.StringArrayVar(&c.nodeFiles, "node-file", nil, "with --manifests: path of a file that your installer writes on the nodes")

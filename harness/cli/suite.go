@@ -11,6 +11,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/ccm-repro/ccm-repro/harness/internal/engine"
+	"github.com/ccm-repro/ccm-repro/harness/internal/machine"
 	"github.com/ccm-repro/ccm-repro/harness/internal/report"
 	"github.com/ccm-repro/ccm-repro/harness/internal/run"
 	"github.com/ccm-repro/ccm-repro/harness/internal/scenario"
@@ -31,8 +33,8 @@ func addNodeImageFlag(flags *pflag.FlagSet, value *string) {
 }
 
 func (s *suite) addFlags(flags *pflag.FlagSet) {
-	s.parallel = 1
 	flags.BoolVar(&s.options.Keep, "keep", false, "stop at the reproduced failure, and leave the cluster running")
+	flags.BoolVar(&s.options.Fresh, "fresh", false, "boot a new cluster with kubeadm for each scenario, and reuse nothing")
 	flags.StringVar((*string)(&s.options.Fix), "fix", "", "id of a fix to apply in place of the best one")
 	flags.DurationVar(&s.options.Timeout, "timeout", run.DefaultTimeout, "how long a symptom, a cause or a recovery may take to show")
 	flags.StringVar(&s.options.Artifacts, "artifacts", "artifacts", "folder for the evidence of a failed run")
@@ -46,7 +48,7 @@ func (s *suite) run(cmd *cobra.Command, scenarios []*scenario.Scenario) error {
 	switch {
 	case s.options.Timeout <= 0:
 		return errors.New("--timeout has to be more than 0")
-	case s.parallel < 1:
+	case s.parallel < 1 && cmd.Flags().Changed("parallel"):
 		return errors.New("--parallel has to be 1 or more")
 	case s.parallel > 1 && s.options.APIServerPort != 0:
 		return errors.New("clusters side by side cannot share an --api-server-port; leave it out")
@@ -54,6 +56,10 @@ func (s *suite) run(cmd *cobra.Command, scenarios []*scenario.Scenario) error {
 	// A file that cannot be written should not take a whole suite to find.
 	if err := s.writeJUnit(nil); err != nil {
 		return err
+	}
+	if s.parallel == 0 && len(scenarios) > 1 && s.options.APIServerPort == 0 {
+		e, _ := engine.Detect(cmd.Context()) // The first scenario reports an engine that fails.
+		s.parallel = machine.ClustersAtATime(e)
 	}
 	var failures []string
 	results, trouble := run.Suite{

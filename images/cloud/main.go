@@ -33,6 +33,7 @@ func main() {
 	apiAddress := flag.String("api", "", "address of the cloud's API")
 	dnsAddress := flag.String("dns", "", "address of the name server")
 	controlAddress := flag.String("control", "", "address of the registry and of /state")
+	blobs := flag.String("blobs", os.TempDir(), "folder for the layers of images, which outlast a restart as their names do not")
 	flag.Parse()
 
 	var c config
@@ -45,7 +46,7 @@ func main() {
 	}
 	cloud := newCloud(c)
 	control := http.NewServeMux()
-	control.Handle("/v2/", registry.New(registry.Logger(log.New(io.Discard, "", 0))))
+	control.Handle("/v2/", registry.New(registry.WithBlobHandler(registry.NewDiskBlobHandler(*blobs)), registry.Logger(log.New(io.Discard, "", 0))))
 	control.HandleFunc("GET /state", cloud.serveState)
 
 	// The control port opens last, so that an answer there means that everything listens.

@@ -33,9 +33,8 @@ ln -s /opt/cni/bin /usr/lib/cni
 
 # Without CAP_SYS_RESOURCE, containerd may neither lower an OOM score nor raise a limit.
 sed -i 's/restrict_oom_score_adj = false/restrict_oom_score_adj = true/' /etc/containerd/config.toml
-ctr oci spec |
-  jq '.hooks.createContainer = [{path: "/kind/bin/mount-product-files.sh"}] | del(.process.rlimits)' \
-    >/etc/containerd/cri-base.json
+# kind's hook, which shows pods the node's made-up product id, is left out: it slows the start of each container.
+ctr oci spec | jq 'del(.process.rlimits)' >/etc/containerd/cri-base.json
 
 # These name the building machine's mirrors, proxy and resolver.
 rm -r /etc/apt

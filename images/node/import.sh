@@ -23,3 +23,10 @@ ctr --namespace k8s.io images delete --sync localhost/scratch:0
 kill $!
 wait
 rm -r /tmp/* /run/containerd
+
+# The engine copies all of /var for each node, so the layers live outside it.
+mkdir /opt/layers
+for layer in /var/lib/containerd/io.containerd.snapshotter.v1.overlayfs/snapshots/*; do
+  mv "$layer/fs" "/opt/layers/${layer##*/}"
+  ln -s "/opt/layers/${layer##*/}" "$layer/fs"
+done

@@ -47,8 +47,7 @@ func (b build) run(ctx context.Context) error {
 	downloads, downloading := errgroup.WithContext(ctx)
 	downloads.Go(func() error { return step(downloading, "unpacking Debian", b.unpackDebian) })
 	downloads.Go(func() error { return step(downloading, "fetching Kubernetes "+b.kubernetes, b.fetchKubernetes) })
-	downloads.Go(func() error { return step(downloading, "compiling CoreDNS", b.compileCoreDNS) })
-	downloads.Go(func() error { return step(downloading, "compiling crictl", b.compileCrictl) })
+	downloads.Go(func() error { return step(downloading, "compiling CoreDNS and crictl", b.compileTools) })
 	if err := downloads.Wait(); err != nil {
 		return err
 	}

@@ -6,12 +6,13 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 )
 
 const (
-	coreDNSModule = "github.com/coredns/coredns@v1.12.1"
-	crictlPackage = "sigs.k8s.io/cri-tools/cmd/crictl@v1.34.0"
+	coreDNSModule  = "github.com/coredns/coredns@v1.12.2"
+	criToolsModule = "sigs.k8s.io/cri-tools@v1.34.0"
 )
 
 var debianPackages = []string{
@@ -45,30 +46,30 @@ func (b build) fetchKubernetes(ctx context.Context) error {
 	return errors.New("its packages come from conda-forge: install micromamba, mamba or conda")
 }
 
-func (b build) compileCoreDNS(ctx context.Context) error {
-	if err := os.MkdirAll(b.scratch("coredns"), 0o750); err != nil {
+// compileTools builds CoreDNS, and crictl, which the harness and kind's log export call. It starts from this
+// project's go.mod, so that both get the Kubernetes libraries that Go has compiled already.
+func (b build) compileTools(ctx context.Context) error {
+	module := b.scratch("tools")
+	if err := os.MkdirAll(filepath.Join(module, "coredns"), 0o750); err != nil {
 		return err
 	}
-	if err := os.WriteFile(b.scratch("coredns", "main.go"), coreDNSMain, 0o600); err != nil {
+	if err := os.WriteFile(filepath.Join(module, "coredns", "main.go"), coreDNSMain, 0o600); err != nil {
+		return err
+	}
+	if err := run(command(ctx, "cp", "--no-preserve=mode", "go.mod", "go.sum", module)); err != nil {
 		return err
 	}
 	for _, args := range [][]string{
-		{"mod", "init", "coredns"},
-		{"mod", "edit", "-require=" + coreDNSModule},
-		{"build", "-mod=mod", "-ldflags=-s -w", "-o", b.scratch("bin", "coredns"), "."},
+		{"mod", "edit", "-require=" + coreDNSModule, "-require=" + criToolsModule},
+		{"install", "-mod=mod", "-buildvcs=false", "-ldflags=-s -w", "./coredns", "sigs.k8s.io/cri-tools/cmd/crictl"},
 	} {
 		cmd := b.goCommand(ctx, args...)
-		cmd.Dir = b.scratch("coredns")
+		cmd.Dir = module
 		if err := run(cmd); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// Nodes boot without crictl, but kind's log export calls it.
-func (b build) compileCrictl(ctx context.Context) error {
-	return run(b.goCommand(ctx, "install", "-ldflags=-s -w", crictlPackage))
 }
 
 func (b build) goCommand(ctx context.Context, args ...string) *exec.Cmd {

@@ -16,7 +16,11 @@ import (
 	"github.com/gofrs/flock"
 )
 
-const lockPoll = 100 * time.Millisecond
+const (
+	lockPoll = 100 * time.Millisecond
+	// keptUnused is how long an entry outlasts its last use.
+	keptUnused = 30 * 24 * time.Hour
+)
 
 // Folder returns a folder of the cache, and creates it if need be.
 func Folder(name string) (string, error) {
@@ -39,10 +43,13 @@ func Entry(ctx context.Context, kind, key string, onWait func(), build func(fold
 		return "", err
 	}
 	entry := filepath.Join(parent, key)
+	now := time.Now()
+	_ = os.Chtimes(entry, now, now) // An entry that is absent is built below.
 	if isWhole(entry) {
 		return entry, nil
 	}
-	lock := flock.New(filepath.Join(parent, "lock"))
+	prune(parent, key, now)
+	lock := flock.New(entry + ".lock")
 	defer lock.Close()
 	if locked, _ := lock.TryLock(); !locked {
 		onWait()
@@ -54,7 +61,7 @@ func Entry(ctx context.Context, kind, key string, onWait func(), build func(fold
 		return entry, nil
 	}
 
-	partial := filepath.Join(parent, "partial")
+	partial := entry + ".partial"
 	if err := errors.Join(os.RemoveAll(entry), os.RemoveAll(partial), os.Mkdir(partial, 0o700)); err != nil {
 		return "", err
 	}
@@ -65,6 +72,25 @@ func Entry(ctx context.Context, kind, key string, onWait func(), build func(fold
 		return "", errors.Join(err, os.RemoveAll(partial))
 	}
 	return entry, os.Rename(partial, entry)
+}
+
+// Drop has an entry built again by the next run that wants it.
+func Drop(entry string) error { return os.RemoveAll(filepath.Join(entry, sealFile)) }
+
+// prune removes what no run has used for long, except the files of one key. What it cannot remove does no harm.
+func prune(parent, except string, now time.Time) {
+	found, _ := os.ReadDir(parent)
+	for _, entry := range found {
+		key, _, _ := strings.Cut(entry.Name(), ".")
+		if info, err := entry.Info(); err != nil || key == except || now.Sub(info.ModTime()) < keptUnused {
+			continue
+		}
+		lock := flock.New(filepath.Join(parent, key+".lock"))
+		if free, _ := lock.TryLock(); free {
+			_ = os.RemoveAll(filepath.Join(parent, entry.Name()))
+		}
+		lock.Close()
+	}
 }
 
 // Key digests settings, and the files at or under paths. Go tests are left out.

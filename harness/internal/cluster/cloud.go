@@ -21,14 +21,14 @@ const (
 	controlPort  = 7500
 )
 
-func (c *Cluster) startCloud(ctx context.Context, addresses map[string]string) error {
+func (c *Cluster) startCloud(ctx context.Context) error {
 	hosts := map[string]string{cloudHost: cloudAddress}
 	for name, node := range c.nodes {
-		hosts[name], hosts[node.String()] = addresses[name], addresses[name]
+		hosts[name], hosts[node.String()] = c.addresses[name], c.addresses[name]
 	}
 	cloud := c.spec.Scenario.Cloud
 	config, err := json.Marshal(map[string]any{
-		"provider": cloud.Provider, "token": cloud.Token, "instances": addresses, "hosts": hosts,
+		"provider": cloud.Provider, "token": cloud.Token, "instances": c.addresses, "hosts": hosts,
 		"refusedSignIns": cloud.RefusedSignIns, "signInDelay": cloud.SignInDelay.Duration,
 	})
 	if err != nil {
@@ -38,9 +38,9 @@ func (c *Cluster) startCloud(ctx context.Context, addresses map[string]string) e
 	if err != nil {
 		return err
 	}
-	script := fmt.Sprintf(`mkdir -p /opt/cloud; cd /opt/cloud; [ ! -e cloud ] || systemctl stop cloud; cat >cloud; chmod +x cloud; printf %%s %[1]s >config.json
+	script := fmt.Sprintf(`mkdir -p /opt/cloud/blobs; cd /opt/cloud; [ ! -e cloud ] || systemctl stop cloud; cat >cloud; chmod +x cloud; printf %%s %[1]s >config.json
 ip address replace %[2]s/32 dev lo
-systemd-run --collect --unit=cloud /opt/cloud/cloud --config=/opt/cloud/config.json --api=%[2]s:%[3]d --dns=%[2]s:53 --control=:%[4]d`,
+systemd-run --collect --unit=cloud /opt/cloud/cloud --config=/opt/cloud/config.json --api=%[2]s:%[3]d --dns=%[2]s:53 --control=:%[4]d --blobs=/opt/cloud/blobs`,
 		shellescape.Quote(string(config)), cloudAddress, cloudPort, controlPort)
 	if _, err := c.shell(ctx, scenario.NodeName(0), script, bytes.NewReader(program)); err != nil {
 		return fmt.Errorf("starting the simulated cloud: %w", err)

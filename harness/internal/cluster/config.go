@@ -46,12 +46,14 @@ func kindConfig(spec Spec) *v1alpha4.Cluster {
 func clusterPatch(spec Spec) patch {
 	// With one control plane an election only costs time, and on a busy machine it can be lost.
 	noElection := patch{"extraArgs": patch{"leader-elect": "false"}}
-	// Nothing in these clusters has to survive a power cut.
-	etcd := patch{"extraArgs": patch{"unsafe-no-fsync": "true"}}
+	// The default limit on requests is for a shared API server, and costs seconds when all controllers start at once.
+	controllers := patch{"extraArgs": patch{"leader-elect": "false", "kube-api-qps": "1000", "kube-api-burst": "1000"}}
+	// Nothing in these clusters has to survive a power cut, and etcd's one member need not wait for other votes.
+	etcd := patch{"extraArgs": patch{"unsafe-no-fsync": "true", "heartbeat-interval": "20", "election-timeout": "100"}}
 	if spec.Image.EtcdTag != "" {
 		etcd["imageTag"] = spec.Image.EtcdTag
 	}
-	return patch{"kind": "ClusterConfiguration", "controllerManager": noElection, "scheduler": noElection, "etcd": patch{"local": etcd}}
+	return patch{"kind": "ClusterConfiguration", "controllerManager": controllers, "scheduler": noElection, "etcd": patch{"local": etcd}}
 }
 
 // A nil value removes an argument that kind would pass.

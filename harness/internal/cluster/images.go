@@ -59,9 +59,35 @@ func (c *Cluster) pushOwn(ctx context.Context, served scenario.Image, own supply
 	if err != nil {
 		return err
 	}
+	return c.push(ctx, served, image)
+}
+
+func (c *Cluster) push(ctx context.Context, served scenario.Image, image v1.Image) error {
 	target, err := name.NewTag(c.control+"/"+served.Path(), name.Insecure)
 	if err != nil {
 		return err
 	}
 	return remote.Write(target, image, remote.WithContext(ctx))
+}
+
+// unpackPrograms has the first node unpack the large programs while the control plane starts. They come under
+// names of their own, so each image of a scenario is still pulled, or not found, when its pod asks for it.
+func (c *Cluster) unpackPrograms(ctx context.Context) error {
+	script := ""
+	for _, program := range []string{"cni", "ccm"} {
+		if program == "ccm" && !slices.ContainsFunc(c.spec.Scenario.Images, func(image scenario.Image) bool { return image.Program == program }) {
+			continue
+		}
+		served := scenario.Image{Name: "ccm-repro.test/stand-in/layers:" + program, Program: program, Command: "unpacked"}
+		image, err := c.spec.standIn(served)
+		if err != nil {
+			return err
+		}
+		if err := c.push(ctx, served, image); err != nil {
+			return err
+		}
+		script += "crictl pull " + served.Name + "\n"
+	}
+	_, err := c.Shell(ctx, scenario.NodeName(0), script)
+	return err
 }

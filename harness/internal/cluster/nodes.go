@@ -1,15 +1,12 @@
 package cluster
 
 import (
-	"bytes"
 	"context"
 	"fmt"
-	"io"
 	"maps"
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/util/retry"
@@ -19,65 +16,33 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/scenario"
 )
 
-// Shell runs a script on a node, and returns all that it printed. On node-1, kubectl is cluster-admin.
-func (c *Cluster) Shell(ctx context.Context, node, script string) (string, error) {
-	return c.shell(ctx, node, script, nil)
-}
+const controlPlaneRole = "node-role.kubernetes.io/control-plane"
 
-func (c *Cluster) shell(ctx context.Context, node, script string, stdin io.Reader) (string, error) {
-	var output bytes.Buffer
-	cmd := c.nodes[node].CommandContext(ctx, "bash", "-eo", "pipefail", "-c", script).SetStdout(&output).SetStderr(&output)
-	if stdin != nil {
-		cmd.SetStdin(stdin)
-	}
-	if err := cmd.Run(); err != nil {
-		return output.String(), fmt.Errorf("on %s: %w", node, withOutput(err))
-	}
-	return output.String(), nil
-}
-
-// prepareNodes points each node at the cloud, its name server and its registry, and starts those.
-func (c *Cluster) prepareNodes(ctx context.Context) error {
-	addresses := map[string]string{}
-	for name, node := range c.nodes {
-		ipv4, _, err := node.IP()
-		if err != nil {
-			return withOutput(err)
+// pointAtCloud points each node at the cloud, its name server and its registry.
+func (c *Cluster) pointAtCloud(ctx context.Context) error {
+	cloudNode := c.addresses[scenario.NodeName(0)]
+	return c.eachNode(ctx, func(ctx context.Context, name string, _ scenario.Node) error {
+		// containerd 1.7 ignores a file that has no host table.
+		script := fmt.Sprintf(`echo nameserver %s >/etc/resolv.conf
+mkdir -p /etc/containerd/certs.d/_default
+printf 'server = "http://%s:%d"\n[host]\n' >/etc/containerd/certs.d/_default/hosts.toml
+`, cloudAddress, cloudNode, controlPort)
+		if name != scenario.NodeName(0) {
+			script = fmt.Sprintf("ip route replace %s via %s\n", cloudAddress, cloudNode) + script
 		}
-		addresses[name] = ipv4
-	}
-	if err := c.startCloud(ctx, addresses); err != nil {
+		_, err := c.Shell(ctx, name, script)
 		return err
-	}
-	cloudNode := addresses[scenario.NodeName(0)]
-	group, ctx := errgroup.WithContext(ctx)
-	for i, node := range c.spec.Scenario.Cluster.Nodes {
-		group.Go(func() error {
-			name := scenario.NodeName(i)
-			files := map[string]string{
-				// containerd 1.7 ignores a file that has no host table.
-				"/etc/containerd/certs.d/_default/hosts.toml": fmt.Sprintf("server = \"http://%s:%d\"\n[host]\n", cloudNode, controlPort),
-			}
-			for target, source := range node.Files {
-				files[target] = string(c.spec.Scenario.Files[source])
-			}
-			for target, content := range files {
-				if err := nodeutils.WriteFile(c.nodes[name], target, content); err != nil {
-					return fmt.Errorf("writing %s on %s: %w", target, name, withOutput(err))
-				}
-			}
-			script := fmt.Sprintf("echo nameserver %s >/etc/resolv.conf\n", cloudAddress)
-			if i > 0 {
-				script += fmt.Sprintf("ip route replace %s via %s\n", cloudAddress, cloudNode)
-			}
-			commandLine, err := c.Shell(ctx, name, script+`cat "/proc/$(systemctl show --value --property=MainPID kubelet)/cmdline"`)
-			if err != nil {
-				return err
-			}
-			return checkKubeletArgs(name, strings.Split(commandLine, "\x00"), kubeletArgs(c.spec.Scenario.Cluster, node))
-		})
-	}
-	return group.Wait()
+	})
+}
+
+func (c *Cluster) checkKubelets(ctx context.Context) error {
+	return c.eachNode(ctx, func(ctx context.Context, name string, node scenario.Node) error {
+		commandLine, err := c.Shell(ctx, name, `cat "/proc/$(systemctl show --value --property=MainPID kubelet)/cmdline"`)
+		if err != nil {
+			return err
+		}
+		return checkKubeletArgs(name, strings.Split(commandLine, "\x00"), kubeletArgs(c.spec.Scenario.Cluster, node))
+	})
 }
 
 // kind drops a kubeadm patch that it cannot apply without a word, so the outcome is checked.
@@ -97,42 +62,45 @@ func checkKubeletArgs(node string, actual []string, wanted patch) error {
 	return nil
 }
 
-// shapeNodes adds labels and taints through the API, because a kubelet may not claim a role.
-func (c *Cluster) shapeNodes(ctx context.Context) error {
-	for i, wanted := range c.spec.Scenario.Cluster.Nodes {
-		if len(wanted.Labels)+len(wanted.Taints) == 0 && !wanted.Bare {
-			continue
-		}
-		err := retry.RetryOnConflict(retry.DefaultBackoff, func() error {
-			node, err := c.Typed.CoreV1().Nodes().Get(ctx, scenario.NodeName(i), metav1.GetOptions{})
-			if err != nil {
-				return err
+// furnishNodes writes the scenario's files. It adds labels and taints through the API, because a kubelet may not claim a role.
+func (c *Cluster) furnishNodes(ctx context.Context) error {
+	return c.eachNode(ctx, func(ctx context.Context, name string, wanted scenario.Node) error {
+		for target, source := range wanted.Files {
+			if err := nodeutils.WriteFile(c.nodes[name], target, string(c.spec.Scenario.Files[source])); err != nil {
+				return fmt.Errorf("writing %s on %s: %w", target, name, withOutput(err))
 			}
+		}
+		return c.editNode(ctx, name, func(node *corev1.Node) {
 			if wanted.Bare {
-				const role = "node-role.kubernetes.io/control-plane"
-				delete(node.Labels, role)
+				delete(node.Labels, controlPlaneRole)
 				delete(node.Labels, corev1.LabelNodeExcludeBalancers)
-				node.Spec.Taints = slices.DeleteFunc(node.Spec.Taints, func(taint corev1.Taint) bool { return taint.Key == role })
+				node.Spec.Taints = slices.DeleteFunc(node.Spec.Taints, func(taint corev1.Taint) bool { return taint.Key == controlPlaneRole })
 			}
 			maps.Copy(node.Labels, wanted.Labels)
 			for _, t := range wanted.Taints {
 				taint := corev1.Taint{Key: t.Key, Value: t.Value, Effect: t.Effect}
 				node.Spec.Taints = append(slices.DeleteFunc(node.Spec.Taints, func(old corev1.Taint) bool { return old.MatchTaint(&taint) }), taint)
 			}
-			_, err = c.Typed.CoreV1().Nodes().Update(ctx, node, metav1.UpdateOptions{})
-			return err
 		})
+	})
+}
+
+func (c *Cluster) editNode(ctx context.Context, name string, edit func(*corev1.Node)) error {
+	return retry.RetryOnConflict(retry.DefaultBackoff, func() error {
+		node, err := c.Typed.CoreV1().Nodes().Get(ctx, name, metav1.GetOptions{})
 		if err != nil {
 			return err
 		}
-	}
-	return nil
+		edit(node)
+		_, err = c.Typed.CoreV1().Nodes().Update(ctx, node, metav1.UpdateOptions{})
+		return err
+	})
 }
 
 // A sound CCM that starts before kube-proxy's rules exist exits once, which would blur each scenario.
 func (c *Cluster) awaitServices(ctx context.Context) error {
 	// The node polls by itself, because each command from outside costs the engine a tenth of a second.
-	const poll = `for _ in {1..25}; do iptables-save -t nat | grep -c 'default/kubernetes:https' && exit; sleep 0.2; done; echo "no rule for the API yet"; false`
+	const poll = `for _ in {1..50}; do iptables-save -t nat | grep -c 'default/kubernetes:https' && exit; sleep 0.1; done; echo "no rule for the API yet"; false`
 	for _, node := range c.spec.Scenario.Cluster.NodeNames() {
 		err := kube.Await(ctx, "kube-proxy's rules on "+node, func(ctx context.Context) error {
 			_, err := c.Shell(ctx, node, poll)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/cache"
 	"github.com/ccm-repro/ccm-repro/harness/internal/engine"
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
 )
 
 const (
@@ -66,8 +67,16 @@ func (r *record) delete(ctx context.Context, e engine.Engine) error {
 	if err := errors.Join(os.RemoveAll(r.kubeconfig()), os.RemoveAll(r.kubeconfig()+".lock")); err != nil {
 		return err
 	}
-	if err := kindProvider(e).Delete(r.name, r.kubeconfig()); err != nil {
-		return fmt.Errorf("cannot delete cluster %s: %w; 'repro clean' tries again", r.name, withOutput(err))
+	// Ctrl-C in a terminal kills the engine's client too, and the engine may be half-way then.
+	patient, cancel := context.WithTimeout(ctx, stragglerTimeout)
+	defer cancel()
+	var failure error
+	_ = kube.Await(patient, "the nodes to go", func(context.Context) error { // Its last failure says more.
+		failure = withOutput(kindProvider(e).Delete(r.name, r.kubeconfig()))
+		return failure
+	})
+	if failure != nil {
+		return fmt.Errorf("cannot delete cluster %s: %w; 'repro clean' tries again", r.name, failure)
 	}
 	// Moved first, so that a sweep cannot make a new lock in a folder that is half gone.
 	gone := filepath.Join(filepath.Dir(r.folder), "..", r.name+".gone")

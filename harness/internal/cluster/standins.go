@@ -7,6 +7,7 @@ import (
 	"errors"
 	"path"
 	"strings"
+	"sync"
 
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"github.com/google/go-containerregistry/pkg/v1/empty"
@@ -15,37 +16,39 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/types"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/scenario"
+	"github.com/ccm-repro/ccm-repro/harness/internal/supply"
 )
 
 const programFolder = "/opt/stand-in"
 
 // StandIns wraps the programs in images, under the names that the scenario and the default CNI use.
 func (s Spec) StandIns() (map[string]v1.Image, error) {
-	layers, images := map[string]v1.Layer{}, map[string]v1.Image{}
+	images := map[string]v1.Image{}
 	for _, served := range append([]scenario.Image{defaultCNIImage}, s.Scenario.Images...) {
-		program := served.Program
-		if program == "job" {
-			program = "workload"
-		}
 		var err error
-		if layers[program] == nil {
-			if layers[program], err = s.programLayer(program); err != nil {
-				return nil, err
-			}
-		}
-		if images[served.Name], err = s.standIn(served, program, layers[program]); err != nil {
+		if images[served.Name], err = s.standIn(served); err != nil {
 			return nil, err
 		}
 	}
 	return images, nil
 }
 
+// programLayers spares each cluster of a suite reading and digesting a hundred megabytes again.
+var programLayers sync.Map
+
 func (s Spec) programLayer(program string) (v1.Layer, error) {
-	content, err := s.Programs.Read(program)
-	if err != nil {
-		return nil, err
+	type key struct {
+		supply.Programs
+		name string
 	}
-	return layerOf(tar.Header{Name: path.Join(programFolder, program)[1:], Mode: 0o755, Size: int64(len(content))}, content)
+	once, _ := programLayers.LoadOrStore(key{s.Programs, program}, sync.OnceValues(func() (v1.Layer, error) {
+		content, err := s.Programs.Read(program)
+		if err != nil {
+			return nil, err
+		}
+		return layerOf(tar.Header{Name: path.Join(programFolder, program)[1:], Mode: 0o755, Size: int64(len(content))}, content)
+	}))
+	return once.(func() (v1.Layer, error))()
 }
 
 func (s Spec) platformOf(served scenario.Image) v1.Platform {
@@ -53,7 +56,15 @@ func (s Spec) platformOf(served scenario.Image) v1.Platform {
 }
 
 // Each image adds its command as a link, so that all names of a program share the one large layer.
-func (s Spec) standIn(served scenario.Image, program string, programLayer v1.Layer) (v1.Image, error) {
+func (s Spec) standIn(served scenario.Image) (v1.Image, error) {
+	program := served.Program
+	if program == "job" {
+		program = "workload"
+	}
+	programLayer, err := s.programLayer(program)
+	if err != nil {
+		return nil, err
+	}
 	command := cmp.Or(served.Command, program)
 	if !path.IsAbs(command) {
 		command = path.Join("/bin", command)
@@ -94,6 +105,7 @@ func imageEnv(served scenario.Image, cloud scenario.Cloud) []string {
 // Layers stay uncompressed: they only cross a local bridge, where gzip costs more than it saves.
 func layerOf(header tar.Header, content []byte) (v1.Layer, error) {
 	var archive bytes.Buffer
+	archive.Grow(len(content) + 4096)
 	writer := tar.NewWriter(&archive)
 	if err := writer.WriteHeader(&header); err != nil {
 		return nil, err

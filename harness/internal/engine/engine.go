@@ -31,13 +31,16 @@ type Engine struct {
 	DataFolder string
 	// ID tells two engines of one user apart.
 	ID string
+	// Cores and Memory, in bytes, are those of the machine that runs its containers.
+	Cores  int
+	Memory int64
 	// Wrapper is the path of hack/with-engine, if this is its private engine with no route out.
 	Wrapper string
 }
 
 var infoFormats = map[string]string{
-	Docker: "{{.ServerVersion}}|{{.Architecture}}|{{.DockerRootDir}}|{{.ID}}",
-	Podman: "{{.Version.Version}}|{{.Host.Arch}}|{{.Store.GraphRoot}}|{{.Store.GraphRoot}}",
+	Docker: "{{.ServerVersion}}|{{.Architecture}}|{{.DockerRootDir}}|{{.ID}}|{{.NCPU}}|{{.MemTotal}}",
+	Podman: "{{.Version.Version}}|{{.Host.Arch}}|{{.Store.GraphRoot}}|{{.Store.GraphRoot}}|{{.Host.CPUs}}|{{.Host.MemTotal}}",
 }
 
 // Detect returns the engine that REPRO_ENGINE names, or else the first that answers.
@@ -75,10 +78,12 @@ func probe(ctx context.Context, name string) (Engine, error) {
 		return Engine{}, fmt.Errorf("%s info hangs", name)
 	case err != nil:
 		return Engine{}, err
-	case len(fields) != 4 || fields[0] == "": // Some clients exit 0 without a daemon.
+	case len(fields) != 6 || fields[0] == "": // Some clients exit 0 without a daemon.
 		return Engine{}, fmt.Errorf("%s's daemon is not running", name)
 	}
 	e.Version, e.DataFolder, e.ID = fields[0], fields[2], name+":"+fields[3]
+	e.Cores, _ = strconv.Atoi(fields[4]) // Unknown is as good as none.
+	e.Memory, _ = strconv.ParseInt(fields[5], 10, 64)
 	e.Architecture = strings.NewReplacer("x86_64", "amd64", "aarch64", "arm64").Replace(fields[1])
 	return e, nil
 }
@@ -89,9 +94,11 @@ func (e Engine) HasImage(ctx context.Context, image string) bool {
 	return err == nil
 }
 
-// ImageLabel returns an image's label, or "" if it has none of that name.
-func (e Engine) ImageLabel(ctx context.Context, image, label string) (string, error) {
-	return e.run(ctx, "image", "inspect", "--format", fmt.Sprintf("{{with .Config.Labels}}{{with index . %q}}{{.}}{{end}}{{end}}", label), image)
+// InspectImage returns an image's id, and the value of a label or "".
+func (e Engine) InspectImage(ctx context.Context, image, label string) (id, value string, err error) {
+	both, err := e.run(ctx, "image", "inspect", "--format", fmt.Sprintf("{{.Id}} {{with .Config.Labels}}{{with index . %q}}{{.}}{{end}}{{end}}", label), image)
+	id, value, _ = strings.Cut(both, " ")
+	return id, value, err
 }
 
 // Pull fetches an image from its registry.
@@ -109,6 +116,12 @@ func (e Engine) Load(ctx context.Context, archive string) error {
 // Save writes an image to an archive.
 func (e Engine) Save(ctx context.Context, image, archive string) error {
 	_, err := e.run(ctx, "save", "--output", archive, "--", image)
+	return err
+}
+
+// Create makes a container, and does not start it.
+func (e Engine) Create(ctx context.Context, name, label, image string) error {
+	_, err := e.run(ctx, "create", "--name", name, "--label", label, "--", image)
 	return err
 }
 

@@ -13,16 +13,18 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/metadata"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/e2e-framework/klient/decoder"
 	"sigs.k8s.io/e2e-framework/klient/k8s"
-	"sigs.k8s.io/e2e-framework/klient/wait"
 )
 
 const (
-	pollInterval = 250 * time.Millisecond
+	// Await rests pollRest times as long as its last look took, within these bounds, so that it leaves a busy machine alone.
+	shortestRest, longestRest = 80 * time.Millisecond, 500 * time.Millisecond
+	pollRest                  = 10
 	// applyPatience covers a CRD that is not served yet, or a service account that is not there yet.
 	applyPatience = 30 * time.Second
 )
@@ -31,8 +33,9 @@ const (
 type Client struct {
 	Typed kubernetes.Interface
 	// Objects takes objects of any kind.
-	Objects client.Client
-	Server  string
+	Objects  client.Client
+	Metadata metadata.Interface
+	Server   string
 }
 
 // New makes a client without contacting the server.
@@ -50,7 +53,12 @@ func New(config *rest.Config) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Client{Typed: typed, Objects: objects, Server: config.Host}, nil
+	config.QPS = -1 // It serves the harness's own clusters alone.
+	bare, err := metadata.NewForConfig(config)
+	if err != nil {
+		return nil, err
+	}
+	return &Client{Typed: typed, Objects: objects, Metadata: bare, Server: config.Host}, nil
 }
 
 // FromFile reads one kubeconfig, and nothing of the user's own.
@@ -105,20 +113,25 @@ func Final(err error) error { return finalError{err} }
 
 // Await polls until a condition returns nil. When ctx ends first, the error has the last state seen.
 func Await(ctx context.Context, what string, condition func(context.Context) error) error {
-	const unbounded = 365 * 24 * time.Hour
 	last := errors.New("nothing yet")
-	err := wait.For(func(ctx context.Context) (bool, error) {
+	for {
+		start := time.Now()
 		err := condition(ctx)
 		if final, isFinal := errors.AsType[finalError](err); isFinal {
-			return false, final.error
+			return final.error
+		} else if err == nil {
+			return nil
 		}
-		if err != nil && ctx.Err() == nil && !errors.Is(err, context.DeadlineExceeded) {
+		if ctx.Err() == nil && !errors.Is(err, context.DeadlineExceeded) {
 			last = err
 		}
-		return err == nil, nil
-	}, wait.WithContext(ctx), wait.WithTimeout(unbounded), wait.WithInterval(pollInterval), wait.WithImmediate())
-	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
-		return fmt.Errorf("gave up waiting for %s; last seen: %w", what, last)
+		select {
+		case <-time.After(min(max(pollRest*time.Since(start), shortestRest), longestRest)):
+		case <-ctx.Done():
+			if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+				return fmt.Errorf("gave up waiting for %s; last seen: %w", what, last)
+			}
+			return ctx.Err()
+		}
 	}
-	return err
 }

@@ -18,6 +18,8 @@ type Result struct {
 	Installer  *Installer `json:"installer,omitempty"`
 	Manifests  *Manifests `json:"manifests,omitempty"`
 	Replay     *Replay    `json:"replay,omitempty"`
+	// Reused means that the cluster had served an earlier scenario, and was proven clean.
+	Reused bool `json:"reused,omitempty"`
 	// RealImages ran in place of stand-ins.
 	RealImages []string `json:"realImages,omitempty"`
 	Error      string   `json:"error,omitempty"`

@@ -11,12 +11,10 @@ import (
 	"time"
 
 	"al.essio.dev/pkg/shellescape"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/check"
 	"github.com/ccm-repro/ccm-repro/harness/internal/cluster"
-	"github.com/ccm-repro/ccm-repro/harness/internal/engine"
 	"github.com/ccm-repro/ccm-repro/harness/internal/machine"
 	"github.com/ccm-repro/ccm-repro/harness/internal/redact"
 	"github.com/ccm-repro/ccm-repro/harness/internal/scenario"
@@ -40,6 +38,8 @@ type Options struct {
 	Timeout       time.Duration
 	// RecoveryTimeout replaces Timeout for recovery alone.
 	RecoveryTimeout time.Duration
+	// Fresh boots a new cluster with kubeadm, and reuses nothing.
+	Fresh bool
 	// Keep stops at the reproduced failure, and leaves the cluster running.
 	Keep bool
 	// Fix picks a fix other than the best one, in each round that offers it.
@@ -67,6 +67,7 @@ type run struct {
 	scenario *scenario.Scenario
 	result   Result
 
+	pool     *pool // nil unless clusters are reused
 	spec     cluster.Spec
 	cluster  *cluster.Cluster
 	checker  check.Checker
@@ -97,7 +98,10 @@ func newRun(s *scenario.Scenario, options Options) *run {
 
 // Scenario runs one. A scenario that fails is a Result; an error means that it could not be run.
 func Scenario(ctx context.Context, s *scenario.Scenario, options Options) (Result, error) {
-	r := newRun(s, options)
+	return newRun(s, options).carryOut(ctx)
+}
+
+func (r *run) carryOut(ctx context.Context) (Result, error) {
 	if err := r.phase(ctx, "prepare", preparing, r.prepare); err != nil {
 		return r.finish(nil, r.blame(ctx, err))
 	}
@@ -117,6 +121,9 @@ func Scenario(ctx context.Context, s *scenario.Scenario, options Options) (Resul
 	}
 	if r.Keep && trouble == nil {
 		return r.finish(failure, r.keep())
+	}
+	if cmp.Or(failure, trouble) == nil && r.pool.promise(r.scenario) {
+		return r.finish(nil, r.phase(ctx, "clean up", "resetting the cluster for a later scenario", r.reset))
 	}
 	deleted := r.phase(ctx, "clean up", "deleting the cluster", r.cluster.Delete)
 	return r.finish(failure, errors.Join(trouble, deleted))
@@ -172,59 +179,6 @@ func (r *run) phase(ctx context.Context, name, doing string, do func(context.Con
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	return nil
-}
-
-func (r *run) prepare(ctx context.Context) (err error) {
-	r.spec = cluster.Spec{Scenario: r.scenario, Own: r.Own, APIServerPort: r.APIServerPort}
-	if r.spec.Engine, err = engine.Detect(ctx); err != nil {
-		return err
-	}
-	swept, err := cluster.Sweep(ctx, r.spec.Engine)
-	for _, name := range swept {
-		r.Progress.Note("deleted " + name + ", which an earlier run left")
-	}
-	if err != nil { // That is no reason not to run.
-		r.Progress.Note(err.Error())
-	}
-	if err := errors.Join(machine.CheckSpace(r.spec.Engine, len(r.scenario.Cluster.Nodes)), machine.CheckPort(ctx, r.APIServerPort)); err != nil {
-		return err
-	}
-	for _, own := range r.Own {
-		if err := own.Check(ctx, r.spec.Engine); err != nil {
-			return err
-		}
-	}
-	builds, building := errgroup.WithContext(ctx)
-	builds.Go(func() (err error) {
-		r.spec.Image, err = supply.EnsureNodeImage(building, r.spec.Engine, r.NodeImage, r.Kubernetes, r.Progress.Note)
-		return err
-	})
-	builds.Go(func() (err error) {
-		r.spec.Programs, err = supply.BuildPrograms(building, r.spec.Engine.Architecture, r.Progress.Note)
-		return err
-	})
-	if err := builds.Wait(); err != nil {
-		return err
-	}
-	r.cluster, err = cluster.Reserve(r.spec)
-	return err
-}
-
-func (r *run) describeCluster() string {
-	doing := fmt.Sprintf("%d kind nodes", len(r.scenario.Cluster.Nodes))
-	if len(r.scenario.Cluster.Nodes) == 1 {
-		doing = "1 kind node"
-	}
-	if r.scenario.Cluster.CloudProvider != scenario.None {
-		doing += " with --cloud-provider=external"
-	}
-	return doing + ", and a simulated cloud"
-}
-
-func (r *run) boot(ctx context.Context) error {
-	err := r.cluster.Boot(ctx)
-	r.checker = check.Checker{Client: r.cluster.Client, CloudState: r.cluster.CloudState}
-	return err
 }
 
 func (r *run) exercise(ctx context.Context) error {

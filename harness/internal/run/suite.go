@@ -16,7 +16,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/scenario"
 )
 
-// Suite is several scenarios, each on a cluster of its own.
+// Suite is several scenarios. Those of one shape hand their clusters on.
 type Suite struct {
 	Scenarios []*scenario.Scenario
 	// Parallel is how many run at a time.
@@ -32,6 +32,10 @@ func (s Suite) Run(ctx context.Context, options Options) ([]Result, error) {
 	var trouble error
 	var running errgroup.Group
 	running.SetLimit(max(1, s.Parallel))
+	var clusters *pool
+	if !options.Fresh && !options.Keep && options.APIServerPort == 0 {
+		clusters = newPool(s.Scenarios, max(1, s.Parallel))
+	}
 	results := make([]Result, len(s.Scenarios))
 	for i, next := range s.Scenarios {
 		running.Go(func() error {
@@ -43,7 +47,9 @@ func (s Suite) Run(ctx context.Context, options Options) ([]Result, error) {
 			options := options
 			options.Progress = s.Announce(next)
 			mu.Unlock()
-			result, err := Scenario(ctx, next, options)
+			r := newRun(next, options)
+			r.pool = clusters
+			result, err := r.carryOut(ctx)
 			mu.Lock()
 			if results[i], trouble = result, cmp.Or(trouble, err); err == nil {
 				s.Finished(result)
@@ -52,7 +58,7 @@ func (s Suite) Run(ctx context.Context, options Options) ([]Result, error) {
 		})
 	}
 	_ = running.Wait() // Each error is in trouble.
-	return slices.DeleteFunc(results, func(result Result) bool { return result.Name == "" }), trouble
+	return slices.DeleteFunc(results, func(result Result) bool { return result.Name == "" }), errors.Join(trouble, clusters.drain(ctx))
 }
 
 // Shard is one of several equal parts of a suite, and the value of a flag. The zero value is all of it.

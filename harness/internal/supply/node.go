@@ -27,6 +27,8 @@ const (
 // NodeImage is an image that the engine holds.
 type NodeImage struct {
 	Name string
+	// ID changes with the content, which a name need not.
+	ID string
 	// EtcdTag is set where the image's etcd is not the one that kubeadm expects.
 	EtcdTag string
 }
@@ -57,8 +59,8 @@ func EnsureNodeImage(ctx context.Context, e engine.Engine, choice string, versio
 	if err != nil {
 		return NodeImage{}, err
 	}
-	etcdTag, err := e.ImageLabel(ctx, name, etcdLabel)
-	return NodeImage{Name: name, EtcdTag: etcdTag}, err
+	id, etcdTag, err := e.InspectImage(ctx, name, etcdLabel)
+	return NodeImage{Name: name, ID: id, EtcdTag: etcdTag}, err
 }
 
 func ensurePulled(ctx context.Context, e engine.Engine, image string, note func(string)) error {

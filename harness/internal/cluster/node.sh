@@ -1,0 +1,111 @@
+# shellcheck shell=bash
+# What saving, restoring and resetting a cluster do on a node. The caller appends a call of one function.
+cd / || exit
+export LC_ALL=C
+notes=/run/ccm-repro
+control_plane='^(etcd|kube-(apiserver|controller-manager|scheduler))'
+
+stop_containers() { crictl ps --quiet --name "$1" | xargs --no-run-if-empty crictl stop --timeout "$2"; }
+
+# Rules that are left would pass for those of the next kube-proxy.
+drop_rules() { iptables-save | { grep -vE 'KUBE-|CNI-' || true; } | iptables-restore; }
+
+# Saving
+
+# Leaves the API server and etcd alone at work, so that nothing makes again what is deleted.
+halt() {
+  systemctl stop kubelet
+  stop_containers '^kube-(controller-manager|scheduler|proxy)$' 0
+}
+
+take_etcd() {
+  # Stopped gently, the API server takes its address out of the 'kubernetes' Service.
+  stop_containers '^kube-apiserver$' 30 >&2
+  stop_containers '^etcd$' 30 >&2
+  # etcd reserves 64 MB for each file of its log, which is nearly empty.
+  rm -f var/lib/etcd/member/wal/*.tmp
+  cp --archive --parents --sparse=always var/lib/etcd var/cache
+  tar --create --sparse --remove-files --directory var/cache var
+}
+
+take_files() {
+  tar --create etc/kubernetes var/lib/kubelet/{*.yaml,*.env,pki}
+  crictl rmp --all --force >&2
+  rm -rf var/lib/etcd var/log/pods/* var/log/containers/*
+  drop_rules
+}
+
+# Restoring
+
+plant() { tar --extract --ignore-zeros; }
+
+# A client that is refused backs off, for longer each time. So the others start once the API server's port is open.
+start_control_plane() {
+  mv etc/kubernetes/manifests/kube-{controller-manager,scheduler}.yaml run
+  systemctl start kubelet
+  until grep -q ':192B 0*:0000 0A' proc/net/tcp*; do sleep 0.05; done # 6443, listening
+  mv run/kube-{controller-manager,scheduler}.yaml etc/kubernetes/manifests
+  systemctl restart kubelet
+}
+
+# Resetting
+
+# Left out are what the node's own programs keep changing, and the simulated cloud, which starts anew.
+files() {
+  find / /var /tmp /run -xdev -regextype posix-extended \
+    -regex '/var/(log|lib/(containerd|etcd|kubelet/(pods|[^/]*(_state|plugins|pod-resources|checkpoint)[^/]*)))|/opt/cloud|/etc/resolv.conf|/run/(containerd|systemd|log|netns|mount|ccm-repro|xtables.lock)' -prune \
+    -o -type d -printf '%p\t%m %U\n' -o -printf '%p\t%m %U %s %C@\n' | sort -u
+}
+
+images() { ctr --namespace k8s.io images list --quiet | sort; }
+
+settings() {
+  ip -4 -oneline address | cut -d '\' -f 1
+  ip -4 route
+  ip -4 rule
+  ip -oneline link | cut -d ' ' -f 2,4,5
+  tc qdisc | cut -d ' ' -f 2,5
+  iptables-save | grep -vE '^[#*]|^COMMIT|KUBE-|CNI-| ACCEPT \['
+  nft list tables | grep -vE ' ip6? (filter|nat|mangle|raw|kube-proxy)$'
+  sysctl --all --pattern '^net\.ipv4\.(ip_|tcp_|conf\.all)' 2>/dev/null
+  findmnt --raw --noheadings --output TARGET | grep -vE '^/(run/containerd|var/lib/kubelet/pods)/'
+  systemctl list-units --type=service,timer --state=running,waiting --plain --no-legend | cut -d ' ' -f 1 | grep -v '^kubelet'
+  find /run/systemd/system -type f
+  return 0
+}
+
+programs() { ps -e -o comm= | sort -u; }
+
+remember() {
+  mkdir -p $notes
+  for aspect in files images programs; do $aspect >$notes/$aspect; done
+  (set +e; settings) >$notes/settings
+}
+
+stop_pods() {
+  systemctl stop kubelet
+  crictl pods --output json |
+    jq --raw-output --arg kept "$control_plane" '.items[] | select(.annotations["kubernetes.io/config.source"] != "file" or (.metadata.name | test($kept) | not)) | .id' |
+    xargs --no-run-if-empty crictl rmp --force
+}
+
+# Removes what was added, and fails on any other difference from what was remembered.
+return_to_remembered() {
+  findmnt --raw --noheadings --output TARGET | { grep '^/var/lib/kubelet/pods/' || true; } | xargs --no-run-if-empty umount
+  # A pod from the API has a UID with dashes, and a static one does not.
+  rm -rf var/lib/kubelet/pods/*-* var/log/pods/*_*-*-*-*-????????????
+  find var/log/containers -xtype l -delete
+  drop_rules
+  conntrack --flush 2>/dev/null
+  grep '^net.ipv4.ip_forward =' $notes/settings | sysctl --quiet --load - # The pod network turns it on.
+  ip route flush root 10.244.0.0/16
+  images | comm -13 $notes/images - | xargs --no-run-if-empty ctr --namespace k8s.io images remove >/dev/null
+  files | cut -f 1 | sort | comm -13 <(cut -f 1 $notes/files | sort) - | xargs --no-run-if-empty --delimiter '\n' rm -rf --one-file-system
+  {
+    files | diff $notes/files - || true
+    images | diff $notes/images - || true
+    (set +e; settings) | diff $notes/settings - || true
+    programs | comm -13 $notes/programs - | grep -vxE 'comm|grep|sed|sort|ps' | sed 's/^/> the program /' || true
+  } >$notes/differences
+  ! grep --max-count 1 '^[<>]' $notes/differences >&2
+}
