@@ -31,7 +31,7 @@ faults:
           of: Deployment kube-system/harvester-cloud-provider
           reason: FailedMount
           contains: "hostPath type check failed: /etc/kubernetes/cloud-config is not a file"
-      - pod: {of: Job kube-system/helm-install-harvester-cloud-provider, path: "{.status.phase}", matches: Succeeded}
+      - pod: {of: Job kube-system/helm-install-harvester-cloud-provider, path: "{.status.containerStatuses[0].state.terminated.reason}", matches: Completed}
       - taintedNodes: 1
       - pendingPods: 11
     inputs:

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+	"sigs.k8s.io/kind/pkg/apis/config/v1alpha4"
 	"sigs.k8s.io/kind/pkg/cluster"
 	"sigs.k8s.io/kind/pkg/cluster/nodes"
 
@@ -59,14 +60,16 @@ func together(ctx context.Context, steps ...func(context.Context) error) error {
 	return group.Wait()
 }
 
-func (c *Cluster) createWithKubeadm(ctx context.Context) error { return c.create(ctx) }
+func (c *Cluster) createWithKubeadm(ctx context.Context) error {
+	return c.create(ctx, kindConfig(c.spec))
+}
 
 // kind takes no context. To stop it, its nodes are deleted under it until it gives up.
-func (c *Cluster) create(ctx context.Context, options ...cluster.CreateOption) error {
+func (c *Cluster) create(ctx context.Context, config *v1alpha4.Cluster, options ...cluster.CreateOption) error {
 	c.halfCreated = true
 	done := make(chan error, 1)
 	go func() {
-		done <- c.kind.Create(c.Name(), append(options, cluster.CreateWithV1Alpha4Config(kindConfig(c.spec)),
+		done <- c.kind.Create(c.Name(), append(options, cluster.CreateWithV1Alpha4Config(config),
 			cluster.CreateWithKubeconfigPath(c.Kubeconfig()), cluster.CreateWithRetain(true))...)
 	}()
 	select {

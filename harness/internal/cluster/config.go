@@ -20,6 +20,23 @@ func (s Spec) KindConfig() ([]byte, error) {
 	return json.Marshal(config)
 }
 
+// shape keeps of a scenario what a seed depends on: the roles of its nodes. Kubelet flags are set at each start.
+func shape(s *scenario.Scenario) *scenario.Scenario {
+	bare := &scenario.Scenario{Cluster: scenario.Cluster{CloudProvider: scenario.None}}
+	for _, node := range s.Cluster.Nodes {
+		bare.Cluster.Nodes = append(bare.Cluster.Nodes, scenario.Node{Role: node.Role})
+	}
+	return bare
+}
+
+// seedConfig is that of a cluster from which a seed is taken, or into which one is put.
+func seedConfig(spec Spec) *v1alpha4.Cluster {
+	spec.Scenario = shape(spec.Scenario)
+	config := kindConfig(spec)
+	config.KubeadmConfigPatches = append(config.KubeadmConfigPatches, encode(restartPatch())...)
+	return config
+}
+
 func kindConfig(spec Spec) *v1alpha4.Cluster {
 	config := &v1alpha4.Cluster{
 		// kind's own CNI tolerates every taint and bypasses kube-proxy, which would hide deadlocks.
@@ -46,14 +63,12 @@ func kindConfig(spec Spec) *v1alpha4.Cluster {
 func clusterPatch(spec Spec) patch {
 	// With one control plane an election only costs time, and on a busy machine it can be lost.
 	noElection := patch{"extraArgs": patch{"leader-elect": "false"}}
-	// The default limit on requests is for a shared API server, and costs seconds when all controllers start at once.
-	controllers := patch{"extraArgs": patch{"leader-elect": "false", "kube-api-qps": "1000", "kube-api-burst": "1000"}}
-	// Nothing in these clusters has to survive a power cut, and etcd's one member need not wait for other votes.
-	etcd := patch{"extraArgs": patch{"unsafe-no-fsync": "true", "heartbeat-interval": "20", "election-timeout": "100"}}
+	// Nothing in these clusters has to survive a power cut.
+	etcd := patch{"extraArgs": patch{"unsafe-no-fsync": "true"}}
 	if spec.Image.EtcdTag != "" {
 		etcd["imageTag"] = spec.Image.EtcdTag
 	}
-	return patch{"kind": "ClusterConfiguration", "controllerManager": controllers, "scheduler": noElection, "etcd": patch{"local": etcd}}
+	return patch{"kind": "ClusterConfiguration", "controllerManager": noElection, "scheduler": noElection, "etcd": patch{"local": etcd}}
 }
 
 // A nil value removes an argument that kind would pass.

@@ -10,6 +10,10 @@ stop_containers() { crictl ps --quiet --name "$1" | xargs --no-run-if-empty cric
 # Rules that are left would pass for those of the next kube-proxy.
 drop_rules() { iptables-save | { grep -vE 'KUBE-|CNI-' || true; } | iptables-restore; }
 
+flags_file=var/lib/kubelet/kubeadm-flags.env
+read_flags() { cut -d '"' -f 2 $flags_file; }
+write_flags() { printf 'KUBELET_KUBEADM_ARGS="%s"\n' "$(cat)" >$flags_file; }
+
 # Saving
 
 # Leaves the API server and etcd alone at work, so that nothing makes again what is deleted.
@@ -29,7 +33,7 @@ take_etcd() {
 }
 
 take_files() {
-  tar --create etc/kubernetes var/lib/kubelet/{*.yaml,*.env,pki}
+  tar --create etc/kubernetes var/lib/kubelet/{*.yaml,pki}
   crictl rmp --all --force >&2
   rm -rf var/lib/etcd var/log/pods/* var/log/containers/*
   drop_rules
@@ -43,7 +47,7 @@ plant() { tar --extract --ignore-zeros; }
 start_control_plane() {
   mv etc/kubernetes/manifests/kube-{controller-manager,scheduler}.yaml run
   systemctl start kubelet
-  until grep -q ':192B 0*:0000 0A' proc/net/tcp*; do sleep 0.05; done # 6443, listening
+  until { : </dev/tcp/127.0.0.1/6443; } 2>/dev/null; do sleep 0.05; done
   mv run/kube-{controller-manager,scheduler}.yaml etc/kubernetes/manifests
   systemctl restart kubelet
 }
@@ -53,7 +57,7 @@ start_control_plane() {
 # Left out are what the node's own programs keep changing, and the simulated cloud, which starts anew.
 files() {
   find / /var /tmp /run -xdev -regextype posix-extended \
-    -regex '/var/(log|lib/(containerd|etcd|kubelet/(pods|[^/]*(_state|plugins|pod-resources|checkpoint)[^/]*)))|/opt/cloud|/etc/resolv.conf|/run/(containerd|systemd|log|netns|mount|ccm-repro|xtables.lock)' -prune \
+    -regex '/var/(log|lib/(containerd|etcd|kubelet/(pods|kubeadm-flags.env|[^/]*(_state|plugins|pod-resources|checkpoint)[^/]*)))|/opt/cloud|/etc/resolv.conf|/run/(containerd|systemd|log|netns|mount|ccm-repro|xtables.lock)' -prune \
     -o -type d -printf '%p\t%m %U\n' -o -printf '%p\t%m %U %s %C@\n' | sort -u
 }
 

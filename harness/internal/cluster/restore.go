@@ -6,19 +6,15 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"slices"
 	"strings"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/kind/pkg/cluster"
 	kindversion "sigs.k8s.io/kind/pkg/cmd/kind/version"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/cache"
-	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
 	"github.com/ccm-repro/ccm-repro/harness/internal/scenario"
 	"github.com/ccm-repro/ccm-repro/harness/internal/seed"
 )
@@ -32,7 +28,7 @@ const (
 // seedKey digests all that kubeadm's work depends on. The month is in it because certificates expire.
 func seedKey(spec Spec, now time.Time) (string, error) {
 	spec.APIServerPort = 0
-	config, err := json.Marshal(kindConfig(spec))
+	config, err := json.Marshal(seedConfig(spec))
 	if err != nil {
 		return "", err
 	}
@@ -52,7 +48,7 @@ func (c *Cluster) bootFromSeed(ctx context.Context, note func(string)) error {
 	waiting := func() { note("waiting for another run to save a control plane of this shape") }
 	folder, err := cache.Entry(ctx, seedsFolder, key, waiting, func(folder string) error {
 		note("running kubeadm, and saving its control plane for later clusters of this shape")
-		if err := sequence(ctx, c.createWithKubeadm, c.findNodes, c.connect, c.hastenDNS); err != nil {
+		if err := sequence(ctx, c.createForSeed, c.findNodes, c.connect, c.hastenDNS); err != nil {
 			return plainError{err}
 		}
 		saved, err := c.save(ctx)
@@ -84,8 +80,10 @@ type plainError struct{ error }
 
 func (e plainError) Unwrap() error { return e.error }
 
+func (c *Cluster) createForSeed(ctx context.Context) error { return c.create(ctx, seedConfig(c.spec)) }
+
 func (c *Cluster) createBare(ctx context.Context) error {
-	return c.create(ctx, cluster.CreateWithStopBeforeSettingUpKubernetes(true))
+	return c.create(ctx, seedConfig(c.spec), cluster.CreateWithStopBeforeSettingUpKubernetes(true))
 }
 
 func (c *Cluster) identity() seed.Identity {
@@ -116,70 +114,4 @@ func (c *Cluster) plant(ctx context.Context) error {
 		_, err := c.onNode(ctx, name, "plant", bytes.NewReader(archives))
 		return err
 	})
-}
-
-func (c *Cluster) startControlPlane(ctx context.Context) error {
-	_, err := c.onNode(ctx, scenario.NodeName(0), "start_control_plane", nil)
-	return err
-}
-
-func (c *Cluster) exportKubeconfig(context.Context) error {
-	return withOutput(c.kind.ExportKubeConfig(c.Name(), c.Kubeconfig(), false))
-}
-
-func (c *Cluster) createObjects(ctx context.Context) error {
-	err := kube.Await(ctx, "the API server", func(ctx context.Context) error {
-		_, err := c.Typed.CoreV1().Namespaces().Get(ctx, metav1.NamespaceSystem, metav1.GetOptions{})
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	return c.Apply(ctx, []byte(c.seed.Objects))
-}
-
-// register has each kubelet register its node, taint and all, and then marks it as kubeadm did.
-func (c *Cluster) register(ctx context.Context) error {
-	return c.eachNode(ctx, func(ctx context.Context, name string, _ scenario.Node) error {
-		was := slices.IndexFunc(c.seed.Nodes, func(node corev1.Node) bool { return node.Name == name })
-		if was < 0 {
-			return fmt.Errorf("it has no node %s", name)
-		}
-		if _, err := c.Shell(ctx, name, "systemctl start kubelet"); err != nil {
-			return err
-		}
-		return kube.Await(ctx, name+" to register", func(ctx context.Context) error {
-			return c.editNode(ctx, name, func(node *corev1.Node) { markAs(&c.seed.Nodes[was], node) })
-		})
-	})
-}
-
-// awaitControllers waits until the DaemonSets have adopted their pods, which would otherwise pass for workloads of their own.
-func (c *Cluster) awaitControllers(ctx context.Context) error {
-	return kube.Await(ctx, "the controller manager", func(ctx context.Context) error {
-		pods, err := c.Typed.CoreV1().Pods("").List(ctx, metav1.ListOptions{})
-		if err != nil {
-			return err
-		}
-		if i := slices.IndexFunc(pods.Items, func(pod corev1.Pod) bool { return len(pod.OwnerReferences) == 0 }); i >= 0 {
-			return fmt.Errorf("pod %s has no owner", pods.Items[i].Name)
-		}
-		return nil
-	})
-}
-
-// markAs copies what kubeadm puts on a node, and nothing that the kubelet or a controller does.
-func markAs(was, node *corev1.Node) {
-	maps.Copy(node.Labels, filtered(was.Labels, func(key string) bool { return key == controlPlaneRole || key == corev1.LabelNodeExcludeBalancers }))
-	maps.Copy(node.Annotations, filtered(was.Annotations, func(key string) bool { return strings.HasPrefix(key, "kubeadm.") }))
-	isRole := func(taint corev1.Taint) bool { return taint.Key == controlPlaneRole }
-	if i := slices.IndexFunc(was.Spec.Taints, isRole); i >= 0 && !slices.ContainsFunc(node.Spec.Taints, isRole) {
-		node.Spec.Taints = append(node.Spec.Taints, was.Spec.Taints[i])
-	}
-}
-
-func filtered(all map[string]string, keep func(key string) bool) map[string]string {
-	kept := maps.Clone(all)
-	maps.DeleteFunc(kept, func(key, _ string) bool { return !keep(key) })
-	return kept
 }

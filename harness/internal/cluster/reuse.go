@@ -13,14 +13,12 @@ import (
 // resetTimeout is about what a new cluster would take on a busy machine.
 const resetTimeout = 45 * time.Second
 
-// SameShape reports whether two scenarios need the same nodes and kubelet flags.
-func SameShape(a, b *scenario.Scenario) bool {
-	return reflect.DeepEqual(kindConfig(Spec{Scenario: a}), kindConfig(Spec{Scenario: b}))
-}
+// SameShape reports whether one scenario's cluster can be reused for another.
+func SameShape(a, b *scenario.Scenario) bool { return reflect.DeepEqual(shape(a), shape(b)) }
 
-// Adopt sets a cluster that has nothing installed up for another scenario of the same shape.
+// Adopt sets a cluster that has nothing installed up for another scenario with the same nodes and kubelet flags.
 func (c *Cluster) Adopt(ctx context.Context, next *scenario.Scenario) error {
-	if !SameShape(next, c.spec.Scenario) {
+	if !reflect.DeepEqual(kindConfig(Spec{Scenario: next}), kindConfig(Spec{Scenario: c.spec.Scenario})) {
 		return fmt.Errorf("%s needs other nodes or kubelet flags than this cluster has; boot one for it", next.Name)
 	}
 	c.spec.Scenario = next
@@ -66,7 +64,7 @@ func (c *Cluster) Reuse(ctx context.Context, next *scenario.Scenario) error {
 		return together(ctx,
 			func(ctx context.Context) error { return sequence(ctx, c.startCloud, c.pushImages) },
 			func(ctx context.Context) error {
-				return sequence(ctx, c.createObjects, c.register, c.awaitServices, c.awaitControllers)
+				return sequence(ctx, c.createObjects, c.register, c.checkKubelets, c.awaitServices, c.awaitControllers)
 			})
 	}, c.furnishNodes)
 }

@@ -28,7 +28,7 @@ func (c *Cluster) save(ctx context.Context) (s seed.Seed, err error) {
 	if err != nil {
 		return s, err
 	}
-	s = seed.Seed{Identity: c.identity(), Nodes: nodes.Items, Files: map[string][]byte{}}
+	s = seed.Seed{Identity: c.identity(), Nodes: nodes.Items, Files: map[string][]byte{}, KubeletFlags: map[string][]string{}}
 	if err := c.onEachNode(ctx, "halt"); err != nil {
 		return s, err
 	}
@@ -46,6 +46,11 @@ func (c *Cluster) save(ctx context.Context) (s seed.Seed, err error) {
 		return s, err
 	}
 	for name := range c.nodes {
+		flags, err := c.onNode(ctx, name, "read_flags", nil)
+		if err != nil {
+			return s, err
+		}
+		s.KubeletFlags[name] = strings.Fields(string(flags))
 		if s.Files[name], err = c.onNode(ctx, name, "take_files", nil); err != nil {
 			return s, err
 		}

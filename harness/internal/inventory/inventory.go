@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"sync"
 
@@ -133,18 +134,23 @@ func version(meta metav1.ObjectMeta) string {
 // Nothing may be running that would have to act on a finalizer.
 func (s Store) ReturnTo(ctx context.Context, wanted Inventory) error {
 	return kube.Await(ctx, "the API server to hold nothing more", func(ctx context.Context) error {
-		now, err := s.Take(ctx)
-		if err != nil {
-			return err
+		// Each pass that deletes less than the one before is followed by another at once.
+		for before := math.MaxInt; ; {
+			now, err := s.Take(ctx)
+			if err != nil {
+				return err
+			}
+			extras, err := wanted.Extras(now)
+			if err != nil {
+				return kube.Final(err)
+			} else if len(extras) == 0 {
+				return nil
+			}
+			if err := s.deleteAll(ctx, extras); err != nil || len(extras) >= before {
+				return errors.Join(fmt.Errorf("%s is left", slices.Collect(maps.Keys(extras))[0]), err)
+			}
+			before = len(extras)
 		}
-		extras, err := wanted.Extras(now)
-		if err != nil {
-			return kube.Final(err)
-		}
-		for key := range extras {
-			return errors.Join(fmt.Errorf("%s is left", key), s.deleteAll(ctx, extras))
-		}
-		return nil
 	})
 }
 

@@ -30,6 +30,8 @@ type Seed struct {
 	Identity
 	// Files has a tar archive of each node's configuration and keys.
 	Files map[string][]byte
+	// KubeletFlags are those that kubeadm gave each node.
+	KubeletFlags map[string][]string
 	// Etcd is a tar archive of etcd's data, which no longer has Nodes or Objects.
 	Etcd []byte
 	// Nodes are as kubeadm marked them.
@@ -64,8 +66,10 @@ func (s Seed) For(next Identity) (Seed, error) {
 	for node, address := range s.Addresses {
 		r.addresses[address] = next.Addresses[node]
 	}
-	fitted := Seed{Identity: next, Files: map[string][]byte{}, Etcd: s.Etcd, Nodes: s.Nodes, ConfigMaps: s.ConfigMaps, Objects: r.text(s.Objects)}
+	fitted := Seed{Identity: next, Files: map[string][]byte{}, KubeletFlags: map[string][]string{},
+		Etcd: s.Etcd, Nodes: s.Nodes, ConfigMaps: s.ConfigMaps, Objects: r.text(s.Objects)}
 	for node := range next.Addresses {
+		fitted.KubeletFlags[node] = strings.Fields(r.text(strings.Join(s.KubeletFlags[node], " ")))
 		var err error
 		if fitted.Files[node], err = r.archive(s.Files[node]); err != nil {
 			return Seed{}, fmt.Errorf("the files of %s: %w", node, err)
