@@ -63,7 +63,7 @@ func (s *suite) run(cmd *cobra.Command, scenarios []*scenario.Scenario) error {
 	}
 	var failures []string
 	results, trouble := run.Suite{
-		Scenarios: scenarios, Parallel: s.parallel,
+		Scenarios: scenarios, Parallel: s.parallel, Shuffled: cmd.Flags().Changed("shuffle"),
 		Announce: func(next *scenario.Scenario) run.Progress {
 			progress := report.NewProgress(cmd.ErrOrStderr(), next)
 			if s.parallel > 1 {

@@ -1,7 +1,8 @@
 //go:build linux
 
 // Command cni is a minimal pod network. On each node it writes a CNI file for the node's pod range,
-// which makes the node Ready, and keeps a route to every other node's range.
+// which makes the node Ready, and keeps a route to every other node's range. It maps no host ports,
+// since that plugin runs iptables a dozen times for each pod that stops.
 package main
 
 import (
@@ -28,8 +29,7 @@ import (
 const (
 	configFile = "/etc/cni/net.d/10-pod-network.conflist"
 	config     = `{"cniVersion": "0.4.0", "name": "pod-network", "plugins": [
-  {"type": "ptp", "mtu": %d, "ipam": {"type": "host-local", "subnet": %q, "routes": [{"dst": "0.0.0.0/0"}]}},
-  {"type": "portmap", "capabilities": {"portMappings": true}}
+  {"type": "ptp", "mtu": %d, "ipam": {"type": "host-local", "subnet": %q, "routes": [{"dst": "0.0.0.0/0"}]}}
 ]}
 `
 	retryPeriod = 10 * time.Second

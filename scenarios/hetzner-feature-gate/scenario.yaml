@@ -3,7 +3,7 @@ summary: A newer CCM exits on a removed feature gate, and the installer times ou
 source: https://github.com/kube-hetzner/terraform-hcloud-kube-hetzner/issues/311
 differences:
   - The node runs kubeadm, not k3s.
-  - The installer waits 5 s, not 180 s.
+  - The installer waits 3 s, not 180 s.
   - The older stand-in accepts the gate, which changes nothing in it.
 
 cloud:
@@ -20,7 +20,7 @@ install:
   - apply: workloads.yaml
 
 installer:
-  run: kubectl -n system-upgrade wait --for=condition=available --timeout=5s deployment/system-upgrade-controller
+  run: kubectl -n system-upgrade wait --for=condition=available --timeout=3s deployment/system-upgrade-controller
   prints: timed out waiting for the condition on deployments/system-upgrade-controller
   awaits: Deployment system-upgrade/system-upgrade-controller
 

@@ -5,7 +5,7 @@ hypothesis: true
 differences:
   - The report never found its cause. Here Cilium is told to use a network device that the nodes lack.
   - The nodes run kubeadm, not k3s, and Cilium is a stand-in.
-  - The installer waits 5 s, not 360 s.
+  - The installer waits 3 s, not 360 s.
 
 cluster:
   cni: none
@@ -30,7 +30,7 @@ install:
   - apply: workloads.yaml
 
 installer:
-  run: kubectl -n system-upgrade wait --for=condition=available --timeout=5s deployment/system-upgrade-controller
+  run: kubectl -n system-upgrade wait --for=condition=available --timeout=3s deployment/system-upgrade-controller
   prints: timed out waiting for the condition on deployments/system-upgrade-controller
   awaits: Deployment system-upgrade/system-upgrade-controller
 

@@ -18,6 +18,7 @@ images:
 install:
   - apply: cluster-api.yaml
   - apply: controller.yaml
+  - apply: machines.yaml
 
 installer:
   # Like the deployer, it makes sure that the objects exist and never looks at the pod's state.

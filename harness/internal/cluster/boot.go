@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"golang.org/x/sync/errgroup"
 	"sigs.k8s.io/kind/pkg/apis/config/v1alpha4"
 	"sigs.k8s.io/kind/pkg/cluster"
@@ -107,7 +108,7 @@ func (c *Cluster) findNodes(ctx context.Context) error {
 	if err != nil {
 		return withOutput(err)
 	}
-	c.nodes, c.addresses = map[string]nodes.Node{}, map[string]string{}
+	c.nodes, c.addresses, c.uploaded = map[string]nodes.Node{}, map[string]string{}, map[v1.Hash]bool{}
 	for i, name := range c.spec.Scenario.Cluster.NodeNames() {
 		container := containerName(c.Name(), i)
 		found := slices.IndexFunc(listed, func(node nodes.Node) bool { return node.String() == container })

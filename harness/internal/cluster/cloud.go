@@ -53,7 +53,11 @@ systemd-run --collect --unit=cloud /opt/cloud/cloud --config=/opt/cloud/config.j
 
 // CloudState returns the cloud's instances and load balancers, as JSON.
 func (c *Cluster) CloudState(ctx context.Context) ([]byte, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://"+c.control+"/state", nil)
+	return c.ask(ctx, http.MethodGet, "/state", nil)
+}
+
+func (c *Cluster) ask(ctx context.Context, method, path string, body io.Reader) ([]byte, error) {
+	request, err := http.NewRequestWithContext(ctx, method, "http://"+c.control+path, body)
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +66,7 @@ func (c *Cluster) CloudState(ctx context.Context) ([]byte, error) {
 		return nil, err
 	}
 	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
+	if response.StatusCode >= http.StatusMultipleChoices {
 		return nil, fmt.Errorf("the simulated cloud answers %s", response.Status)
 	}
 	return io.ReadAll(response.Body)

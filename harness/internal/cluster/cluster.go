@@ -6,6 +6,7 @@ import (
 	"errors"
 	"strings"
 
+	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"sigs.k8s.io/kind/pkg/cluster"
 	"sigs.k8s.io/kind/pkg/cluster/nodes"
 	kindexec "sigs.k8s.io/kind/pkg/exec"
@@ -45,6 +46,7 @@ type Cluster struct {
 	addresses   map[string]string     // IPv4, by Kubernetes name
 	served      []scenario.Image      // besides the scenario's
 	control     string                // host and port of the registry and the cloud's state
+	uploaded    map[v1.Hash]bool      // layers that the registry has
 	halfCreated bool
 
 	seed     seed.Seed // that it started from

@@ -3,6 +3,7 @@ package cluster
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"slices"
 
 	"github.com/google/go-containerregistry/pkg/name"
@@ -17,6 +18,17 @@ import (
 
 // Registry is the host and port, on this machine, of the registry that the nodes pull from.
 func (c *Cluster) Registry() string { return c.control }
+
+// digestStandIns does the slow part of pushImages that needs no node.
+func (c *Cluster) digestStandIns(context.Context) error {
+	standIns, err := c.spec.StandIns()
+	for _, image := range standIns {
+		if _, err := image.Digest(); err != nil {
+			return err
+		}
+	}
+	return err
+}
 
 // pushImages serves each stand-in as an index, so that containerd itself refuses another architecture.
 func (c *Cluster) pushImages(ctx context.Context) error {
@@ -36,11 +48,41 @@ func (c *Cluster) pushImages(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+		if err := c.uploadLayers(ctx, target, standIns[served.Name]); err != nil {
+			return fmt.Errorf("serving the stand-ins: %w", err)
+		}
 		platform := c.spec.platformOf(served)
 		indexes[target] = mutate.AppendManifests(empty.Index, mutate.IndexAddendum{Add: standIns[served.Name], Descriptor: v1.Descriptor{Platform: &platform}})
 	}
 	if err := remote.MultiWrite(indexes, remote.WithContext(ctx)); err != nil {
 		return fmt.Errorf("serving the stand-ins: %w", err)
+	}
+	return nil
+}
+
+// uploadLayers sends each layer in one request, which the registry streams to its disk. The
+// library would send it in two, and have the registry hold it in memory between them.
+func (c *Cluster) uploadLayers(ctx context.Context, target name.Tag, image v1.Image) error {
+	layers, err := image.Layers()
+	if err != nil {
+		return err
+	}
+	for _, layer := range layers {
+		digest, err := layer.Digest()
+		if err != nil {
+			return err
+		}
+		if c.uploaded[digest] {
+			continue
+		}
+		content, err := layer.Compressed()
+		if err != nil {
+			return err
+		}
+		if _, err := c.ask(ctx, http.MethodPost, "/v2/"+target.RepositoryStr()+"/blobs/uploads/?digest="+digest.String(), content); err != nil {
+			return err
+		}
+		c.uploaded[digest] = true
 	}
 	return nil
 }
@@ -86,7 +128,7 @@ func (c *Cluster) unpackPrograms(ctx context.Context) error {
 		if err := c.push(ctx, served, image); err != nil {
 			return err
 		}
-		script += "crictl pull " + served.Name + "\n"
+		script += "crictl --timeout 1m pull " + served.Name + "\n"
 	}
 	_, err := c.Shell(ctx, scenario.NodeName(0), script)
 	return err

@@ -5,7 +5,10 @@ export LC_ALL=C
 notes=/run/ccm-repro
 control_plane='^(etcd|kube-(apiserver|controller-manager|scheduler))'
 
-stop_containers() { crictl ps --quiet --name "$1" | xargs --no-run-if-empty crictl stop --timeout "$2"; }
+# Its own limit is two seconds.
+crictl() { command crictl --timeout 1m "$@"; }
+
+stop_containers() { crictl ps --quiet --name "$1" | xargs --no-run-if-empty crictl --timeout 1m stop --timeout "$2"; }
 
 # Rules that are left would pass for those of the next kube-proxy.
 drop_rules() { iptables-save | { grep -vE 'KUBE-|CNI-' || true; } | iptables-restore; }
@@ -33,7 +36,13 @@ take_etcd() {
 }
 
 take_files() {
-  tar --create etc/kubernetes var/lib/kubelet/{*.yaml,pki}
+  # Collecting garbage less often trades some memory for time, most of all in a program's first seconds.
+  find etc/kubernetes/manifests -type f | while read -r manifest; do
+    KUBECONFIG=/dev/null kubectl set env --local --filename "$manifest" --output yaml GOGC=400 >run/manifest
+    cat run/manifest >"$manifest"
+  done
+  echo GOGC=400 >>etc/default/kubelet
+  tar --create etc/kubernetes etc/default/kubelet var/lib/kubelet/{*.yaml,pki}
   crictl rmp --all --force >&2
   rm -rf var/lib/etcd var/log/pods/* var/log/containers/*
   drop_rules
@@ -90,7 +99,7 @@ stop_pods() {
   systemctl stop kubelet
   crictl pods --output json |
     jq --raw-output --arg kept "$control_plane" '.items[] | select(.annotations["kubernetes.io/config.source"] != "file" or (.metadata.name | test($kept) | not)) | .id' |
-    xargs --no-run-if-empty crictl rmp --force
+    xargs --no-run-if-empty crictl --timeout 1m rmp --force
 }
 
 # Removes what was added, and fails on any other difference from what was remembered.

@@ -62,7 +62,7 @@ func (c *Cluster) bootFromSeed(ctx context.Context, note func(string)) error {
 	}
 	saved, err := seed.Read(folder)
 	if err == nil && c.nodes == nil {
-		if err := sequence(ctx, c.createBare, c.findNodes); err != nil {
+		if err := together(ctx, c.digestStandIns, func(ctx context.Context) error { return sequence(ctx, c.createBare, c.findNodes) }); err != nil {
 			return plainError{err}
 		}
 	}

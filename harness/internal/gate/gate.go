@@ -121,7 +121,7 @@ func (g *gate) look(ctx context.Context) *cause.Verdict {
 		}
 	}
 	g.steady.Reset()
-	if err != nil || time.Since(g.diagnosed) < diagnosePeriod {
+	if err != nil || time.Since(g.diagnosed) < diagnosePeriod && !g.confirmationIsDue() {
 		return nil
 	}
 	g.readLogs(ctx, s, p, logPatience)
@@ -160,6 +160,16 @@ func (g *gate) readLogs(ctx context.Context, s *snapshot.Snapshot, p progress, p
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	s.ReadLogs(ctx, g.client.Typed, diagnose.Suspects(p.unmet...))
+}
+
+// confirmationIsDue is true once for each cause, when it has stood for long enough.
+func (g *gate) confirmationIsDue() bool {
+	for _, since := range g.firstSeen {
+		if due := since.Add(confirmFor); g.diagnosed.Before(due) && time.Now().After(due) {
+			return true
+		}
+	}
+	return false
 }
 
 // hopeless reports whether the first cause has been permanent for long enough.

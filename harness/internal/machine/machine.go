@@ -37,11 +37,11 @@ func wantSpace(folder string, want uint64) error {
 	return nil
 }
 
-// ClustersAtATime is how many an engine runs well side by side. A cluster mostly waits, so that is more than its cores.
+// ClustersAtATime is how many an engine runs well side by side.
 func ClustersAtATime(e engine.Engine) int {
 	// More than four exhaust the default limit on inotify instances.
 	const most, memoryEach = 4, 2048 * mebibyte
-	return max(1, min(e.Cores+1, int(e.Memory/memoryEach), most))
+	return max(1, min(e.Cores, int(e.Memory/memoryEach), most))
 }
 
 // CheckPort wants a local port free. Zero stands for any.

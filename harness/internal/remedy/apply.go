@@ -40,6 +40,7 @@ func Apply(ctx context.Context, c *kube.Client, option Option, save func(Undo) e
 			return fmt.Errorf("changing %s: %w", change.Object, err)
 		}
 	}
+	release(ctx, c, option.rollsOut)
 	return option.restart.carryOut(ctx, c)
 }
 

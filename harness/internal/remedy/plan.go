@@ -49,6 +49,8 @@ type Option struct {
 	Unavailable string `json:"unavailable,omitempty"`
 
 	restart restart
+	// rollsOut is a workload that replaces its own pods after the change.
+	rollsOut object.Ref
 }
 
 // An edit is the work area of one fix. The fix changes spec, and may add further changes.
@@ -115,7 +117,9 @@ func (o *Option) workOut(ctx context.Context, e *edit, workload client.Object) e
 	if err := e.clearTheWay(ctx); err != nil {
 		return err
 	}
-	if !rollsByItself(workload) {
+	if rollsByItself(workload) {
+		o.rollsOut = e.cause.Object
+	} else {
 		o.restart = restart{of: e.cause.Object, evenIfReady: true}
 	}
 	change, err := newChange(e.cause.Object, workload, e.workload)

@@ -14,6 +14,8 @@ import (
 // A pool holds clusters that were reset, for the scenarios of a suite that are still to come. A nil one holds none.
 type pool struct {
 	mu sync.Mutex
+	// fulfilled wakes those that wait for a reset, which ends soon after its context does.
+	fulfilled *sync.Cond
 	// toCome are the scenarios that have no cluster yet.
 	toCome []*scenario.Scenario
 	spares []*spare
@@ -27,7 +29,9 @@ type spare struct {
 }
 
 func newPool(scenarios []*scenario.Scenario, most int) *pool {
-	return &pool{toCome: slices.Clone(scenarios), most: most}
+	p := &pool{toCome: slices.Clone(scenarios), most: most}
+	p.fulfilled = sync.NewCond(&p.mu)
+	return p
 }
 
 func (p *pool) unserved(shape *scenario.Scenario) bool {
@@ -52,12 +56,17 @@ func (p *pool) take(s *scenario.Scenario) (found *cluster.Cluster, followed bool
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	fits := func(spare *spare) bool { return cluster.SameShape(s, spare.shape) }
+	for found == nil && slices.ContainsFunc(p.spares, fits) {
+		if i := slices.IndexFunc(p.spares, func(spare *spare) bool { return spare.cluster != nil && fits(spare) }); i >= 0 {
+			found = p.spares[i].cluster
+			p.spares = slices.Delete(p.spares, i, i+1)
+		} else {
+			p.fulfilled.Wait() // That is sooner than a boot.
+		}
+	}
 	if i := slices.Index(p.toCome, s); i >= 0 {
 		p.toCome = slices.Delete(p.toCome, i, i+1)
-	}
-	if i := slices.IndexFunc(p.spares, func(spare *spare) bool { return spare.cluster != nil && cluster.SameShape(s, spare.shape) }); i >= 0 {
-		found = p.spares[i].cluster
-		p.spares = slices.Delete(p.spares, i, i+1)
 	}
 	return found, p.unserved(s)
 }
@@ -80,6 +89,7 @@ func (p *pool) promise(s *scenario.Scenario) bool {
 func (p *pool) fulfil(s *scenario.Scenario, reset *cluster.Cluster) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	defer p.fulfilled.Broadcast()
 	i := slices.IndexFunc(p.spares, func(spare *spare) bool { return spare.shape == s && spare.cluster == nil })
 	if p.spares[i].cluster = reset; reset == nil {
 		p.spares = slices.Delete(p.spares, i, i+1)

@@ -21,6 +21,8 @@ type Suite struct {
 	Scenarios []*scenario.Scenario
 	// Parallel is how many run at a time.
 	Parallel int
+	// Shuffled keeps them from being started in the order that is quickest.
+	Shuffled bool
 	// Announce gives each its Progress, and Finished hears of each that could be run. No two calls overlap.
 	Announce func(*scenario.Scenario) Progress
 	Finished func(Result)
@@ -37,7 +39,8 @@ func (s Suite) Run(ctx context.Context, options Options) ([]Result, error) {
 		clusters = newPool(s.Scenarios, max(1, s.Parallel))
 	}
 	results := make([]Result, len(s.Scenarios))
-	for i, next := range s.Scenarios {
+	for _, i := range s.startingOrder() {
+		next := s.Scenarios[i]
 		running.Go(func() error {
 			mu.Lock()
 			defer mu.Unlock()
@@ -59,6 +62,27 @@ func (s Suite) Run(ctx context.Context, options Options) ([]Result, error) {
 	}
 	_ = running.Wait() // Each error is in trouble.
 	return slices.DeleteFunc(results, func(result Result) bool { return result.Name == "" }), errors.Join(trouble, clusters.drain(ctx))
+}
+
+// Side by side, the largest clusters go first. Among those of a size, scenarios that sit out an
+// installer's time-out alternate with the others, which can use the cores meanwhile.
+func (s Suite) startingOrder() []int {
+	type class struct {
+		nodes int
+		waits bool
+	}
+	order, turns, seen := make([]int, len(s.Scenarios)), make([]int, len(s.Scenarios)), map[class]int{}
+	for i, next := range s.Scenarios {
+		c := class{len(next.Cluster.Nodes), next.Installer != nil}
+		order[i], turns[i] = i, seen[c]
+		seen[c]++
+	}
+	if s.Parallel > 1 && !s.Shuffled {
+		slices.SortStableFunc(order, func(a, b int) int {
+			return cmp.Or(len(s.Scenarios[b].Cluster.Nodes)-len(s.Scenarios[a].Cluster.Nodes), turns[a]-turns[b])
+		})
+	}
+	return order
 }
 
 // Shard is one of several equal parts of a suite, and the value of a flag. The zero value is all of it.
