@@ -1,6 +1,7 @@
 package cache_test
 
 import (
+	"context"
 	"errors"
 	"os"
 	"path/filepath"
@@ -8,6 +9,7 @@ import (
 	"sync/atomic"
 	"testing"
 	"testing/fstest"
+	"time"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/cache"
 )
@@ -95,5 +97,91 @@ func TestADamagedEntryIsBuiltAgain(t *testing.T) {
 				t.Errorf("got %q after %d builds", content, builds)
 			}
 		})
+	}
+}
+
+// fetch returns the entry of a key, and whether it had to be built.
+func fetch(t *testing.T, key string) (entry string, built bool) {
+	t.Helper()
+	entry, err := cache.Entry(t.Context(), "kind", key, func() {}, func(string) error {
+		built = true
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return entry, built
+}
+
+func age(t *testing.T, path string, days int) {
+	t.Helper()
+	then := time.Now().AddDate(0, 0, -days)
+	if err := os.Chtimes(path, then, then); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestABuildPrunesWhatWasUnusedFor30Days(t *testing.T) {
+	isolate(t)
+	old, _ := fetch(t, "old")
+	recent, _ := fetch(t, "recent")
+	used, _ := fetch(t, "used")
+	oldPartial, recentPartial := filepath.Join(filepath.Dir(old), "a.partial"), filepath.Join(filepath.Dir(old), "b.partial")
+	for path, days := range map[string]int{old: 31, recent: 29, used: 31, used + ".lock": 31, oldPartial: 31, recentPartial: 29} {
+		if filepath.Ext(path) == ".partial" {
+			if err := os.MkdirAll(filepath.Join(path, "half"), 0o700); err != nil {
+				t.Fatal(err)
+			}
+		}
+		age(t, path, days)
+	}
+	fetch(t, "used")
+	fetch(t, "another")
+	for path, kept := range map[string]bool{old: false, recent: true, used: true, oldPartial: false, recentPartial: true} {
+		if _, err := os.Stat(path); (err == nil) != kept {
+			t.Errorf("%s: got %v, want it kept: %t", filepath.Base(path), err, kept)
+		}
+	}
+}
+
+func TestABuildUnderWayIsNotPruned(t *testing.T) {
+	isolate(t)
+	_, err := cache.Entry(t.Context(), "kind", "slow", func() {}, func(folder string) error {
+		age(t, folder, 31)
+		fetch(t, "another")
+		return nil
+	})
+	if err != nil {
+		t.Error(err)
+	}
+}
+
+func TestADroppedEntryIsBuiltAgainOnce(t *testing.T) {
+	isolate(t)
+	entry, _ := fetch(t, "key")
+	if err := cache.Drop(entry); err != nil {
+		t.Fatal(err)
+	}
+	for i, want := range []bool{true, false} {
+		if _, built := fetch(t, "key"); built != want {
+			t.Errorf("use %d built it: %t", i+1, built)
+		}
+	}
+}
+
+func TestTwoKeysBuildAtTheSameTime(t *testing.T) {
+	isolate(t)
+	ctx, giveUp := context.WithCancel(t.Context())
+	defer giveUp()
+	built := false
+	_, err := cache.Entry(ctx, "kind", "first", giveUp, func(string) error {
+		_, err := cache.Entry(ctx, "kind", "second", giveUp, func(string) error {
+			built = true
+			return nil
+		})
+		return err
+	})
+	if err != nil || !built {
+		t.Errorf("the second was not built during the first: %v", err)
 	}
 }

@@ -1,0 +1,83 @@
+package kube_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
+)
+
+var errPending, errCrashing = errors.New("it is pending"), errors.New("it is crashing")
+
+// await has a minute for a condition that gives each answer in turn, and then repeats the last.
+func await(t *testing.T, answers ...error) (looks int, err error) {
+	synctest.Test(t, func(t *testing.T) {
+		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+		defer cancel()
+		err = kube.Await(ctx, "the pod", func(context.Context) error {
+			looks++
+			return answers[min(looks, len(answers))-1]
+		})
+	})
+	return looks, err
+}
+
+func TestAwaitLooksUntilTheConditionHolds(t *testing.T) {
+	if looks, err := await(t, errPending, errCrashing, nil); err != nil || looks != 3 {
+		t.Errorf("got %v after %d looks", err, looks)
+	}
+}
+
+func TestAFinalErrorEndsTheWait(t *testing.T) {
+	if looks, err := await(t, errPending, kube.Final(errCrashing), nil); !errors.Is(err, errCrashing) || looks != 2 {
+		t.Errorf("got %v after %d looks", err, looks)
+	}
+}
+
+func TestATimeOutNamesTheLastStateSeen(t *testing.T) {
+	cutShort := fmt.Errorf("reading it: %w", context.DeadlineExceeded)
+	for _, test := range []struct {
+		answers []error
+		want    string
+	}{
+		{[]error{errPending, errCrashing}, "it is crashing"},
+		{[]error{errPending, cutShort}, "it is pending"},
+		{[]error{cutShort}, "nothing yet"},
+	} {
+		if _, err := await(t, test.answers...); err == nil || err.Error() != "gave up waiting for the pod; last seen: "+test.want {
+			t.Errorf("got %v, want %q", err, test.want)
+		}
+	}
+}
+
+func TestALookThatTheTimeOutInterruptsIsNoState(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+		defer cancel()
+		looks := 0
+		err := kube.Await(ctx, "the pod", func(ctx context.Context) error {
+			if looks++; looks == 1 {
+				return errPending
+			}
+			<-ctx.Done()
+			return errors.New("the connection was closed")
+		})
+		if !errors.Is(err, errPending) {
+			t.Errorf("got %v", err)
+		}
+	})
+}
+
+func TestACancelledWaitReturnsTheContextsError(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		ctx, cancel := context.WithCancel(t.Context())
+		time.AfterFunc(time.Minute, cancel)
+		if err := kube.Await(ctx, "the pod", func(context.Context) error { return errPending }); !errors.Is(err, context.Canceled) {
+			t.Errorf("got %v", err)
+		}
+	})
+}
