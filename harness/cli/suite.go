@@ -57,13 +57,14 @@ func (s *suite) run(cmd *cobra.Command, scenarios []*scenario.Scenario) error {
 	if err := s.writeJUnit(nil); err != nil {
 		return err
 	}
+	mostNodes := 0
 	if s.parallel == 0 && len(scenarios) > 1 && s.options.APIServerPort == 0 {
 		e, _ := engine.Detect(cmd.Context()) // The first scenario reports an engine that fails.
-		s.parallel = machine.ClustersAtATime(e)
+		s.parallel, mostNodes = machine.ClustersAtATime(e), machine.NodesAtATime
 	}
 	var failures []string
 	results, trouble := run.Suite{
-		Scenarios: scenarios, Parallel: s.parallel, Shuffled: cmd.Flags().Changed("shuffle"),
+		Scenarios: scenarios, Parallel: s.parallel, MostNodes: mostNodes, Shuffled: cmd.Flags().Changed("shuffle"),
 		Announce: func(next *scenario.Scenario) run.Progress {
 			progress := report.NewProgress(cmd.ErrOrStderr(), next)
 			if s.parallel > 1 {

@@ -9,6 +9,7 @@ import (
 	"sigs.k8s.io/e2e-framework/pkg/envconf"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/cluster"
 	"github.com/ccm-repro/ccm-repro/harness/internal/scenario"
 	"github.com/ccm-repro/ccm-repro/harness/internal/suggest"
 )
@@ -43,7 +44,7 @@ func ApplyScenario(c *Cluster, nameOrFolder string) env.Func {
 
 // InstallPodNetwork is for a test that installs its own workloads in place of a scenario.
 func InstallPodNetwork(c *Cluster) env.Func {
-	return c.step(func(ctx context.Context) error { return c.session.Cluster().InstallCNI(ctx) })
+	return c.step(func(ctx context.Context) error { return c.session.Cluster().Apply(ctx, cluster.DefaultCNI(true)) })
 }
 
 func (c *Cluster) step(do func(context.Context) error) env.Func {

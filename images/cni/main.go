@@ -1,8 +1,7 @@
 //go:build linux
 
 // Command cni is a minimal pod network. On each node it writes a CNI file for the node's pod range,
-// which makes the node Ready, and keeps a route to every other node's range. It maps no host ports,
-// since that plugin runs iptables a dozen times for each pod that stops.
+// which makes the node Ready, and keeps a route to every other node's range.
 package main
 
 import (
@@ -29,11 +28,15 @@ import (
 const (
 	configFile = "/etc/cni/net.d/10-pod-network.conflist"
 	config     = `{"cniVersion": "0.4.0", "name": "pod-network", "plugins": [
-  {"type": "ptp", "mtu": %d, "ipam": {"type": "host-local", "subnet": %q, "routes": [{"dst": "0.0.0.0/0"}]}}
+  {"type": "ptp", "mtu": %d, "ipam": {"type": "host-local", "subnet": %q, "routes": [{"dst": "0.0.0.0/0"}]}}%s
 ]}
 `
+	portMapper = `,
+  {"type": "portmap", "capabilities": {"portMappings": true}}`
 	retryPeriod = 10 * time.Second
 )
+
+var hostPorts = flag.Bool("host-ports", true, "map the host ports of pods")
 
 func main() {
 	device := flag.String("device", "eth0", "network interface that leads to the other nodes")
@@ -86,7 +89,11 @@ func run(ctx context.Context, self, device string) error {
 
 // containerd reloads its networks on every write, so an unchanged file is left alone.
 func writeConfig(link netlink.Link, node *corev1.Node) error {
-	wanted := fmt.Sprintf(config, link.Attrs().MTU, node.Spec.PodCIDR)
+	further := ""
+	if *hostPorts {
+		further = portMapper
+	}
+	wanted := fmt.Sprintf(config, link.Attrs().MTU, node.Spec.PodCIDR, further)
 	if current, err := os.ReadFile(configFile); err == nil && string(current) == wanted {
 		return nil
 	}

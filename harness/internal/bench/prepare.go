@@ -35,7 +35,7 @@ func prepare(ctx context.Context, folder, scripted string) (engineName string, e
 	}
 	config, configErr := spec.KindConfig()
 	cloud, cloudErr := spec.Programs.Read("cloud")
-	files := map[string][]byte{"kind.yaml": config, "cloud": cloud, "manifests/cni.yaml": cluster.DefaultCNI()}
+	files := map[string][]byte{"kind.yaml": config, "cloud": cloud, "manifests/cni.yaml": cluster.DefaultCNI(false)}
 	for _, step := range spec.Scenario.Install {
 		if step.Apply != "" {
 			files["manifests/"+step.Apply] = step.Manifest

@@ -44,7 +44,7 @@ func Entry(ctx context.Context, kind, key string, onWait func(), build func(fold
 	}
 	entry := filepath.Join(parent, key)
 	now := time.Now()
-	_ = os.Chtimes(entry, now, now) // An entry that is absent is built below.
+	_ = errors.Join(os.Chtimes(entry, now, now), os.Chtimes(entry+".lock", now, now)) // An entry that is absent is built below.
 	if isWhole(entry) {
 		return entry, nil
 	}

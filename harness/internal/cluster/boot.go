@@ -36,7 +36,7 @@ func (c *Cluster) Boot(ctx context.Context, note func(string)) error {
 		}
 		note(fmt.Sprintf("booting afresh, because a saved control plane cannot be used: %v", err))
 		c.pristine = nil
-		if err := c.kind.Delete(c.Name(), c.Kubeconfig()); err != nil {
+		if err := c.deleteNodes(ctx); err != nil {
 			return withOutput(err)
 		}
 	}
@@ -67,6 +67,7 @@ func (c *Cluster) createWithKubeadm(ctx context.Context) error {
 
 // kind takes no context. To stop it, its nodes are deleted under it until it gives up.
 func (c *Cluster) create(ctx context.Context, config *v1alpha4.Cluster, options ...cluster.CreateOption) error {
+	ensureNetwork(ctx, c.spec.Engine)
 	c.halfCreated = true
 	done := make(chan error, 1)
 	go func() {
@@ -80,7 +81,7 @@ func (c *Cluster) create(ctx context.Context, config *v1alpha4.Cluster, options 
 	case <-ctx.Done():
 	}
 	for retry := time.Tick(abortPoll); ; {
-		_ = c.kind.Delete(c.Name(), c.Kubeconfig()) // The caller's Delete reports what still fails.
+		_ = c.deleteNodes(context.WithoutCancel(ctx)) // The caller's Delete reports what still fails.
 		select {
 		case <-done:
 			return context.Cause(ctx)
@@ -95,12 +96,16 @@ func (c *Cluster) awaitStragglers(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, stragglerTimeout)
 	defer cancel()
 	_ = kube.Await(ctx, "the nodes' names", func(ctx context.Context) error { // Delete reports an engine that fails.
-		err := c.kind.Delete(c.Name(), c.Kubeconfig())
+		err := c.deleteNodes(ctx)
 		for i := range c.spec.Scenario.Cluster.Nodes {
 			err = errors.Join(err, c.spec.Engine.Create(ctx, containerName(c.Name(), i), clusterLabel+"="+c.Name(), c.spec.Image.Name))
 		}
 		return err
 	})
+}
+
+func (c *Cluster) deleteNodes(ctx context.Context) error {
+	return deleteNodes(ctx, c.spec.Engine, c.Name(), c.Kubeconfig())
 }
 
 func (c *Cluster) findNodes(ctx context.Context) error {

@@ -32,6 +32,7 @@ spec:
       containers:
         - name: cni
           image: ccm-repro.test/stand-in/cni:v1
+          args: [--host-ports=true]
           env:
             - name: NODE_NAME
               valueFrom:

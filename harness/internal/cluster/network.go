@@ -23,6 +23,13 @@ var chooseNetwork = sync.OnceFunc(func() {
 	}
 })
 
+// On podman, kind fails if another run creates the network just as it does.
+func ensureNetwork(ctx context.Context, e engine.Engine) {
+	if e.Name == engine.Podman && os.Getenv("KIND_EXPERIMENTAL_PODMAN_NETWORK") == networkName {
+		e.CreateNetwork(ctx, networkName)
+	}
+}
+
 // Each live run shares this lock, since kind makes sure of the network some time before it joins a node to it.
 func networkLock(records string) *flock.Flock {
 	return flock.New(filepath.Join(records, "..", "network.lock"))

@@ -10,8 +10,25 @@ crictl() { command crictl --timeout 1m "$@"; }
 
 stop_containers() { crictl ps --quiet --name "$1" | xargs --no-run-if-empty crictl --timeout 1m stop --timeout "$2"; }
 
+# The node and kube-proxy need not use the same back end of iptables, and a kernel may lack one.
+rules() { "iptables-$1-save" 2>/dev/null || true; }
+
+# It polls by itself, because each command from outside costs the engine a tenth of a second.
+await_services() {
+  for _ in {1..50}; do
+    [[ $(rules nft; rules legacy) != *default/kubernetes:https* ]] || return 0
+    sleep 0.1
+  done
+  echo "no rule for the API yet" >&2
+  false
+}
+
 # Rules that are left would pass for those of the next kube-proxy.
-drop_rules() { iptables-save | { grep -vE 'KUBE-|CNI-' || true; } | iptables-restore; }
+drop_rules() {
+  for backend in nft legacy; do
+    [[ $(rules $backend) != *KUBE-* ]] || rules $backend | grep -vE 'KUBE-|CNI-' | iptables-$backend-restore
+  done
+}
 
 flags_file=var/lib/kubelet/kubeadm-flags.env
 read_flags() { cut -d '"' -f 2 $flags_file; }
@@ -41,7 +58,7 @@ take_files() {
     KUBECONFIG=/dev/null kubectl set env --local --filename "$manifest" --output yaml GOGC=400 >run/manifest
     cat run/manifest >"$manifest"
   done
-  echo GOGC=400 >>etc/default/kubelet
+  printf '\nGOGC=400\n' >>etc/default/kubelet
   tar --create etc/kubernetes etc/default/kubelet var/lib/kubelet/{*.yaml,pki}
   crictl rmp --all --force >&2
   rm -rf var/lib/etcd var/log/pods/* var/log/containers/*
@@ -50,7 +67,11 @@ take_files() {
 
 # Restoring
 
-plant() { tar --extract --ignore-zeros; }
+# kind may return before systemd has started, which would then start the kubelet too soon.
+plant() {
+  until systemctl is-active --quiet multi-user.target 2>/dev/null; do sleep 0.05; done
+  tar --extract --ignore-zeros
+}
 
 # A client that is refused backs off, for longer each time. So the others start once the API server's port is open.
 start_control_plane() {
@@ -65,7 +86,7 @@ start_control_plane() {
 
 # Left out are what the node's own programs keep changing, and the simulated cloud, which starts anew.
 files() {
-  find / /var /tmp /run -xdev -regextype posix-extended \
+  find / /var /tmp /run -xdev -ignore_readdir_race -regextype posix-extended \
     -regex '/var/(log|lib/(containerd|etcd|kubelet/(pods|kubeadm-flags.env|[^/]*(_state|plugins|pod-resources|checkpoint)[^/]*)))|/opt/cloud|/etc/resolv.conf|/run/(containerd|systemd|log|netns|mount|ccm-repro|xtables.lock)' -prune \
     -o -type d -printf '%p\t%m %U\n' -o -printf '%p\t%m %U %s %C@\n' | sort -u
 }
@@ -76,13 +97,14 @@ settings() {
   ip -4 -oneline address | cut -d '\' -f 1
   ip -4 route
   ip -4 rule
+  cat etc/resolv.conf
   ip -oneline link | cut -d ' ' -f 2,4,5
   tc qdisc | cut -d ' ' -f 2,5
-  iptables-save | grep -vE '^[#*]|^COMMIT|KUBE-|CNI-| ACCEPT \['
+  { rules nft; rules legacy; } | grep -vE '^[#*]|^COMMIT|KUBE-|CNI-| ACCEPT \['
   nft list tables | grep -vE ' ip6? (filter|nat|mangle|raw|kube-proxy)$'
   sysctl --all --pattern '^net\.ipv4\.(ip_|tcp_|conf\.all)' 2>/dev/null
   findmnt --raw --noheadings --output TARGET | grep -vE '^/(run/containerd|var/lib/kubelet/pods)/'
-  systemctl list-units --type=service,timer --state=running,waiting --plain --no-legend | cut -d ' ' -f 1 | grep -v '^kubelet'
+  systemctl list-units --type=service,timer,socket,path --state=running,waiting,listening --plain --no-legend | cut -d ' ' -f 1 | grep -v '^kubelet'
   find /run/systemd/system -type f
   return 0
 }
@@ -106,7 +128,9 @@ stop_pods() {
 return_to_remembered() {
   findmnt --raw --noheadings --output TARGET | { grep '^/var/lib/kubelet/pods/' || true; } | xargs --no-run-if-empty umount
   # A pod from the API has a UID with dashes, and a static one does not.
-  rm -rf var/lib/kubelet/pods/*-* var/log/pods/*_*-*-*-*-????????????
+  rm -rf var/lib/kubelet/pods/*-*
+  # The kubelet counts a static pod's restarts by its logs.
+  find var/log/pods -mindepth 1 -maxdepth 1 -regextype posix-extended ! -regex ".*/kube-system_${control_plane#^}-.*" -exec rm -rf {} +
   find var/log/containers -xtype l -delete
   drop_rules
   conntrack --flush 2>/dev/null
@@ -118,7 +142,7 @@ return_to_remembered() {
     files | diff $notes/files - || true
     images | diff $notes/images - || true
     (set +e; settings) | diff $notes/settings - || true
-    programs | comm -13 $notes/programs - | grep -vxE 'comm|grep|sed|sort|ps' | sed 's/^/> the program /' || true
+    programs | comm -13 $notes/programs - | grep -vxE 'comm|grep|sed|sort|ps|kube-scheduler' | sed 's/^/> the program /' || true
   } >$notes/differences
   ! grep --max-count 1 '^[<>]' $notes/differences >&2
 }

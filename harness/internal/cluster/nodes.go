@@ -99,16 +99,10 @@ func (c *Cluster) editNode(ctx context.Context, name string, edit func(*corev1.N
 
 // A sound CCM that starts before kube-proxy's rules exist exits once, which would blur each scenario.
 func (c *Cluster) awaitServices(ctx context.Context) error {
-	// The node polls by itself, because each command from outside costs the engine a tenth of a second.
-	const poll = `for _ in {1..50}; do iptables-save -t nat | grep -c 'default/kubernetes:https' && exit; sleep 0.1; done; echo "no rule for the API yet"; false`
-	for _, node := range c.spec.Scenario.Cluster.NodeNames() {
-		err := kube.Await(ctx, "kube-proxy's rules on "+node, func(ctx context.Context) error {
-			_, err := c.Shell(ctx, node, poll)
+	return c.eachNode(ctx, func(ctx context.Context, name string, _ scenario.Node) error {
+		return kube.Await(ctx, "kube-proxy's rules", func(ctx context.Context) error {
+			_, err := c.onNode(ctx, name, "await_services", nil)
 			return err
 		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	})
 }

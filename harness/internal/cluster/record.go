@@ -72,7 +72,7 @@ func (r *record) delete(ctx context.Context, e engine.Engine) error {
 	defer cancel()
 	var failure error
 	_ = kube.Await(patient, "the nodes to go", func(context.Context) error { // Its last failure says more.
-		failure = withOutput(kindProvider(e).Delete(r.name, r.kubeconfig()))
+		failure = withOutput(deleteNodes(ctx, e, r.name, r.kubeconfig()))
 		return failure
 	})
 	if failure != nil {
@@ -84,6 +84,13 @@ func (r *record) delete(ctx context.Context, e engine.Engine) error {
 		return err
 	}
 	return os.RemoveAll(gone)
+}
+
+func deleteNodes(ctx context.Context, e engine.Engine, cluster, kubeconfig string) error {
+	if e.Name == engine.Podman { // Even by force, it would give each node ten seconds to shut down.
+		e.Kill(ctx, clusterLabel+"="+cluster)
+	}
+	return kindProvider(e).Delete(cluster, kubeconfig)
 }
 
 // Fate is what Clean did with a cluster, or why it did nothing.

@@ -9,6 +9,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"sigs.k8s.io/kind/pkg/cluster"
@@ -39,17 +40,30 @@ func seedKey(spec Spec, now time.Time) (string, error) {
 	return cache.Key(nil, nil, settings...)
 }
 
+// unsavable has the keys of seeds that did not work even when new, so that a suite pays for that once.
+var unsavable sync.Map
+
 // bootFromSeed starts from the cached seed of this shape. The first cluster of a shape runs kubeadm, and saves it.
-func (c *Cluster) bootFromSeed(ctx context.Context, note func(string)) error {
+func (c *Cluster) bootFromSeed(ctx context.Context, note func(string)) (err error) {
 	key, err := seedKey(c.spec, time.Now())
 	if err != nil {
 		return err
 	}
+	if _, failed := unsavable.Load(key); failed {
+		return errors.New("saving one has failed before")
+	}
+	saving := false
+	defer func() {
+		if saving && err != nil && ctx.Err() == nil {
+			unsavable.Store(key, true)
+		}
+	}()
 	waiting := func() { note("waiting for another run to save a control plane of this shape") }
 	folder, err := cache.Entry(ctx, seedsFolder, key, waiting, func(folder string) error {
+		saving = true
 		note("running kubeadm, and saving its control plane for later clusters of this shape")
 		if err := sequence(ctx, c.createForSeed, c.findNodes, c.connect, c.hastenDNS); err != nil {
-			return plainError{err}
+			return err
 		}
 		saved, err := c.save(ctx)
 		if err != nil {

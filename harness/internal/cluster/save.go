@@ -104,6 +104,7 @@ func (c *Cluster) lasting(ctx context.Context, s seed.Seed) (all inventory.Inven
 	})
 	return all.Without(func(key inventory.Key) bool {
 		return slices.Contains(perishable, key.Resource.Resource) ||
+			key.Resource.Resource == "secrets" && strings.HasPrefix(key.Name, "bootstrap-token-") || // It expires within a day.
 			key.Resource.Resource == "configmaps" && slices.Contains(s.ConfigMaps, key.Namespace+"/"+key.Name)
 	}), err
 }

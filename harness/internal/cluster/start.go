@@ -86,16 +86,18 @@ func (c *Cluster) awaitControllers(ctx context.Context) error {
 
 // markAs copies what kubeadm puts on a node, and nothing that the kubelet or a controller does.
 func markAs(was, node *corev1.Node) {
-	maps.Copy(node.Labels, filtered(was.Labels, func(key string) bool { return key == controlPlaneRole || key == corev1.LabelNodeExcludeBalancers }))
-	maps.Copy(node.Annotations, filtered(was.Annotations, func(key string) bool { return strings.HasPrefix(key, "kubeadm.") }))
+	for _, key := range []string{controlPlaneRole, corev1.LabelNodeExcludeBalancers} {
+		if value, has := was.Labels[key]; has {
+			metav1.SetMetaDataLabel(&node.ObjectMeta, key, value)
+		}
+	}
+	for key, value := range was.Annotations {
+		if strings.HasPrefix(key, "kubeadm.") {
+			metav1.SetMetaDataAnnotation(&node.ObjectMeta, key, value)
+		}
+	}
 	isRole := func(taint corev1.Taint) bool { return taint.Key == controlPlaneRole }
 	if i := slices.IndexFunc(was.Spec.Taints, isRole); i >= 0 && !slices.ContainsFunc(node.Spec.Taints, isRole) {
 		node.Spec.Taints = append(node.Spec.Taints, was.Spec.Taints[i])
 	}
-}
-
-func filtered(all map[string]string, keep func(key string) bool) map[string]string {
-	kept := maps.Clone(all)
-	maps.DeleteFunc(kept, func(key, _ string) bool { return !keep(key) })
-	return kept
 }

@@ -125,6 +125,18 @@ func (e Engine) Create(ctx context.Context, name, label, image string) error {
 	return err
 }
 
+// Kill ends the running containers that have a label, as far as it can.
+func (e Engine) Kill(ctx context.Context, label string) {
+	if ids, _ := e.run(ctx, "ps", "--quiet", "--filter", "label="+label); ids != "" {
+		_, _ = e.run(ctx, append([]string{"kill"}, strings.Fields(ids)...)...)
+	}
+}
+
+// CreateNetwork does nothing to a network that exists.
+func (e Engine) CreateNetwork(ctx context.Context, network string) {
+	_, _ = e.run(ctx, "network", "create", network)
+}
+
 // RemoveNetwork does nothing to a network that is absent or in use.
 func (e Engine) RemoveNetwork(ctx context.Context, network string) {
 	_, _ = e.run(ctx, "network", "rm", network)

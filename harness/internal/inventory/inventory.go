@@ -127,7 +127,11 @@ func version(meta metav1.ObjectMeta) string {
 	if meta.Generation == 0 {
 		return meta.ResourceVersion
 	}
-	return fmt.Sprint(meta.UID, meta.Generation, meta.Labels, meta.Annotations)
+	var owners []types.UID
+	for _, owner := range meta.OwnerReferences {
+		owners = append(owners, owner.UID)
+	}
+	return fmt.Sprint(meta.UID, " ", meta.Generation, meta.Labels, meta.Annotations, meta.Finalizers, owners)
 }
 
 // ReturnTo deletes all that an inventory lacks, until a new one shows nothing else.

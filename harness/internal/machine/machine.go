@@ -37,9 +37,11 @@ func wantSpace(folder string, want uint64) error {
 	return nil
 }
 
+// NodesAtATime stays within the default limit on inotify instances.
+const NodesAtATime = 6
+
 // ClustersAtATime is how many an engine runs well side by side.
 func ClustersAtATime(e engine.Engine) int {
-	// More than four exhaust the default limit on inotify instances.
 	const most, memoryEach = 4, 2048 * mebibyte
 	return max(1, min(e.Cores, int(e.Memory/memoryEach), most))
 }

@@ -49,7 +49,7 @@ type Option struct {
 	Unavailable string `json:"unavailable,omitempty"`
 
 	restart restart
-	// rollsOut is a workload that replaces its own pods after the change.
+	// rollsOut is a workload that replaces its own pods after the change, and whose old ones cannot start a container.
 	rollsOut object.Ref
 }
 
@@ -117,10 +117,10 @@ func (o *Option) workOut(ctx context.Context, e *edit, workload client.Object) e
 	if err := e.clearTheWay(ctx); err != nil {
 		return err
 	}
-	if rollsByItself(workload) {
-		o.rollsOut = e.cause.Object
-	} else {
+	if !rollsByItself(workload) {
 		o.restart = restart{of: e.cause.Object, evenIfReady: true}
+	} else if e.cause.ID == cause.HostFileMissing || e.cause.ID == cause.ImageNotFound {
+		o.rollsOut = e.cause.Object
 	}
 	change, err := newChange(e.cause.Object, workload, e.workload)
 	o.Changes = append(o.Changes, change)

@@ -1,14 +1,17 @@
 package run
 
 import (
+	"bytes"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"al.essio.dev/pkg/shellescape"
 
+	"github.com/ccm-repro/ccm-repro/harness/internal/cluster"
 	"github.com/ccm-repro/ccm-repro/harness/internal/gate"
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
 	"github.com/ccm-repro/ccm-repro/harness/internal/object"
@@ -24,12 +27,27 @@ func (r *run) install(ctx context.Context) (err error) {
 		return err
 	}
 	if r.scenario.Cluster.CNI != scenario.None {
-		if err := r.cluster.InstallCNI(ctx); err != nil {
+		if err := r.cluster.Apply(ctx, cluster.DefaultCNI(r.mayHaveHostPorts())); err != nil {
 			return err
 		}
 	}
 	r.recovery, err = r.checker.NewRecovery(ctx, r.scenario)
 	return err
+}
+
+// Whoever is handed the cluster may add pods that the scenario does not show.
+func (r *run) mayHaveHostPorts() bool {
+	for _, content := range r.scenario.Files {
+		if bytes.Contains(content, []byte("hostPort")) {
+			return true
+		}
+	}
+	steps := r.scenario.Install
+	for _, fault := range r.scenario.Faults {
+		steps = slices.Concat(steps, fault.Manual)
+	}
+	return r.Keep || r.inSession || r.Observe != nil || r.Repair != nil ||
+		slices.ContainsFunc(steps, func(step scenario.Step) bool { return strings.Contains(step.Run+string(step.Manifest), "hostPort") })
 }
 
 func (r *run) steps(ctx context.Context, steps []scenario.Step) error {

@@ -78,7 +78,9 @@ func (p *pool) promise(s *scenario.Scenario) bool {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if len(p.spares) >= p.most || !p.unserved(s) {
+	// A spare takes memory, so it must not sit out many scenarios of other shapes.
+	soon := p.toCome[:min(len(p.toCome), 2*p.most)]
+	if len(p.spares) >= p.most || !p.unserved(s) || !slices.ContainsFunc(soon, func(next *scenario.Scenario) bool { return cluster.SameShape(s, next) }) {
 		return false
 	}
 	p.spares = append(p.spares, &spare{shape: s})

@@ -64,8 +64,9 @@ type Progress interface {
 
 type run struct {
 	Options
-	scenario *scenario.Scenario
-	result   Result
+	scenario  *scenario.Scenario
+	result    Result
+	inSession bool
 
 	pool     *pool // nil unless clusters are reused
 	spec     cluster.Spec

@@ -16,6 +16,7 @@ type Session struct{ r *run }
 // Start boots a cluster of a scenario's shape, with nothing installed. Delete its Cluster in the end.
 func Start(ctx context.Context, shape *scenario.Scenario, options Options) (*Session, error) {
 	r := newRun(shape, options)
+	r.inSession = true
 	if err := r.phase(ctx, "prepare", preparing, r.prepare); err != nil {
 		return nil, r.blame(ctx, err)
 	}

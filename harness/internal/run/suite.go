@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/scenario"
 )
@@ -21,6 +22,8 @@ type Suite struct {
 	Scenarios []*scenario.Scenario
 	// Parallel is how many run at a time.
 	Parallel int
+	// MostNodes, unless it is zero, holds a scenario back while the others would make more nodes than this.
+	MostNodes int
 	// Shuffled keeps them from being started in the order that is quickest.
 	Shuffled bool
 	// Announce gives each its Progress, and Finished hears of each that could be run. No two calls overlap.
@@ -34,14 +37,23 @@ func (s Suite) Run(ctx context.Context, options Options) ([]Result, error) {
 	var trouble error
 	var running errgroup.Group
 	running.SetLimit(max(1, s.Parallel))
+	order := s.startingOrder()
 	var clusters *pool
 	if !options.Fresh && !options.Keep && options.APIServerPort == 0 {
-		clusters = newPool(s.Scenarios, max(1, s.Parallel))
+		var toCome []*scenario.Scenario
+		for _, i := range order {
+			toCome = append(toCome, s.Scenarios[i])
+		}
+		clusters = newPool(toCome, max(1, s.Parallel))
 	}
 	results := make([]Result, len(s.Scenarios))
-	for _, i := range s.startingOrder() {
+	room := semaphore.NewWeighted(int64(s.MostNodes))
+	for _, i := range order {
 		next := s.Scenarios[i]
+		nodes := int64(min(len(next.Cluster.Nodes), s.MostNodes))
+		_ = room.Acquire(context.WithoutCancel(ctx), nodes) // It cannot fail, and those that run end with ctx.
 		running.Go(func() error {
+			defer room.Release(nodes)
 			mu.Lock()
 			defer mu.Unlock()
 			if trouble != nil {
