@@ -34,11 +34,12 @@ test: ## Run the unit tests, and then every scenario and the command on kind
 unit: ## Run the tests that need no engine
 	helm=$$(hack/tools kubernetes-helm=4.2.0) && PATH=$$PATH:$$helm go run gotest.tools/gotestsum@v1.13.0 --format-hide-empty-pkg --junitfile $(REPORTS)/unit.xml -- -parallel 8 $$(go list ./... | grep -v '/e2e$$')
 
-# The suites are compiled first, because nothing can be downloaded on the private engine's network.
+# The suites are compiled and podman is installed first, because nothing can be downloaded on the private engine's network.
 e2e: build ## Run the tests on kind; FOCUS=text picks some
 	go tool ginkgo build -o bin/e2e.test ./e2e
 	GOOS=linux go build -ldflags="-s -w" -o bin/own-ccm ./images/ccm
 	go -C e2e/example test -c -o ../../bin/example.test
+	-REPRO_ENGINE=podman $(WITH_ENGINE) true
 	$(WITH_ENGINE) go tool ginkgo run --procs=$(PROCS) --timeout=80m --fail-on-empty --fail-on-pending --silence-skips --no-color \
 		--focus="$$FOCUS" --output-dir=$(REPORTS) --junit-report=e2e.xml bin/e2e.test -- -checkout="$$PWD"
 

@@ -1,12 +1,16 @@
+//go:build unix
+
 package e2e_test
 
 import (
 	"context"
+	"fmt"
 	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -21,30 +25,20 @@ var _ = Describe("A run that cannot finish", Label("command"), func() {
 
 	// A cache of its own keeps this run's clusters apart from those of the specs beside it.
 	BeforeEach(func(ctx SpecContext) {
-		shared, err := os.UserCacheDir()
-		Expect(err).NotTo(HaveOccurred())
-		goCache := strings.TrimSpace(execute(exec.CommandContext(ctx, "go", "env", "GOCACHE")).stdout)
-		own := GinkgoT().TempDir()
-		records = filepath.Join(own, "ccm-repro", "clusters")
-		Expect(os.MkdirAll(records, 0o700)).To(Succeed())
-		for _, built := range []string{"programs", "node-images"} {
-			Expect(os.MkdirAll(filepath.Join(shared, "ccm-repro", built), 0o700)).To(Succeed())
-			Expect(os.Symlink(filepath.Join(shared, "ccm-repro", built), filepath.Join(own, "ccm-repro", built))).To(Succeed())
-		}
-		// The network is shared all the same, and so has to be its lock.
-		Expect(os.Symlink(filepath.Join(shared, "ccm-repro", "network.lock"), filepath.Join(own, "ccm-repro", "network.lock"))).To(Succeed())
-		env = append(os.Environ(), "XDG_CACHE_HOME="+own, "GOCACHE="+goCache)
+		var cache string
+		env, cache = ownCache(ctx, "programs", "node-images", "control-planes")
+		records = filepath.Join(cache, "clusters")
 	})
 
 	own := func(ctx context.Context, args ...string) *exec.Cmd {
 		cmd := command(ctx, args...)
-		cmd.Env = env
+		cmd.Env, cmd.SysProcAttr = env, &syscall.SysProcAttr{Setpgid: true}
 		return cmd
 	}
 	// start returns once the run is in a phase, and has a node.
-	start := func(ctx context.Context, scenario, phase string) (*gexec.Session, string) {
+	start := func(ctx context.Context, scenario, phase string, flags ...string) (*gexec.Session, string) {
 		GinkgoHelper()
-		session, err := gexec.Start(own(ctx, "run", scenario, "--artifacts", GinkgoT().TempDir()), GinkgoWriter, GinkgoWriter)
+		session, err := gexec.Start(own(ctx, append([]string{"run", scenario, "--artifacts", GinkgoT().TempDir()}, flags...)...), GinkgoWriter, GinkgoWriter)
 		Expect(err).NotTo(HaveOccurred())
 		DeferCleanup(func(ctx SpecContext) {
 			Eventually(ctx, session.Interrupt()).WithTimeout(time.Minute).Should(gexec.Exit())
@@ -58,17 +52,46 @@ var _ = Describe("A run that cannot finish", Label("command"), func() {
 		return session, recorded[0].Name()
 	}
 
-	DescribeTable("deletes its cluster on Ctrl-C", func(ctx SpecContext, scenario, phase string) {
-		session, cluster := start(ctx, scenario, phase)
-		Eventually(ctx, session.Interrupt()).WithTimeout(3 * time.Minute).Should(gexec.Exit(2))
+	// As a terminal does, this signals the engine's clients and the compiler too.
+	expectCleanEnd := func(ctx context.Context, session *gexec.Session, cluster string) {
+		GinkgoHelper()
+		Expect(syscall.Kill(-session.Command.Process.Pid, syscall.SIGINT)).To(Succeed())
+		Eventually(ctx, session).WithTimeout(10 * time.Second).Should(gexec.Exit(2))
 		Expect(session.Err).To(gbytes.Say("repro: interrupted"))
 		Expect(containersOf(ctx, cluster)).To(BeEmpty())
 		Expect(os.ReadDir(records)).To(BeEmpty())
+	}
+	const fault = "faults:\n  - cause: controller-crashing\n    symptom: [{taintedNodes: %d}]\n"
+
+	// These run alone, so that the limit is on repro and not on its neighbours.
+	DescribeTable("deletes its cluster within ten seconds of Ctrl-C", Serial, func(ctx SpecContext, scenario func() string, phase string) {
+		session, cluster := start(ctx, scenario(), phase)
+		expectCleanEnd(ctx, session, cluster)
 	},
-		Entry("while it boots", "slow-start", "boot"),
-		Entry("while two things wait side by side", "hetzner-feature-gate", "gate"),
-		Entry("while it verifies", "slow-start", "verify"),
+		Entry("while it boots", func() string { return "healthy" }, "boot"),
+		Entry("while it installs", func() string { return variantOf("healthy", "install:\n", "install:\n  - run: sleep 600\n") }, "install"),
+		Entry("while it awaits a symptom", func() string { return variantOf("healthy", "recovery:", fmt.Sprintf(fault, 7)+"recovery:") }, "reproduce"),
+		Entry("while it awaits a cause", func() string { return variantOf("healthy", "recovery:", fmt.Sprintf(fault, 0)+"recovery:") }, "diagnose"),
+		Entry("while two things wait side by side", func() string { return "hetzner-feature-gate" }, "gate"),
+		Entry("while it repairs", func() string { return variantOf("controller-crashing", "- run: |\n", "- run: |\n          sleep 600\n") }, "remediate"),
+		Entry("while it verifies", func() string { return "slow-start" }, "verify"),
 	)
+
+	It("deletes its cluster within ten seconds of Ctrl-C while it resets it", Serial, func(ctx SpecContext) {
+		session, cluster := start(ctx, "healthy", "clean up", "--repeat=2", "--parallel=1")
+		expectCleanEnd(ctx, session, cluster)
+	})
+
+	It("ends within ten seconds of Ctrl-C while it compiles", Serial, func(ctx SpecContext) {
+		var cache string
+		env, cache = ownCache(ctx)
+		env, records = append(env, "GOCACHE="+GinkgoT().TempDir()), filepath.Join(cache, "clusters")
+		session, err := gexec.Start(own(ctx, "run", "healthy"), GinkgoWriter, GinkgoWriter)
+		Expect(err).NotTo(HaveOccurred())
+		Eventually(ctx, session.Err).WithTimeout(time.Minute).Should(gbytes.Say("compiling the stand-ins"))
+		expectCleanEnd(ctx, session, "none")
+		Expect(filepath.Glob(filepath.Join(cache, "programs", "*", "*"))).To(BeEmpty())
+	})
 
 	It("leaves its cluster to the next run after kill -9", func(ctx SpecContext) {
 		killed, left := start(ctx, "slow-start", "boot")

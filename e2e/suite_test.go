@@ -121,3 +121,34 @@ func engineSays(ctx context.Context, args ...string) string {
 func containersOf(ctx context.Context, cluster string) []string {
 	return strings.Fields(engineSays(ctx, "ps", "--all", "--quiet", "--filter", "label=io.x-k8s.kind.cluster="+cluster))
 }
+
+// ownCache returns the environment of a run with a cache of its own, and that cache. It shares the named folders.
+func ownCache(ctx context.Context, sharedFolders ...string) (env []string, cache string) {
+	GinkgoHelper()
+	user, err := os.UserCacheDir()
+	Expect(err).NotTo(HaveOccurred())
+	goCache := strings.TrimSpace(execute(exec.CommandContext(ctx, "go", "env", "GOCACHE")).stdout)
+	shared, cache := filepath.Join(user, "ccm-repro"), filepath.Join(GinkgoT().TempDir(), "ccm-repro")
+	Expect(os.MkdirAll(filepath.Join(cache, "clusters"), 0o700)).To(Succeed())
+	for _, folder := range sharedFolders {
+		Expect(os.MkdirAll(filepath.Join(shared, folder), 0o700)).To(Succeed())
+		Expect(os.Symlink(filepath.Join(shared, folder), filepath.Join(cache, folder))).To(Succeed())
+	}
+	// The network is shared all the same, and so has to be its lock.
+	Expect(os.MkdirAll(shared, 0o700)).To(Succeed())
+	lock := containerEngine() + "-network.lock"
+	Expect(os.Symlink(filepath.Join(shared, lock), filepath.Join(cache, lock))).To(Succeed())
+	return append(os.Environ(), "XDG_CACHE_HOME="+filepath.Dir(cache), "GOCACHE="+goCache), cache
+}
+
+// variantOf returns a copy of a built-in scenario's folder, with one text of its scenario.yaml replaced.
+func variantOf(name, text, replacement string) string {
+	GinkgoHelper()
+	folder := filepath.Join(GinkgoT().TempDir(), "variant")
+	Expect(os.CopyFS(folder, os.DirFS(inCheckout("scenarios", name)))).To(Succeed())
+	file := filepath.Join(folder, "scenario.yaml")
+	content, err := os.ReadFile(file)
+	Expect(string(content), err).To(ContainSubstring(text))
+	Expect(os.WriteFile(file, []byte(strings.Replace(string(content), text, replacement, 1)), 0o600)).To(Succeed())
+	return folder
+}

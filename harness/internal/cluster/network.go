@@ -31,13 +31,13 @@ func ensureNetwork(ctx context.Context, e engine.Engine) {
 }
 
 // Each live run shares this lock, since kind makes sure of the network some time before it joins a node to it.
-func networkLock(records string) *flock.Flock {
-	return flock.New(filepath.Join(records, "..", "network.lock"))
+func networkLock(e engine.Engine, records string) *flock.Flock {
+	return flock.New(filepath.Join(records, "..", e.Name+"-network.lock"))
 }
 
 // dropNetwork removes the network once no run is left. The engine refuses while a kept cluster is on it.
 func dropNetwork(ctx context.Context, e engine.Engine, records string) {
-	lock := networkLock(records)
+	lock := networkLock(e, records)
 	defer lock.Close()
 	if last, _ := lock.TryLock(); last {
 		if names, err := Recorded(e); err == nil && len(names) == 0 {

@@ -32,9 +32,9 @@ type record struct {
 	network *flock.Flock
 }
 
-func recordAt(parent, name string) *record {
+func recordAt(e engine.Engine, parent, name string) *record {
 	folder := filepath.Join(parent, name)
-	return &record{name: name, folder: folder, lock: flock.New(filepath.Join(folder, "lock")), network: networkLock(parent)}
+	return &record{name: name, folder: folder, lock: flock.New(filepath.Join(folder, "lock")), network: networkLock(e, parent)}
 }
 
 func newRecord(e engine.Engine) (*record, error) {
@@ -42,7 +42,7 @@ func newRecord(e engine.Engine) (*record, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := recordAt(parent, "repro-"+strings.ToLower(rand.Text()[:8]))
+	r := recordAt(e, parent, "repro-"+strings.ToLower(rand.Text()[:8]))
 	if err := os.Mkdir(r.folder, 0o700); err != nil {
 		return nil, err
 	}
@@ -131,7 +131,7 @@ func Clean(ctx context.Context, e engine.Engine, name string, evenIfKept bool) (
 	if err != nil {
 		return Leftover{}, err
 	}
-	r := recordAt(parent, name)
+	r := recordAt(e, parent, name)
 	isKept := func() bool {
 		_, err := os.Stat(filepath.Join(r.folder, keptFile))
 		return err == nil && !evenIfKept
