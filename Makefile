@@ -22,7 +22,7 @@ help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-15s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 build: ## Write bin/repro
-	go build -o bin/repro ./cmd/repro
+	hack/build -o bin/repro ./cmd/repro
 
 repro: build ## Run a scenario on kind: make repro SCENARIO=harvester-cloud-config
 	@test -n "$$SCENARIO" || { echo "Name a scenario, as in SCENARIO=harvester-cloud-config. 'bin/repro list' has them all." >&2; exit 2; }

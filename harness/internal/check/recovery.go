@@ -122,15 +122,21 @@ func (r *Recovery) Await(ctx context.Context) (seen []string, err error) {
 	if trial := r.scenario.Trial; trial != nil {
 		steady.For, controllers = max(steady.For, trial.StaysUp), append(controllers, trial.Paired...)
 	}
-	err = kube.Await(ctx, "recovery", func(ctx context.Context) (err error) {
+	var checked time.Time
+	var lacks error
+	err = kube.Await(ctx, "recovery", func(ctx context.Context) error {
 		pods, down := r.checker.readyPods(ctx, controllers)
 		if down != nil {
 			steady.Reset()
 		} else if !steady.Holds(time.Now(), pods) {
 			down = fmt.Errorf("%s has not stayed up for %s", controllers[0], steady.For)
 		}
-		seen, err = r.Check(ctx)
-		return cmp.Or(err, down)
+		// While the controller is down, the costly look serves only to say what else is lacking.
+		if down == nil || time.Since(checked) > time.Second {
+			seen, lacks = r.Check(ctx)
+			checked = time.Now()
+		}
+		return cmp.Or(lacks, down)
 	})
 	return seen, err
 }

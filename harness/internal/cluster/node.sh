@@ -115,10 +115,10 @@ remember() {
   mkdir -p $notes
   for aspect in files images programs; do $aspect >$notes/$aspect; done
   (set +e; settings) >$notes/settings
+  for backend in nft legacy; do rules $backend >$notes/rules-$backend; done
 }
 
 stop_pods() {
-  systemctl stop kubelet
   crictl pods --output json |
     jq --raw-output --arg kept "$control_plane" '.items[] | select(.annotations["kubernetes.io/config.source"] != "file" or (.metadata.name | test($kept) | not)) | .id' |
     xargs --no-run-if-empty crictl --timeout 1m rmp --force
@@ -132,7 +132,6 @@ return_to_remembered() {
   # The kubelet counts a static pod's restarts by its logs.
   find var/log/pods -mindepth 1 -maxdepth 1 -regextype posix-extended ! -regex ".*/kube-system_${control_plane#^}-.*" -exec rm -rf {} +
   find var/log/containers -xtype l -delete
-  drop_rules
   conntrack --flush 2>/dev/null
   grep '^net.ipv4.ip_forward =' $notes/settings | sysctl --quiet --load - # The pod network turns it on.
   ip route flush root 10.244.0.0/16
@@ -144,5 +143,10 @@ return_to_remembered() {
     (set +e; settings) | diff $notes/settings - || true
     programs | comm -13 $notes/programs - | grep -vxE 'comm|grep|sed|sort|ps|kube-scheduler' | sed 's/^/> the program /' || true
   } >$notes/differences
-  ! grep --max-count 1 '^[<>]' $notes/differences >&2
+  if grep --max-count 1 '^[<>]' $notes/differences >&2; then return 1; fi
+  # With kube-proxy's first rules back, the next scenario need not wait for the next kube-proxy.
+  drop_rules
+  for backend in nft legacy; do
+    ! grep -q KUBE- $notes/rules-$backend || iptables-$backend-restore <$notes/rules-$backend
+  done
 }

@@ -44,7 +44,7 @@ func (c *Cluster) Reset(ctx context.Context) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, resetTimeout)
 	defer cancel()
-	if err := c.onEachNode(ctx, "stop_pods"); err != nil {
+	if err := c.onEachNode(ctx, "systemctl stop kubelet; stop_pods"); err != nil {
 		return err
 	}
 	return together(ctx,

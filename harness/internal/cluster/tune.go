@@ -26,6 +26,7 @@ func restartPatch() patch {
 	maps.Copy(controllers, serving)
 	return patch{
 		"kind":              "ClusterConfiguration",
+		"apiServer":         patch{"extraArgs": patch{"enable-priority-and-fairness": "false"}},
 		"controllerManager": patch{"extraArgs": controllers},
 		"scheduler":         patch{"extraArgs": serving, "extraVolumes": []patch{{"name": "pki", "hostPath": pki, "mountPath": pki, "readOnly": true}}},
 		// etcd's one member need not wait for other votes.

@@ -23,8 +23,8 @@ import (
 
 const (
 	// Await rests pollRest times as long as its last look took, within these bounds, so that it leaves a busy machine alone.
-	shortestRest, longestRest = 80 * time.Millisecond, 500 * time.Millisecond
-	pollRest                  = 10
+	shortestRest, longestRest = 50 * time.Millisecond, 400 * time.Millisecond
+	pollRest                  = 8
 	// applyPatience covers a CRD that is not served yet, or a service account that is not there yet.
 	applyPatience = 30 * time.Second
 )
