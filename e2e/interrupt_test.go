@@ -73,7 +73,9 @@ var _ = Describe("A run that cannot finish", Label("command"), func() {
 		Entry("while it awaits a symptom", func() string { return variantOf("healthy", "recovery:", fmt.Sprintf(fault, 7)+"recovery:") }, "reproduce"),
 		Entry("while it awaits a cause", func() string { return variantOf("healthy", "recovery:", fmt.Sprintf(fault, 0)+"recovery:") }, "diagnose"),
 		Entry("while two things wait side by side", func() string { return "hetzner-feature-gate" }, "gate"),
-		Entry("while it repairs", func() string { return variantOf("controller-crashing", "- run: |\n", "- run: |\n          sleep 600\n") }, "remediate"),
+		Entry("while it repairs", func() string {
+			return variantOf("controller-crashing", "- run: |\n", "- run: |\n          sleep 600\n")
+		}, "remediate"),
 		Entry("while it verifies", func() string { return "slow-start" }, "verify"),
 	)
 

@@ -40,7 +40,7 @@ func (c *Cluster) Boot(ctx context.Context, note func(string)) error {
 			return withOutput(err)
 		}
 	}
-	return sequence(ctx, c.createWithKubeadm, c.findNodes, c.connect, c.hastenDNS, c.startCloud, c.pointAtCloud, c.pushImages,
+	return sequence(ctx, c.createWithKubeadm, c.findNodes, c.connect, c.hastenDNS, c.startCloud, c.pointAtRegistry, c.pointAtCloud, c.pushImages,
 		c.checkKubelets, c.furnishNodes, c.awaitServices)
 }
 

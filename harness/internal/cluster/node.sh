@@ -6,9 +6,9 @@ notes=/run/ccm-repro
 control_plane='^(etcd|kube-(apiserver|controller-manager|scheduler))'
 
 # Its own limit is two seconds.
-crictl() { command crictl --timeout 1m "$@"; }
+cri=(crictl --timeout 1m)
 
-stop_containers() { crictl ps --quiet --name "$1" | xargs --no-run-if-empty crictl --timeout 1m stop --timeout "$2"; }
+stop_containers() { "${cri[@]}" ps --quiet --name "$1" | xargs --no-run-if-empty "${cri[@]}" stop --timeout "$2"; }
 
 # The node and kube-proxy need not use the same back end of iptables, and a kernel may lack one.
 rules() { "iptables-$1-save" 2>/dev/null || true; }
@@ -60,7 +60,7 @@ take_files() {
   done
   printf '\nGOGC=400\n' >>etc/default/kubelet
   tar --create etc/kubernetes etc/default/kubelet var/lib/kubelet/{*.yaml,pki}
-  crictl rmp --all --force >&2
+  "${cri[@]}" rmp --all --force >&2
   rm -rf var/lib/etcd var/log/pods/* var/log/containers/*
   drop_rules
 }
@@ -94,7 +94,7 @@ files() {
 images() { ctr --namespace k8s.io images list --quiet | sort; }
 
 settings() {
-  ip -4 -oneline address | cut -d '\' -f 1
+  ip -4 -oneline address | awk '{ print $2, $4 }'
   ip -4 route
   ip -4 rule
   cat etc/resolv.conf
@@ -119,9 +119,9 @@ remember() {
 }
 
 stop_pods() {
-  crictl pods --output json |
+  "${cri[@]}" pods --output json |
     jq --raw-output --arg kept "$control_plane" '.items[] | select(.annotations["kubernetes.io/config.source"] != "file" or (.metadata.name | test($kept) | not)) | .id' |
-    xargs --no-run-if-empty crictl --timeout 1m rmp --force
+    xargs --no-run-if-empty "${cri[@]}" rmp --force
 }
 
 # Removes what was added, and fails on any other difference from what was remembered.

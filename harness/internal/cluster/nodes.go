@@ -18,17 +18,20 @@ import (
 
 const controlPlaneRole = "node-role.kubernetes.io/control-plane"
 
-// pointAtCloud points each node at the cloud, its name server and its registry.
+// pointAtRegistry sends every pull of each node to the cloud's registry.
+func (c *Cluster) pointAtRegistry(ctx context.Context) error {
+	// containerd 1.7 ignores a file that has no host table.
+	return c.onEachNode(ctx, fmt.Sprintf(`mkdir -p etc/containerd/certs.d/_default
+printf 'server = "http://%s:%d"\n[host]\n' >etc/containerd/certs.d/_default/hosts.toml`, c.addresses[scenario.NodeName(0)], controlPort))
+}
+
+// pointAtCloud gives each node a route to the cloud, and its name server. That knows the nodes' names, which an
+// API server must not, so this comes after the API server has started.
 func (c *Cluster) pointAtCloud(ctx context.Context) error {
-	cloudNode := c.addresses[scenario.NodeName(0)]
 	return c.eachNode(ctx, func(ctx context.Context, name string, _ scenario.Node) error {
-		// containerd 1.7 ignores a file that has no host table.
-		script := fmt.Sprintf(`echo nameserver %s >/etc/resolv.conf
-mkdir -p /etc/containerd/certs.d/_default
-printf 'server = "http://%s:%d"\n[host]\n' >/etc/containerd/certs.d/_default/hosts.toml
-`, cloudAddress, cloudNode, controlPort)
+		script := fmt.Sprintf("echo nameserver %s >/etc/resolv.conf", cloudAddress)
 		if name != scenario.NodeName(0) {
-			script = fmt.Sprintf("ip route replace %s via %s\n", cloudAddress, cloudNode) + script
+			script = fmt.Sprintf("ip route replace %s via %s\n", cloudAddress, c.addresses[scenario.NodeName(0)]) + script
 		}
 		_, err := c.Shell(ctx, name, script)
 		return err

@@ -111,10 +111,10 @@ func (c *Cluster) restore(ctx context.Context, saved seed.Seed) (err error) {
 		return err
 	}
 	surroundings := func(ctx context.Context) error {
-		return sequence(ctx, c.startCloud, c.pointAtCloud, c.pushImages, c.unpackPrograms)
+		return sequence(ctx, c.startCloud, c.pointAtRegistry, c.pushImages, c.unpackPrograms)
 	}
 	kubernetes := func(ctx context.Context) error {
-		return sequence(ctx, c.startControlPlane, c.exportKubeconfig, c.connect, c.createObjects, c.register, c.checkKubelets, c.awaitServices, c.awaitControllers)
+		return sequence(ctx, c.startControlPlane, c.pointAtCloud, c.exportKubeconfig, c.connect, c.createObjects, c.register, c.checkKubelets, c.awaitServices, c.awaitControllers)
 	}
 	return sequence(ctx, c.plant, func(ctx context.Context) error { return together(ctx, kubernetes, surroundings) }, c.remember, c.furnishNodes)
 }
