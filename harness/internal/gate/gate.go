@@ -103,7 +103,7 @@ func (g *gate) look(ctx context.Context) *cause.Verdict {
 		g.steady.Reset()
 		g.firstSeen = nil
 		if !errors.Is(err, errNoAnswer) || time.Since(g.started) > diagnosePeriod {
-			g.note(fmt.Sprintf("waiting for the API server at %s: %v", g.client.Server, rootOf(err)))
+			g.noteOutage(err)
 		}
 		return nil
 	}
@@ -122,6 +122,11 @@ func (g *gate) look(ctx context.Context) *cause.Verdict {
 	}
 	g.steady.Reset()
 	if err != nil || time.Since(g.diagnosed) < diagnosePeriod && !g.confirmationIsDue() {
+		return nil
+	}
+	if err := g.ping(ctx); err != nil {
+		g.diagnosed, g.firstSeen = time.Now(), nil
+		g.noteOutage(err)
 		return nil
 	}
 	g.readLogs(ctx, s, p, logPatience)
