@@ -127,9 +127,9 @@ func version(meta metav1.ObjectMeta) string {
 	if meta.Generation == 0 {
 		return meta.ResourceVersion
 	}
-	var owners []types.UID
+	var owners []string
 	for _, owner := range meta.OwnerReferences {
-		owners = append(owners, owner.UID)
+		owners = append(owners, owner.Name+"/"+string(owner.UID))
 	}
 	return fmt.Sprint(meta.UID, " ", meta.Generation, meta.Labels, meta.Annotations, meta.Finalizers, owners)
 }

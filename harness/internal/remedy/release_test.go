@@ -48,7 +48,8 @@ func released(t *testing.T, c *kube.Client, kind string, answer error) (pods []s
 		},
 	})}
 	ref := object.Ref{Kind: kind, Namespace: ccm.Namespace, Name: ccm.Name}
-	option := must(plan(t, c, ref, cause.UseNodeDNS, cause.Detail{}, remedy.Inputs{}).Choose(""))
+	found := cause.Cause{ID: cause.HostFileMissing, Object: ref, Fixes: []cause.Fix{{ID: cause.UseNodeDNS}}}
+	option := must(must(remedy.Make(t.Context(), c, found, remedy.Inputs{})).Choose(""))
 	if err := remedy.Apply(t.Context(), watched, option, func(remedy.Undo) error { return nil }); err != nil {
 		t.Error(err)
 	}
