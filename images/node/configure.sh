@@ -33,6 +33,7 @@ ln -s /opt/cni/bin /usr/lib/cni
 
 # Without CAP_SYS_RESOURCE, containerd may neither lower an OOM score nor raise a limit.
 sed -i 's/restrict_oom_score_adj = false/restrict_oom_score_adj = true/' /etc/containerd/config.toml
+printf '\n[plugins."io.containerd.grpc.v1.cri".registry]\n  config_path = "/etc/containerd/certs.d"\n' >>/etc/containerd/config.toml
 # kind's hook, which shows pods the node's made-up product id, is left out: it slows the start of each container.
 ctr oci spec | jq 'del(.process.rlimits)' >/etc/containerd/cri-base.json
 

@@ -36,13 +36,11 @@ func (b build) writeImage(ctx context.Context, folder string, config v1.Config, 
 	if err != nil {
 		return err
 	}
-	layerFile := b.scratch("layer.tar.gz")
-	err = run(command(ctx, "tar", "--create", "--use-compress-program=gzip -1", "--numeric-owner",
-		"--file", layerFile, "--directory", folder, "."))
-	if err != nil {
+	layerFile := b.scratch("layer.tar")
+	if err := run(command(ctx, "tar", "--create", "--numeric-owner", "--file", layerFile, "--directory", folder, ".")); err != nil {
 		return err
 	}
-	layer, err := tarball.LayerFromFile(layerFile)
+	layer, err := openPlainLayer(layerFile)
 	if err != nil {
 		return err
 	}

@@ -40,9 +40,11 @@ func seedConfig(spec Spec) *v1alpha4.Cluster {
 func kindConfig(spec Spec) *v1alpha4.Cluster {
 	config := &v1alpha4.Cluster{
 		// kind's own CNI tolerates every taint and bypasses kube-proxy, which would hide deadlocks.
-		Networking:              v1alpha4.Networking{DisableDefaultCNI: true, APIServerPort: int32(spec.APIServerPort)},
-		ContainerdConfigPatches: []string{registryPatch},
-		KubeadmConfigPatches:    encode(clusterPatch(spec)),
+		Networking:           v1alpha4.Networking{DisableDefaultCNI: true, APIServerPort: int32(spec.APIServerPort)},
+		KubeadmConfigPatches: encode(clusterPatch(spec)),
+	}
+	if !spec.Image.ReadsRegistryHosts { // A patch costs a restart of containerd.
+		config.ContainerdConfigPatches = []string{registryPatch}
 	}
 	for i, node := range spec.Scenario.Cluster.Nodes {
 		kindNode := v1alpha4.Node{Role: v1alpha4.NodeRole(node.Role), Image: spec.Image.Name}

@@ -31,6 +31,8 @@ type NodeImage struct {
 	ID string
 	// EtcdTag is set where the image's etcd is not the one that kubeadm expects.
 	EtcdTag string
+	// ReadsRegistryHosts is set where containerd is known to read /etc/containerd/certs.d as it is.
+	ReadsRegistryHosts bool
 }
 
 // ChooseNodeImage settles an empty choice: the private engine cannot pull, so it gets the offline image.
@@ -60,7 +62,7 @@ func EnsureNodeImage(ctx context.Context, e engine.Engine, choice string, versio
 		return NodeImage{}, err
 	}
 	id, etcdTag, err := e.InspectImage(ctx, name, etcdLabel)
-	return NodeImage{Name: name, ID: id, EtcdTag: etcdTag}, err
+	return NodeImage{Name: name, ID: id, EtcdTag: etcdTag, ReadsRegistryHosts: choice == Offline}, err
 }
 
 func ensurePulled(ctx context.Context, e engine.Engine, image string, note func(string)) error {
