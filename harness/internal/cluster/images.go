@@ -114,10 +114,11 @@ func (c *Cluster) push(ctx context.Context, served scenario.Image, image v1.Imag
 
 // unpackPrograms has the first node unpack the large programs while the control plane starts. They come under
 // names of their own, so each image of a scenario is still pulled, or not found, when its pod asks for it.
+// A cluster that will be reused gets the CCM's even if its first scenario has none, since a reset keeps them.
 func (c *Cluster) unpackPrograms(ctx context.Context) error {
 	script := ""
 	for _, program := range []string{"cni", "ccm"} {
-		if program == "ccm" && !slices.ContainsFunc(c.spec.Scenario.Images, func(image scenario.Image) bool { return image.Program == program }) {
+		if program == "ccm" && !c.spec.Reusable && !slices.ContainsFunc(c.spec.Scenario.Images, func(image scenario.Image) bool { return image.Program == program }) {
 			continue
 		}
 		served := scenario.Image{Name: "ccm-repro.test/stand-in/layers:" + program, Program: program, Command: "unpacked"}

@@ -76,8 +76,8 @@ func (s Suite) Run(ctx context.Context, options Options) ([]Result, error) {
 	return slices.DeleteFunc(results, func(result Result) bool { return result.Name == "" }), errors.Join(trouble, clusters.drain(ctx))
 }
 
-// Side by side, the largest clusters go first. Among those of a size, scenarios that sit out an
-// installer's time-out alternate with the others, which can use the cores meanwhile.
+// Side by side, the largest clusters go first. Among those of a size, each scenario that sits out an
+// installer's time-out is followed by one that does not, which can use the cores meanwhile.
 func (s Suite) startingOrder() []int {
 	type class struct {
 		nodes int
@@ -86,8 +86,10 @@ func (s Suite) startingOrder() []int {
 	order, turns, seen := make([]int, len(s.Scenarios)), make([]int, len(s.Scenarios)), map[class]int{}
 	for i, next := range s.Scenarios {
 		c := class{len(next.Cluster.Nodes), next.Installer != nil}
-		order[i], turns[i] = i, seen[c]
-		seen[c]++
+		order[i], turns[i] = i, 2*seen[c]
+		if seen[c]++; !c.waits {
+			turns[i]++
+		}
 	}
 	if s.Parallel > 1 && !s.Shuffled {
 		slices.SortStableFunc(order, func(a, b int) int {
