@@ -24,7 +24,7 @@ const (
 
 // Folder returns a folder of the cache, and creates it if need be.
 func Folder(name string) (string, error) {
-	base, err := os.UserCacheDir()
+	base, err := userFolder()
 	if err != nil {
 		return "", fmt.Errorf("there is no cache folder: %w", err)
 	}
@@ -33,6 +33,14 @@ func Folder(name string) (string, error) {
 		return "", fmt.Errorf("cannot create the cache folder: %w; set XDG_CACHE_HOME to a writable one", err)
 	}
 	return folder, nil
+}
+
+// userFolder honours XDG_CACHE_HOME on macOS and Windows too, where os.UserCacheDir does not.
+func userFolder() (string, error) {
+	if chosen := os.Getenv("XDG_CACHE_HOME"); filepath.IsAbs(chosen) {
+		return chosen, nil
+	}
+	return os.UserCacheDir()
 }
 
 // Entry returns the folder of a key, which build fills first if it is absent or damaged. An entry appears

@@ -19,6 +19,19 @@ func isolate(t *testing.T) {
 	t.Setenv("HOME", t.TempDir())
 }
 
+func TestOnlyAnAbsoluteXDGCacheHomeIsUsed(t *testing.T) {
+	isolate(t)
+	want := filepath.Join(os.Getenv("XDG_CACHE_HOME"), "ccm-repro", "kind")
+	if got, err := cache.Folder("kind"); got != want {
+		t.Errorf("got %q and %v, want %q", got, err, want)
+	}
+	t.Chdir(t.TempDir())
+	t.Setenv("XDG_CACHE_HOME", "relative")
+	if got, err := cache.Folder("kind"); err == nil && !filepath.IsAbs(got) {
+		t.Errorf("got %q, which moves with the working folder", got)
+	}
+}
+
 func TestAFailedBuildLeavesNoEntry(t *testing.T) {
 	isolate(t)
 	failure := errors.New("cut short")
