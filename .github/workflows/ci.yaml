@@ -21,12 +21,58 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
       - name: Allow several clusters at a time
         run: sudo sysctl fs.inotify.max_user_instances=1024
+      # kind may refuse rootless podman. Unlike 'sudo podman', a client of root's service
+      # writes files that this user owns, and can be killed by this user.
+      - name: Use rootful podman
+        env:
+          SOCKET: /run/rootful-podman.sock
+        run: |
+          sudo systemd-run --unit=rootful-podman --property=Delegate=yes --property=KillMode=process \
+            --socket-property=ListenStream="$SOCKET" --socket-property=SocketUser="$USER" --socket-property=SocketMode=0600 \
+            "$(command -v podman)" system service --time=0
+          export CONTAINER_HOST=unix://$SOCKET
+          test "$(podman info --format '{{.Host.Security.Rootless}}')" = false
+          echo "CONTAINER_HOST=$CONTAINER_HOST" >>"$GITHUB_ENV"
       - run: .ci/run
       - if: failure()
         uses: actions/upload-artifact@v4
         with:
           name: artifacts
           path: artifacts
+
+  installs:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # 'go install' clones this checkout, and works out a version from its history.
+      - uses: actions/setup-go@v5
+        with:
+          go-version-file: go.mod
+      - name: Put the commit on a branch, where 'go install' looks for it
+        run: git branch --force try-installs
+      - run: make installs
+
+  compile:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 20
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - {os: windows, arch: amd64}
+          - {os: darwin, arch: arm64}
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-go@v5
+        with:
+          go-version-file: go.mod
+      - run: go build -o bin/ ./cmd/repro
+        env:
+          CGO_ENABLED: "0"
+          GOOS: ${{ matrix.os }}
+          GOARCH: ${{ matrix.arch }}
 
   action:
     runs-on: ubuntu-24.04
