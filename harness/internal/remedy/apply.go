@@ -123,9 +123,13 @@ type restart struct {
 	evenIfReady bool
 }
 
+// A bare pod would not come back, and a Job would count the deletion as a failure.
+func (r restart) deletesPods() bool {
+	return r.of.Kind != "" && r.of.Kind != object.Pod && r.of.Kind != object.Job
+}
+
 func (r restart) carryOut(ctx context.Context, c *kube.Client) error {
-	// A bare pod would not come back, and a Job would count the deletion as a failure.
-	if r.of.Kind == "" || r.of.Kind == object.Pod || r.of.Kind == object.Job {
+	if !r.deletesPods() {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, recreateTimeout)

@@ -45,6 +45,8 @@ type Plan struct {
 type Option struct {
 	cause.Fix
 	Changes []Change `json:"changes,omitempty"`
+	// Afterwards says what Apply does to pods once the changes are made, which no diff shows.
+	Afterwards string `json:"afterwards,omitempty"`
 	// Unavailable says why an automatic fix has no changes.
 	Unavailable string `json:"unavailable,omitempty"`
 
@@ -82,6 +84,8 @@ func Make(ctx context.Context, c *kube.Client, found cause.Cause, inputs Inputs)
 		if fix.ID != cause.Manual {
 			if err := option.workOut(ctx, &edit{client: c, inputs: inputs, cause: found}, workload); err != nil {
 				option.Changes, option.Unavailable = nil, err.Error()
+			} else {
+				option.Afterwards = option.describeAfterwards()
 			}
 		}
 		plan.Options = append(plan.Options, option)
@@ -125,6 +129,18 @@ func (o *Option) workOut(ctx context.Context, e *edit, workload client.Object) e
 	change, err := newChange(e.cause.Object, workload, e.workload)
 	o.Changes = append(o.Changes, change)
 	return err
+}
+
+func (o *Option) describeAfterwards() string {
+	switch {
+	case releases(o.rollsOut):
+		return fmt.Sprintf("Afterwards, any pod of %s that is being deleted and never had a container loses its grace period.", o.rollsOut)
+	case !o.restart.deletesPods():
+		return ""
+	case o.restart.evenIfReady:
+		return fmt.Sprintf("Afterwards, all pods of %s are deleted at once, Ready or not, so that new ones start with the change.", o.restart.of)
+	}
+	return fmt.Sprintf("Afterwards, the pods of %s that are not Ready are deleted, so that new ones start without a back-off.", o.restart.of)
 }
 
 // clearTheWay keeps the fixed pod from stalling behind the broken one.

@@ -20,7 +20,7 @@ const releasePatience = 500 * time.Millisecond
 // to shut down, yet they hold the host port or the node that their successor needs until the kubelet gets round to them.
 // The rollout succeeds without this, so a failure is passed over.
 func release(ctx context.Context, c *kube.Client, of object.Ref) {
-	if of.Kind != object.Deployment && of.Kind != object.DaemonSet {
+	if !releases(of) {
 		return
 	}
 	ctx, cancel := context.WithTimeout(ctx, releasePatience)
@@ -47,6 +47,10 @@ func release(ctx context.Context, c *kube.Client, of object.Ref) {
 		}
 		return err
 	})
+}
+
+func releases(of object.Ref) bool {
+	return of.Kind == object.Deployment || of.Kind == object.DaemonSet
 }
 
 func neverHadAContainer(pod *corev1.Pod) bool {

@@ -25,6 +25,7 @@ type fixView struct {
 	cause.Fix
 	Label, Command string
 	Diffs          []diffView
+	Afterwards     string
 }
 
 type diffView struct {

@@ -58,6 +58,7 @@ func roundFixes(round run.Round) []fixView {
 	views := []fixView{{Fix: *round.Applied, Label: "Applied"}}
 	for _, option := range round.Offered {
 		if option.ID == round.Applied.ID {
+			views[0].Afterwards = option.Afterwards
 			for _, change := range option.Changes {
 				views[0].Diffs = append(views[0].Diffs, viewDiff(string(change.Action)+" "+change.Object.String(), change.Diff))
 			}

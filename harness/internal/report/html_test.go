@@ -43,7 +43,8 @@ func TestResultsHTML(t *testing.T) {
 	results[0].Replay = &run.Replay{Faithful: []string{"the pod"}, Simulated: []string{"the cloud"}}
 	page := render(t, report.ResultsHTML, results)
 	wantInOrder(t, page, "<h1>1 of 3 passed</h1>", `"#run-0">bad`, `"#run-1">unrun`, "could not be run", `"#run-2">good`,
-		`id="run-0"`, "it hung\nfor long", `id="run-2"`, "Applied:", "<ins>&#43;tolerations:", "Use the network.", "As in the cluster", "the pod", "Simulated", "the cloud")
+		`id="run-0"`, "it hung\nfor long", `id="run-2"`, "Applied:", "<ins>&#43;tolerations:", "<p>Afterwards, pods are deleted.</p>",
+		"Use the network.", "As in the cluster", "the pod", "Simulated", "the cloud")
 	if strings.Contains(page, "not applied") {
 		t.Errorf("it has the diff of a fix that was only offered:\n%s", page)
 	}

@@ -89,6 +89,7 @@ func (m *markdown) round(round run.Round) {
 				m.paragraph(prose(string(change.Action)) + " " + code(change.Object.String()))
 				m.fenced("diff", change.Diff)
 			}
+			m.paragraph(prose(option.Afterwards))
 		}
 	}
 	for _, option := range round.Offered {

@@ -10,7 +10,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/remedy"
 )
 
-// Plan prints a cause, the chosen fix as a diff, and the other fixes in a line each.
+// Plan prints a cause, the chosen fix as a diff with what it does to pods, and the other fixes in a line each.
 func (p *Printer) Plan(plan remedy.Plan, chosen remedy.Option) {
 	p.cause(plan.Cause)
 	if chosen.ID != "" {
@@ -45,6 +45,10 @@ func (p *Printer) Plan(plan remedy.Plan, chosen remedy.Option) {
 				p.Line(p.unsure("!")+" Take care: %s.", redact.PatchWarning)
 			}
 		}
+	}
+	if chosen.Afterwards != "" {
+		p.Line("")
+		p.Line(p.unsure("!")+" %s", chosen.Afterwards)
 	}
 }
 

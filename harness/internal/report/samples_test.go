@@ -49,8 +49,8 @@ func undecided() cause.Verdict {
 func ran() []run.Result {
 	found := []cause.ID{cause.MissingToleration}
 	repaired := run.Round{Cause: untolerated(cause.Position{}), Applied: &tolerate, Offered: []remedy.Option{
-		{Fix: cause.Fix{ID: cause.UseHostNetwork, Summary: "Use the network."}, Changes: []remedy.Change{{Diff: "+not applied\n"}}},
-		{Fix: tolerate, Changes: []remedy.Change{{Object: ccm, Action: "patch", Diff: "+tolerations:\n"}}},
+		{Fix: cause.Fix{ID: cause.UseHostNetwork, Summary: "Use the network."}, Changes: []remedy.Change{{Diff: "+not applied\n"}}, Afterwards: "This is not applied."},
+		{Fix: tolerate, Changes: []remedy.Change{{Object: ccm, Action: "patch", Diff: "+tolerations:\n"}}, Afterwards: "Afterwards, pods are deleted."},
 	}}
 	return []run.Result{
 		{Name: "good", Passed: true, Causes: found, Rounds: []run.Round{repaired}, Phases: []run.Phase{{Name: "boot", Seconds: 20}, {Name: "fix", Seconds: 1.25}}},
@@ -68,7 +68,7 @@ func saying(text string) (cause.Verdict, []run.Result) {
 		ID: cause.UnknownFlag, Severity: cause.Error, Object: ref, Position: at, Summary: text, Chain: []string{text, text},
 		Evidence: []cause.Evidence{{Source: text, Text: text}}, Fixes: []cause.Fix{fix}, Patch: patch, Blocked: []cause.Victim{{Ref: ref, Pods: 1}},
 	}
-	offered := []remedy.Option{{Fix: fix, Changes: []remedy.Change{{Object: ref, Diff: text}}}}
+	offered := []remedy.Option{{Fix: fix, Changes: []remedy.Change{{Object: ref, Diff: text}}, Afterwards: text}}
 	verdict := cause.Verdict{
 		Status: cause.Broken, Summary: text, Profile: text, Causes: []cause.Cause{c, c}, Ignored: []cause.Cause{c},
 		Notes: []cause.Note{{ID: c.ID, Object: ref, Summary: text, Position: at}}, Unseen: []string{text}, Next: []string{text},
