@@ -25,6 +25,8 @@ type apiServer struct {
 	state     *snapshot.Snapshot // nil while it is down
 	forbidden []string
 	changed   chan struct{}
+	// instead, if set, takes every request but a watch.
+	instead http.HandlerFunc
 }
 
 func serve(t *testing.T, state *snapshot.Snapshot, forbidden ...string) (*apiServer, *kube.Client) {
@@ -45,9 +47,15 @@ func (a *apiServer) become(state *snapshot.Snapshot) {
 	a.state, a.changed = state, make(chan struct{})
 }
 
+func (a *apiServer) answerWith(instead http.HandlerFunc) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.instead = instead
+}
+
 func (a *apiServer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	a.mu.Lock()
-	s, changed := a.state, a.changed
+	s, changed, instead := a.state, a.changed, a.instead
 	a.mu.Unlock()
 	resource := path.Base(r.URL.Path)
 	if s == nil {
@@ -56,6 +64,8 @@ func (a *apiServer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("Date", s.Taken.UTC().Format(http.TimeFormat))
 	switch {
+	case instead != nil && !r.URL.Query().Has("watch"):
+		instead(w, r)
 	case slices.Contains(a.forbidden, r.URL.Path):
 		http.Error(w, "forbidden", http.StatusForbidden)
 	case resource == "log":

@@ -1,0 +1,107 @@
+package gate_test
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/gate"
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
+)
+
+// suspecting returns a gate that has seen a permanent cause once. The watches alone show that cause.
+func suspecting(t *testing.T) (*apiServer, *gate.Stepped) {
+	s := recorded(t, "harvester-cloud-config.1")
+	mountFailures(3)(s)
+	api, client := serve(t, s)
+	g := gate.NewStepped(t, client)
+	ctx, cancel := context.WithTimeout(t.Context(), ample)
+	defer cancel()
+	err := kube.Await(ctx, "the cause", func(ctx context.Context) error {
+		if _, note := g.Look(ctx); !strings.Contains(note, string(cause.HostFileMissing)) {
+			return errors.New(note)
+		}
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return api, g
+}
+
+func TestAnOutageBehindOpenWatchesIsReportedAndConfirmsNothing(t *testing.T) {
+	t.Parallel()
+	api, g := suspecting(t)
+	api.answerWith(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
+	g.Backdate(time.Hour, time.Minute)
+	if verdict, note := g.Look(t.Context()); verdict != nil || !strings.HasPrefix(note, "waiting for the API server") {
+		t.Fatalf("during the outage: got %v and the note %q", verdict, note)
+	}
+
+	api.answerWith(nil)
+	g.Backdate(time.Hour, time.Minute)
+	if verdict, note := g.Look(t.Context()); verdict != nil || !strings.Contains(note, string(cause.HostFileMissing)) {
+		t.Fatalf("the cause has to stand anew after the outage: got %v and the note %q", verdict, note)
+	}
+	g.Backdate(time.Hour, time.Minute)
+	if verdict, note := g.Look(t.Context()); verdict == nil || verdict.Status != cause.Broken {
+		t.Errorf("once it has: got %v and the note %q", verdict, note)
+	}
+}
+
+func TestAServerThatRefusesOrIsSlowIsNoOutage(t *testing.T) {
+	t.Parallel()
+	for name, answer := range map[string]http.HandlerFunc{
+		"refuses": func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusForbidden) },
+		"is slow": func(_ http.ResponseWriter, r *http.Request) {
+			if r.URL.Path == "/version" {
+				<-r.Context().Done()
+			}
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			api, g := suspecting(t)
+			api.answerWith(answer)
+			g.Backdate(time.Hour, time.Minute)
+			if verdict, note := g.Look(t.Context()); verdict == nil || verdict.Status != cause.Broken {
+				t.Errorf("got %v and the note %q", verdict, note)
+			}
+		})
+	}
+}
+
+func TestADueConfirmationDoesNotWaitForTheNextDiagnosis(t *testing.T) {
+	t.Parallel()
+	_, g := suspecting(t)
+	g.Backdate(gate.ConfirmFor+time.Millisecond, 2*time.Millisecond)
+	if verdict, note := g.Look(t.Context()); verdict == nil || verdict.Status != cause.Broken {
+		t.Errorf("got %v and the note %q", verdict, note)
+	}
+}
+
+func TestAConfirmationIsDueOnceForEachCause(t *testing.T) {
+	const young, ripe, old = gate.ConfirmFor - time.Millisecond, gate.ConfirmFor + time.Millisecond, time.Hour
+	for name, test := range map[string]struct {
+		diagnosed time.Duration
+		seen      []time.Duration
+		want      bool
+	}{
+		"no cause":                    {time.Second, nil, false},
+		"a young cause":               {time.Second, []time.Duration{young}, false},
+		"a cause that has just stood": {time.Second, []time.Duration{ripe}, true},
+		"one diagnosed since then":    {0, []time.Duration{ripe}, false},
+		"one among others":            {time.Second, []time.Duration{old, young, ripe}, true},
+	} {
+		synctest.Test(t, func(t *testing.T) { // Its clock stands still.
+			if got := gate.ConfirmationIsDue(test.diagnosed, test.seen...); got != test.want {
+				t.Errorf("%s: got %t", name, got)
+			}
+		})
+	}
+}

@@ -1,0 +1,45 @@
+package gate
+
+import (
+	"context"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
+)
+
+const ConfirmFor = confirmFor
+
+// Stepped is a gate that looks only when told to, and whose past a test can set.
+type Stepped struct{ gate }
+
+func NewStepped(t *testing.T, client *kube.Client) *Stepped {
+	var watches sync.WaitGroup
+	t.Cleanup(watches.Wait)
+	return &Stepped{gate{Options: Options{Nodes: true}, client: client, started: time.Now(), mirror: follow(t.Context(), client.Typed, nil, &watches)}}
+}
+
+func (g *Stepped) Look(ctx context.Context) (verdict *cause.Verdict, note string) {
+	verdict = g.look(ctx)
+	return verdict, g.lastNote
+}
+
+// Backdate sets how long ago each known cause was first seen, and the last diagnosis was made.
+func (g *Stepped) Backdate(seen, diagnosed time.Duration) {
+	now := time.Now()
+	for key := range g.firstSeen {
+		g.firstSeen[key] = now.Add(-seen)
+	}
+	g.diagnosed = now.Add(-diagnosed)
+}
+
+// ConfirmationIsDue takes how long ago the last diagnosis was made, and each cause was first seen.
+func ConfirmationIsDue(diagnosed time.Duration, seen ...time.Duration) bool {
+	g := gate{diagnosed: time.Now().Add(-diagnosed), firstSeen: map[string]time.Time{}}
+	for _, ago := range seen {
+		g.firstSeen[ago.String()] = time.Now().Add(-ago)
+	}
+	return g.confirmationIsDue()
+}
