@@ -22,12 +22,19 @@ import (
 var _ = Describe("A run that cannot finish", Label("command"), func() {
 	var env []string
 	var records string
+	var before []string
+	holdings := func(ctx context.Context) []string {
+		GinkgoHelper()
+		o := execute(exec.CommandContext(ctx, "sh", "-ec", listHoldings(containerEngine())))
+		Expect(o.status).To(BeZero(), o.stderr)
+		return strings.Fields(o.stdout)
+	}
 
 	// A cache of its own keeps this run's clusters apart from those of the specs beside it.
 	BeforeEach(func(ctx SpecContext) {
 		var cache string
 		env, cache = ownCache(ctx, "programs", "node-images", "control-planes")
-		records = filepath.Join(cache, "clusters")
+		records, before = filepath.Join(cache, "clusters"), holdings(ctx)
 	})
 
 	own := func(ctx context.Context, args ...string) *exec.Cmd {
@@ -53,20 +60,20 @@ var _ = Describe("A run that cannot finish", Label("command"), func() {
 	}
 
 	// As a terminal does, this signals the engine's clients and the compiler too.
-	expectCleanEnd := func(ctx context.Context, session *gexec.Session, cluster string) {
+	expectCleanEnd := func(ctx context.Context, session *gexec.Session) {
 		GinkgoHelper()
 		Expect(syscall.Kill(-session.Command.Process.Pid, syscall.SIGINT)).To(Succeed())
 		Eventually(ctx, session).WithTimeout(10 * time.Second).Should(gexec.Exit(2))
 		Expect(session.Err).To(gbytes.Say("repro: interrupted"))
-		Expect(containersOf(ctx, cluster)).To(BeEmpty())
+		Expect(holdings(ctx)).To(ConsistOf(before))
 		Expect(os.ReadDir(records)).To(BeEmpty())
 	}
 	const fault = "faults:\n  - cause: controller-crashing\n    symptom: [{taintedNodes: %d}]\n"
 
 	// These run alone, so that the limit is on repro and not on its neighbours.
 	DescribeTable("deletes its cluster within ten seconds of Ctrl-C", Serial, func(ctx SpecContext, scenario func() string, phase string) {
-		session, cluster := start(ctx, scenario(), phase)
-		expectCleanEnd(ctx, session, cluster)
+		session, _ := start(ctx, scenario(), phase)
+		expectCleanEnd(ctx, session)
 	},
 		Entry("while it boots", func() string { return "healthy" }, "boot"),
 		Entry("while it installs", func() string { return variantOf("healthy", "install:\n", "install:\n  - run: sleep 600\n") }, "install"),
@@ -80,8 +87,20 @@ var _ = Describe("A run that cannot finish", Label("command"), func() {
 	)
 
 	It("deletes its cluster within ten seconds of Ctrl-C while it resets it", Serial, func(ctx SpecContext) {
-		session, cluster := start(ctx, "healthy", "clean up", "--repeat=2", "--parallel=1")
-		expectCleanEnd(ctx, session, cluster)
+		session, _ := start(ctx, "healthy", "clean up", "--repeat=2", "--parallel=1")
+		expectCleanEnd(ctx, session)
+	})
+
+	It("deletes two clusters of several nodes within ten seconds of Ctrl-C", Serial, func(ctx SpecContext) {
+		session, err := gexec.Start(own(ctx, "run", "--repeat=2", "--parallel=2", "stackit-stacked"), GinkgoWriter, GinkgoWriter)
+		Expect(err).NotTo(HaveOccurred())
+		DeferCleanup(func(ctx SpecContext) {
+			Eventually(ctx, session.Interrupt()).WithTimeout(time.Minute).Should(gexec.Exit())
+		})
+		for range 2 {
+			Eventually(ctx, session.Err).WithTimeout(10 * time.Minute).Should(gbytes.Say("→ install"))
+		}
+		expectCleanEnd(ctx, session)
 	})
 
 	It("ends within ten seconds of Ctrl-C while it compiles", Serial, func(ctx SpecContext) {
@@ -91,7 +110,7 @@ var _ = Describe("A run that cannot finish", Label("command"), func() {
 		session, err := gexec.Start(own(ctx, "run", "healthy"), GinkgoWriter, GinkgoWriter)
 		Expect(err).NotTo(HaveOccurred())
 		Eventually(ctx, session.Err).WithTimeout(time.Minute).Should(gbytes.Say("compiling the stand-ins"))
-		expectCleanEnd(ctx, session, "none")
+		expectCleanEnd(ctx, session)
 		Expect(filepath.Glob(filepath.Join(cache, "programs", "*", "*"))).To(BeEmpty())
 	})
 
@@ -104,22 +123,19 @@ var _ = Describe("A run that cannot finish", Label("command"), func() {
 	})
 
 	// The engine is shared with the other specs, so it dies for this run alone: its node stops, and its client fails from then on.
-	It("says so when the engine dies", func(ctx SpecContext) {
-		name, folder := containerEngine(), GinkgoT().TempDir()
-		client, err := exec.LookPath(name)
-		Expect(err).NotTo(HaveOccurred())
-		dead := filepath.Join(folder, "dead")
-		script := "#!/bin/sh\n[ ! -e '" + dead + "' ] || { echo 'Cannot connect to the daemon' >&2; exit 1; }\nexec '" + client + "' \"$@\"\n"
-		Expect(os.WriteFile(filepath.Join(folder, name), []byte(script), 0o700)).To(Succeed())
+	DescribeTable("says so when the engine dies", func(ctx SpecContext, phase string) {
+		name, dead := containerEngine(), filepath.Join(GinkgoT().TempDir(), "dead")
+		folder := wrapClient(name, "[ ! -e '"+dead+"' ] || { echo 'Cannot connect to the daemon' >&2; exit 1; }")
 		env = append(env, "REPRO_ENGINE="+name, "PATH="+folder+string(os.PathListSeparator)+os.Getenv("PATH"))
 
-		session, cluster := start(ctx, "slow-start", "verify")
+		session, cluster := start(ctx, "slow-start", phase)
+		Eventually(ctx, filepath.Join(records, cluster, "kubeconfig")).WithTimeout(3 * time.Minute).Should(BeAnExistingFile())
 		Expect(os.WriteFile(dead, nil, 0o600)).To(Succeed())
 		DeferCleanup(os.Remove, dead)
 		engineSays(ctx, append([]string{"kill"}, containersOf(ctx, cluster)...)...)
 		Eventually(ctx, session).WithTimeout(time.Minute).Should(gexec.Exit(2))
 		Expect(session.Err).To(gbytes.Say("the engine has stopped answering"))
-	})
+	}, Entry("while it awaits the API server", "boot"), Entry("while it verifies", "verify"))
 
 	It("leaves its cluster to 'repro clean' after kill -9, and not before", func(ctx SpecContext) {
 		session, cluster := start(ctx, "slow-start", "boot")

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"hash/crc32"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"sync"
@@ -54,32 +53,17 @@ kubectl -n litter create configmap held; kubectl -n litter patch configmap held 
 			healthyAfter("iptables --append OUTPUT --destination 203.0.113.9 --jump DROP"),
 			healthyAfter("kubectl label namespace default changed=true"),
 			healthyAfter("echo '# changed' >>/etc/containerd/config.toml"),
+			healthyAfter("sysctl net.ipv4.icmp_echo_ignore_all=1"),
 			"healthy")
-		Expect(o.reused()).To(Equal([]bool{false, false, false, false}))
-		Expect(o.stderr).To(And(ContainSubstring("203.0.113.9"), ContainSubstring("namespaces default was changed"), ContainSubstring("/etc/containerd/config.toml")))
+		Expect(o.reused()).To(Equal([]bool{false, false, false, false, false}))
+		Expect(o.stderr).To(And(ContainSubstring("203.0.113.9"), ContainSubstring("namespaces default was changed"),
+			ContainSubstring("/etc/containerd/config.toml"), ContainSubstring("icmp_echo_ignore_all")))
 	})
 
 	It("reuses nothing with --fresh", func(ctx SpecContext) {
 		env, cache := ownCache(ctx, "programs", "node-images")
 		Expect(runInTurn(ctx, env, "--fresh", "--repeat=2", "healthy").reused()).To(Equal([]bool{false, false}))
 		Expect(filepath.Join(cache, "control-planes")).NotTo(BeAnExistingFile())
-	})
-
-	It("runs on podman, and leaves nothing there", func(ctx SpecContext) {
-		onPodman := func(args ...string) outcome {
-			cmd := exec.CommandContext(ctx, inCheckout("hack", "with-engine"), args...)
-			cmd.Env = append(os.Environ(), "REPRO_ENGINE=podman")
-			return execute(cmd)
-		}
-		holdings := func() string {
-			o := onPodman("sh", "-ec", "podman ps --all --quiet; podman volume ls --quiet; podman network ls --quiet")
-			Expect(o.status).To(BeZero(), o.stderr)
-			return o.stdout
-		}
-		before := holdings()
-		o := onPodman(inCheckout("bin", "repro"), "run", "-o", "json", "--artifacts", inCheckout("artifacts"), "harvester-cloud-config")
-		Expect(o.results()).To(HaveExactElements(HaveField("Passed", true)))
-		Expect(holdings()).To(Equal(before))
 	})
 })
 

@@ -134,10 +134,6 @@ func ownCache(ctx context.Context, sharedFolders ...string) (env []string, cache
 		Expect(os.MkdirAll(filepath.Join(shared, folder), 0o700)).To(Succeed())
 		Expect(os.Symlink(filepath.Join(shared, folder), filepath.Join(cache, folder))).To(Succeed())
 	}
-	// The network is shared all the same, and so has to be its lock.
-	Expect(os.MkdirAll(shared, 0o700)).To(Succeed())
-	lock := containerEngine() + "-network.lock"
-	Expect(os.Symlink(filepath.Join(shared, lock), filepath.Join(cache, lock))).To(Succeed())
 	return append(os.Environ(), "XDG_CACHE_HOME="+filepath.Dir(cache), "GOCACHE="+goCache), cache
 }
 
@@ -150,5 +146,19 @@ func variantOf(name, text, replacement string) string {
 	content, err := os.ReadFile(file)
 	Expect(string(content), err).To(ContainSubstring(text))
 	Expect(os.WriteFile(file, []byte(strings.Replace(string(content), text, replacement, 1)), 0o600)).To(Succeed())
+	return folder
+}
+
+// listHoldings is a script that lists an engine's containers, volumes and networks.
+func listHoldings(engine string) string {
+	return strings.ReplaceAll("ENGINE ps --all --quiet; ENGINE volume ls --quiet; ENGINE network ls --format '{{.Name}}'", "ENGINE", engine)
+}
+
+// wrapClient returns a folder for the front of the PATH, in which an engine's client first runs a line of shell.
+func wrapClient(engine, first string) string {
+	GinkgoHelper()
+	folder := GinkgoT().TempDir()
+	script := "#!/bin/sh\n" + first + "\nPATH=${PATH#*:} exec " + engine + " \"$@\"\n"
+	Expect(os.WriteFile(filepath.Join(folder, engine), []byte(script), 0o700)).To(Succeed())
 	return folder
 }

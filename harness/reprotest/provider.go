@@ -113,11 +113,11 @@ func (c *Cluster) LoadImageArchive(ctx context.Context, archive string, _ ...str
 }
 
 // ExportLogs writes what 'kind export logs' does.
-func (c *Cluster) ExportLogs(_ context.Context, folder string) error {
+func (c *Cluster) ExportLogs(ctx context.Context, folder string) error {
 	if c.session == nil {
 		return errNotBooted
 	}
-	return c.session.Cluster().ExportLogs(folder)
+	return c.session.Cluster().ExportLogs(ctx, folder)
 }
 
 // GetKubeconfig is the path of the private kubeconfig, or empty before Create.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -19,29 +20,40 @@ import (
 const (
 	bootTimeout = 10 * time.Minute
 	// shortcutTimeout leaves a plain boot its time. Saving or restoring takes a tenth of it.
-	shortcutTimeout  = 2 * time.Minute
-	stragglerTimeout = 6 * time.Second
-	clusterLabel     = "io.x-k8s.kind.cluster"
-	abortPoll        = 500 * time.Millisecond
+	shortcutTimeout = 2 * time.Minute
+	abortPoll       = 500 * time.Millisecond
 )
 
 // Boot creates the cluster and all that surrounds it. No pod network is installed yet.
 func (c *Cluster) Boot(ctx context.Context, note func(string)) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, bootTimeout, fmt.Errorf("the cluster did not boot in %s", bootTimeout))
 	defer cancel()
-	if !c.spec.Fresh {
-		err := c.bootFromSeed(ctx, note)
-		if _, plain := errors.AsType[plainError](err); err == nil || plain || ctx.Err() != nil {
-			return err
-		}
-		note(fmt.Sprintf("booting afresh, because a saved control plane cannot be used: %v", err))
-		c.pristine = nil
-		if err := c.deleteNodes(ctx); err != nil {
-			return withOutput(err)
-		}
+	if c.spec.Fresh {
+		return c.bootPlainly(ctx)
 	}
-	return sequence(ctx, c.createWithKubeadm, c.findNodes, c.connect, c.hastenDNS, c.startCloud, c.pointAtRegistry, c.pointAtCloud, c.pushImages,
-		c.checkKubelets, c.furnishNodes, c.awaitServices)
+	discard, err := c.bootFromSeed(ctx, note)
+	if err == nil {
+		return c.furnishNodes(ctx)
+	}
+	if _, plain := errors.AsType[plainError](err); plain || errors.Is(err, ErrNodeStopped) || ctx.Err() != nil {
+		return err
+	}
+	note(fmt.Sprintf("booting afresh, because a saved control plane cannot be used: %v", err))
+	c.pristine = nil
+	if err := sequence(ctx, c.deleteNodes, c.bootPlainly); err != nil {
+		return err
+	}
+	return discard() // Only now is it plain that the seed was at fault, and not the scenario or the machine.
+}
+
+func (c *Cluster) bootPlainly(ctx context.Context) error {
+	if err := c.create(ctx, kindConfig(c.spec)); err != nil {
+		return err
+	}
+	return c.WhileNodeRuns(ctx, func(ctx context.Context) error {
+		return sequence(ctx, c.findNodes, c.connect, c.hastenDNS, c.startCloud, c.pointAtRegistry, c.pointAtCloud, c.pushImages,
+			c.checkKubelets, c.furnishNodes, c.awaitServices)
+	})
 }
 
 func sequence(ctx context.Context, steps ...func(context.Context) error) error {
@@ -61,14 +73,12 @@ func together(ctx context.Context, steps ...func(context.Context) error) error {
 	return group.Wait()
 }
 
-func (c *Cluster) createWithKubeadm(ctx context.Context) error {
-	return c.create(ctx, kindConfig(c.spec))
-}
-
 // kind takes no context. To stop it, its nodes are deleted under it until it gives up.
 func (c *Cluster) create(ctx context.Context, config *v1alpha4.Cluster, options ...cluster.CreateOption) error {
-	ensureNetwork(ctx, c.spec.Engine)
-	c.halfCreated = true
+	ensureNetwork(ctx, c.spec.Engine, filepath.Dir(c.record.folder))
+	if err := c.record.expectNodes(c.spec.Image.Name, len(config.Nodes)); err != nil {
+		return err
+	}
 	done := make(chan error, 1)
 	go func() {
 		done <- c.kind.Create(c.Name(), append(options, cluster.CreateWithV1Alpha4Config(config),
@@ -76,8 +86,10 @@ func (c *Cluster) create(ctx context.Context, config *v1alpha4.Cluster, options 
 	}()
 	select {
 	case err := <-done:
-		c.halfCreated = err != nil
-		return withOutput(err)
+		if err != nil {
+			return withOutput(err)
+		}
+		return c.record.nodesExist()
 	case <-ctx.Done():
 	}
 	for retry := time.Tick(abortPoll); ; {
@@ -88,24 +100,6 @@ func (c *Cluster) create(ctx context.Context, config *v1alpha4.Cluster, options 
 		case <-retry:
 		}
 	}
-}
-
-// Ctrl-C in a terminal kills the engine's client too, and the engine goes on to create the node. Such a node
-// cannot be listed yet, but it holds its name. So once each name can be taken, no node is still to appear.
-func (c *Cluster) awaitStragglers(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, stragglerTimeout)
-	defer cancel()
-	_ = kube.Await(ctx, "the nodes' names", func(ctx context.Context) error { // Delete reports an engine that fails.
-		err := c.deleteNodes(ctx)
-		for i := range c.spec.Scenario.Cluster.Nodes {
-			err = errors.Join(err, c.spec.Engine.Create(ctx, containerName(c.Name(), i), clusterLabel+"="+c.Name(), c.spec.Image.Name))
-		}
-		return err
-	})
-}
-
-func (c *Cluster) deleteNodes(ctx context.Context) error {
-	return deleteNodes(ctx, c.spec.Engine, c.Name(), c.Kubeconfig())
 }
 
 func (c *Cluster) findNodes(ctx context.Context) error {

@@ -4,6 +4,7 @@ package cluster
 import (
 	"context"
 	"errors"
+	"path/filepath"
 	"strings"
 
 	v1 "github.com/google/go-containerregistry/pkg/v1"
@@ -39,15 +40,14 @@ type Spec struct {
 type Cluster struct {
 	*kube.Client // set by Boot
 
-	spec        Spec
-	record      *record
-	kind        *cluster.Provider
-	nodes       map[string]nodes.Node // by Kubernetes name
-	addresses   map[string]string     // IPv4, by Kubernetes name
-	served      []scenario.Image      // besides the scenario's
-	control     string                // host and port of the registry and the cloud's state
-	uploaded    map[v1.Hash]bool      // layers that the registry has
-	halfCreated bool
+	spec      Spec
+	record    *record
+	kind      *cluster.Provider
+	nodes     map[string]nodes.Node // by Kubernetes name
+	addresses map[string]string     // IPv4, by Kubernetes name
+	served    []scenario.Image      // besides the scenario's
+	control   string                // host and port of the registry and the cloud's state
+	uploaded  map[v1.Hash]bool      // layers that the registry has
 
 	seed     seed.Seed // that it started from
 	pristine inventory.Inventory
@@ -55,11 +55,11 @@ type Cluster struct {
 
 // Reserve names a cluster and records it as this process's. Call Delete or Keep in the end.
 func Reserve(spec Spec) (*Cluster, error) {
-	chooseNetwork()
 	record, err := newRecord(spec.Engine)
 	if err != nil {
 		return nil, err
 	}
+	chooseNetwork(filepath.Dir(record.folder))
 	return &Cluster{spec: spec, record: record, kind: kindProvider(spec.Engine)}, nil
 }
 
@@ -77,25 +77,36 @@ func (c *Cluster) Name() string { return c.record.name }
 func (c *Cluster) Kubeconfig() string { return c.record.kubeconfig() }
 
 // ExportLogs writes what 'kind export logs' does.
-func (c *Cluster) ExportLogs(folder string) error {
-	return withOutput(c.kind.CollectLogs(c.Name(), folder))
+func (c *Cluster) ExportLogs(ctx context.Context, folder string) error {
+	done := make(chan error, 1) // kind takes no context. It gives up once the nodes are deleted.
+	go func() { done <- c.kind.CollectLogs(c.Name(), folder) }()
+	select {
+	case err := <-done:
+		return withOutput(err)
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
 }
 
 // Keep leaves the cluster running after this process, until 'repro clean' is asked for it.
 func (c *Cluster) Keep() error { return c.record.keep() }
 
-// Delete removes the cluster. If that fails, its record stays for 'repro clean'.
-func (c *Cluster) Delete(ctx context.Context) error {
-	ctx = context.WithoutCancel(ctx)
-	if c.halfCreated {
-		c.awaitStragglers(ctx)
-	}
-	return c.record.delete(ctx, c.spec.Engine)
-}
+// ErrNodeStopped ends a wait on a cluster that is gone.
+var ErrNodeStopped = errors.New("the cluster's node was stopped from outside; run this again")
 
-// AwaitStop returns when the control plane's node or the engine has stopped, or ctx has ended.
-func (c *Cluster) AwaitStop(ctx context.Context) {
-	c.spec.Engine.AwaitStop(ctx, containerName(c.Name(), 0))
+// WhileNodeRuns cuts do short when the control plane's node or the engine stops.
+func (c *Cluster) WhileNodeRuns(ctx context.Context, do func(context.Context) error) error {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	go func() {
+		c.spec.Engine.AwaitStop(ctx, containerName(c.Name(), 0))
+		cancel(ErrNodeStopped)
+	}()
+	err := do(ctx)
+	if err != nil && errors.Is(context.Cause(ctx), ErrNodeStopped) {
+		return ErrNodeStopped
+	}
+	return err
 }
 
 // withOutput adds what a failed command printed, which kind leaves out of its errors.

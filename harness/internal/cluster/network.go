@@ -2,31 +2,39 @@ package cluster
 
 import (
 	"context"
+	"crypto/sha256"
+	"fmt"
 	"os"
 	"path/filepath"
-	"sync"
+	"strings"
 
 	"github.com/gofrs/flock"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/engine"
 )
 
-// The harness's clusters have a network apart from the user's own kind clusters, so that it may remove it.
-const networkName = "ccm-repro"
+const networkPrefix = "ccm-repro-"
 
-// kind takes the name from the environment alone.
-var chooseNetwork = sync.OnceFunc(func() {
+// The clusters of one cache have a network apart from all others on the engine, so that its last run may remove it.
+func networkName(records string) string {
+	host, _ := os.Hostname() // It tells apart containers that share an engine.
+	digest := sha256.Sum256([]byte(host + records))
+	return fmt.Sprintf("%s%x", networkPrefix, digest[:4])
+}
+
+// kind takes the name from the environment alone. A user's choice there stands, and that of a run around this one does not.
+func chooseNetwork(records string) {
 	for _, variable := range []string{"KIND_EXPERIMENTAL_DOCKER_NETWORK", "KIND_EXPERIMENTAL_PODMAN_NETWORK"} {
-		if os.Getenv(variable) == "" {
-			_ = os.Setenv(variable, networkName) // The name is a valid one.
+		if chosen := os.Getenv(variable); chosen == "" || strings.HasPrefix(chosen, networkPrefix) {
+			_ = os.Setenv(variable, networkName(records)) // The name is a valid one.
 		}
 	}
-})
+}
 
 // On podman, kind fails if another run creates the network just as it does.
-func ensureNetwork(ctx context.Context, e engine.Engine) {
-	if e.Name == engine.Podman && os.Getenv("KIND_EXPERIMENTAL_PODMAN_NETWORK") == networkName {
-		e.CreateNetwork(ctx, networkName)
+func ensureNetwork(ctx context.Context, e engine.Engine, records string) {
+	if name := networkName(records); e.Name == engine.Podman && os.Getenv("KIND_EXPERIMENTAL_PODMAN_NETWORK") == name {
+		e.CreateNetwork(ctx, name)
 	}
 }
 
@@ -41,7 +49,7 @@ func dropNetwork(ctx context.Context, e engine.Engine, records string) {
 	defer lock.Close()
 	if last, _ := lock.TryLock(); last {
 		if names, err := Recorded(e); err == nil && len(names) == 0 {
-			e.RemoveNetwork(ctx, networkName)
+			e.RemoveNetwork(ctx, networkName(records))
 		}
 	}
 }

@@ -14,9 +14,10 @@ stop_containers() { "${cri[@]}" ps --quiet --name "$1" | xargs --no-run-if-empty
 rules() { "iptables-$1-save" 2>/dev/null || true; }
 
 # It polls by itself, because each command from outside costs the engine a tenth of a second.
+# Without the arrow, it would also take the rule that rejects a Service with no endpoint.
 await_services() {
   for _ in {1..50}; do
-    [[ $(rules nft; rules legacy) != *default/kubernetes:https* ]] || return 0
+    [[ $(rules nft; rules legacy) != *'default/kubernetes:https -> '* ]] || return 0
     sleep 0.1
   done
   echo "no rule for the API yet" >&2
@@ -61,7 +62,7 @@ take_files() {
   printf '\nGOGC=400\n' >>etc/default/kubelet
   tar --create etc/kubernetes etc/default/kubelet var/lib/kubelet/{*.yaml,pki}
   "${cri[@]}" rmp --all --force >&2
-  rm -rf var/lib/etcd var/log/pods/* var/log/containers/*
+  rm -rf var/lib/etcd var/log/pods/* var/log/containers/* root/.kube
   drop_rules
 }
 
@@ -102,10 +103,10 @@ settings() {
   tc qdisc | cut -d ' ' -f 2,5
   { rules nft; rules legacy; } | grep -vE '^[#*]|^COMMIT|KUBE-|CNI-| ACCEPT \['
   nft list tables | grep -vE ' ip6? (filter|nat|mangle|raw|kube-proxy)$'
-  sysctl --all --pattern '^net\.ipv4\.(ip_|tcp_|conf\.all)' 2>/dev/null
+  sysctl --all --pattern '^net\.ipv4\.' 2>/dev/null
   findmnt --raw --noheadings --output TARGET | grep -vE '^/(run/containerd|var/lib/kubelet/pods)/'
   systemctl list-units --type=service,timer,socket,path --state=running,waiting,listening --plain --no-legend | cut -d ' ' -f 1 | grep -v '^kubelet'
-  find /run/systemd/system -type f
+  find /run/systemd/system ! -type d
   return 0
 }
 

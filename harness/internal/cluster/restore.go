@@ -44,49 +44,54 @@ func seedKey(spec Spec, now time.Time) (string, error) {
 var unsavable sync.Map
 
 // bootFromSeed starts from the cached seed of this shape. The first cluster of a shape runs kubeadm, and saves it.
-func (c *Cluster) bootFromSeed(ctx context.Context, note func(string)) (err error) {
+// After an error, discard keeps later clusters from that seed.
+func (c *Cluster) bootFromSeed(ctx context.Context, note func(string)) (discard func() error, err error) {
 	key, err := seedKey(c.spec, time.Now())
 	if err != nil {
-		return err
+		return nil, plainError{err}
 	}
-	if _, failed := unsavable.Load(key); failed {
-		return errors.New("saving one has failed before")
-	}
+	var folder string
 	saving := false
-	defer func() {
-		if saving && err != nil && ctx.Err() == nil {
+	discard = func() error {
+		if saving {
 			unsavable.Store(key, true)
 		}
-	}()
+		if folder == "" {
+			return nil
+		}
+		return cache.Drop(folder)
+	}
+	if _, failed := unsavable.Load(key); failed {
+		return discard, errors.New("saving one has failed before")
+	}
 	waiting := func() { note("waiting for another run to save a control plane of this shape") }
-	folder, err := cache.Entry(ctx, seedsFolder, key, waiting, func(folder string) error {
+	folder, err = cache.Entry(ctx, seedsFolder, key, waiting, func(folder string) error {
 		saving = true
 		note("running kubeadm, and saving its control plane for later clusters of this shape")
 		if err := sequence(ctx, c.createForSeed, c.findNodes, c.connect, c.hastenDNS); err != nil {
 			return err
 		}
-		saved, err := c.save(ctx)
-		if err != nil {
-			return fmt.Errorf("saving it: %w", err)
-		}
-		return saved.Write(folder)
+		return c.WhileNodeRuns(ctx, func(ctx context.Context) error {
+			saved, err := c.save(ctx)
+			if err != nil {
+				return fmt.Errorf("saving it: %w", err)
+			}
+			return saved.Write(folder)
+		})
 	})
 	if err != nil {
-		return err
+		return discard, err
 	}
 	saved, err := seed.Read(folder)
-	if err == nil && c.nodes == nil {
+	if err != nil {
+		return discard, err
+	}
+	if !saving {
 		if err := together(ctx, c.digestStandIns, func(ctx context.Context) error { return sequence(ctx, c.createBare, c.findNodes) }); err != nil {
-			return plainError{err}
+			return discard, plainError{err}
 		}
 	}
-	if err == nil {
-		err = c.restore(ctx, saved)
-	}
-	if err != nil && ctx.Err() == nil {
-		return errors.Join(err, cache.Drop(folder))
-	}
-	return err
+	return discard, c.WhileNodeRuns(ctx, func(ctx context.Context) error { return c.restore(ctx, saved) })
 }
 
 // A plainError has nothing to do with the seed, so a plain boot would only meet it again.
@@ -116,7 +121,7 @@ func (c *Cluster) restore(ctx context.Context, saved seed.Seed) (err error) {
 	kubernetes := func(ctx context.Context) error {
 		return sequence(ctx, c.startControlPlane, c.pointAtCloud, c.exportKubeconfig, c.connect, c.createObjects, c.register, c.checkKubelets, c.awaitServices, c.awaitControllers)
 	}
-	return sequence(ctx, c.plant, func(ctx context.Context) error { return together(ctx, kubernetes, surroundings) }, c.remember, c.furnishNodes)
+	return sequence(ctx, c.plant, func(ctx context.Context) error { return together(ctx, kubernetes, surroundings) }, c.remember)
 }
 
 func (c *Cluster) plant(ctx context.Context) error {

@@ -60,11 +60,11 @@ func (c *Cluster) Reuse(ctx context.Context, next *scenario.Scenario) error {
 	if err := c.connect(ctx); err != nil { // The old client remembers kinds that are gone.
 		return err
 	}
-	return sequence(ctx, func(ctx context.Context) error {
+	return c.WhileNodeRuns(ctx, func(ctx context.Context) error {
 		return together(ctx,
 			func(ctx context.Context) error { return sequence(ctx, c.startCloud, c.pushImages) },
 			func(ctx context.Context) error {
-				return sequence(ctx, c.createObjects, c.register, c.checkKubelets, c.awaitServices, c.awaitControllers)
+				return sequence(ctx, c.createObjects, c.register, c.checkKubelets, c.awaitServices, c.awaitControllers, c.furnishNodes)
 			})
-	}, c.furnishNodes)
+	})
 }

@@ -132,6 +132,18 @@ func (e Engine) Kill(ctx context.Context, label string) {
 	}
 }
 
+// RemoveVolumes removes the volumes whose labels contain a text.
+func (e Engine) RemoveVolumes(ctx context.Context, labelled string) error {
+	listed, err := e.run(ctx, "volume", "ls", "--format", "{{.Name}} {{.Labels}}")
+	for line := range strings.Lines(listed) {
+		if name, labels, _ := strings.Cut(line, " "); strings.Contains(labels, labelled) {
+			_, removed := e.run(ctx, "volume", "rm", "--", name)
+			err = errors.Join(err, removed)
+		}
+	}
+	return err
+}
+
 // CreateNetwork does nothing to a network that exists.
 func (e Engine) CreateNetwork(ctx context.Context, network string) {
 	_, _ = e.run(ctx, "network", "create", network)

@@ -115,7 +115,8 @@ func (inv Inventory) keepsItself(key Key, meta metav1.ObjectMeta) bool {
 	case "endpoints":
 		return hasService(key.Name)
 	case "endpointslices":
-		return hasService(meta.Labels[discoveryv1.LabelServiceName])
+		_, known := inv[key]
+		return hasService(meta.Labels[discoveryv1.LabelServiceName]) && (known || meta.Labels[discoveryv1.LabelManagedBy] == "endpointslice-controller.k8s.io")
 	case "leases":
 		return meta.Labels["apiserver.kubernetes.io/identity"] != ""
 	}

@@ -34,7 +34,7 @@ var (
 )
 
 func sliceOf(service string) metav1.ObjectMeta {
-	return metav1.ObjectMeta{Labels: map[string]string{discoveryv1.LabelServiceName: service}}
+	return metav1.ObjectMeta{Labels: map[string]string{discoveryv1.LabelServiceName: service, discoveryv1.LabelManagedBy: "endpointslice-controller.k8s.io"}}
 }
 
 // pristineWith is a new cluster's inventory, with some objects added or replaced.
@@ -67,6 +67,9 @@ func TestExtrasAreWhatIsNewAndDoesNotKeepItself(t *testing.T) {
 		"a new status": {later: inventory.Inventory{workload: {UID: "a", Generation: 1, ResourceVersion: "2"}}},
 		"the endpoints of a known Service": {gone: []inventory.Key{dnsSlice}, later: inventory.Inventory{
 			dnsEndpoints: {ResourceVersion: "2"}, key("discovery.k8s.io", "endpointslices", "kube-system", "dns-2"): sliceOf("dns"),
+		}},
+		"a slice that someone added to a known Service": {want: "endpointslices kube-system/mine", later: inventory.Inventory{
+			key("discovery.k8s.io", "endpointslices", "kube-system", "mine"): {Labels: map[string]string{discoveryv1.LabelServiceName: "dns"}},
 		}},
 		"the endpoints of a new Service": {want: "endpoints kube-system/web, endpointslices kube-system/web-1, services kube-system/web", later: inventory.Inventory{
 			key("", "services", "kube-system", "web"): {}, key("", "endpoints", "kube-system", "web"): {},

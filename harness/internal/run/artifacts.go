@@ -51,7 +51,7 @@ func (r *run) saveArtifacts(ctx context.Context, failure error) {
 			problems = append(problems, fmt.Errorf("there is no snapshot: %w", err))
 		}
 	}
-	if err := r.cluster.ExportLogs(filepath.Join(folder, "kind-logs")); err != nil {
+	if err := r.cluster.ExportLogs(ctx, filepath.Join(folder, "kind-logs")); err != nil {
 		problems = append(problems, fmt.Errorf("the kind logs are incomplete: %w", err))
 	}
 	if err := os.WriteFile(filepath.Join(folder, "last-state.txt"), []byte(errors.Join(problems...).Error()+"\n"), 0o600); err != nil {

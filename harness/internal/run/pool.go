@@ -98,14 +98,19 @@ func (p *pool) fulfil(s *scenario.Scenario, reset *cluster.Cluster) {
 	}
 }
 
-// drain deletes the clusters that are left once no scenario runs.
+// drain deletes the clusters that lie ready.
 func (p *pool) drain(ctx context.Context) error {
 	if p == nil {
 		return nil
 	}
 	var deleting errgroup.Group
-	for _, spare := range p.spares {
-		deleting.Go(func() error { return spare.cluster.Delete(ctx) })
-	}
+	p.mu.Lock()
+	p.spares = slices.DeleteFunc(p.spares, func(spare *spare) bool {
+		if spare.cluster != nil {
+			deleting.Go(func() error { return spare.cluster.Delete(ctx) })
+		}
+		return spare.cluster != nil
+	})
+	p.mu.Unlock()
 	return deleting.Wait()
 }

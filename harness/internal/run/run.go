@@ -111,9 +111,9 @@ func (r *run) carryOut(ctx context.Context) (Result, error) {
 	trouble := r.phase(ctx, "boot", r.describeCluster(), r.boot)
 	if trouble != nil {
 		trouble = r.blame(ctx, trouble)
-	} else if failure = r.whileNodeRuns(ctx, r.exercise); failure != nil {
+	} else if failure = r.cluster.WhileNodeRuns(ctx, r.exercise); failure != nil {
 		trouble = cmp.Or(context.Cause(ctx), machine.Blame(ctx, r.spec.Engine))
-		if errors.Is(failure, errNodeStopped) {
+		if errors.Is(failure, cluster.ErrNodeStopped) {
 			trouble = cmp.Or(trouble, failure)
 		}
 	}
@@ -128,23 +128,6 @@ func (r *run) carryOut(ctx context.Context) (Result, error) {
 	}
 	deleted := r.phase(ctx, "clean up", "deleting the cluster", r.cluster.Delete)
 	return r.finish(failure, errors.Join(trouble, deleted))
-}
-
-var errNodeStopped = errors.New("the cluster's node was stopped from outside; run this again")
-
-// whileNodeRuns spares a run the time-out of waiting on a cluster that is gone.
-func (r *run) whileNodeRuns(ctx context.Context, do func(context.Context) error) error {
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	go func() {
-		r.cluster.AwaitStop(ctx)
-		cancel(errNodeStopped)
-	}()
-	err := do(ctx)
-	if err != nil && errors.Is(context.Cause(ctx), errNodeStopped) {
-		return errNodeStopped
-	}
-	return err
 }
 
 func (r *run) finish(failure, trouble error) (Result, error) {

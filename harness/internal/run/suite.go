@@ -46,6 +46,12 @@ func (s Suite) Run(ctx context.Context, options Options) ([]Result, error) {
 		}
 		clusters = newPool(toCome, max(1, s.Parallel))
 	}
+	// After Ctrl-C, the spare clusters go beside those at work.
+	wanted, unwanted := context.WithCancel(ctx)
+	defer unwanted()
+	drained := make(chan error, 1)
+	context.AfterFunc(wanted, func() { drained <- clusters.drain(ctx) })
+
 	results := make([]Result, len(s.Scenarios))
 	room := semaphore.NewWeighted(int64(s.MostNodes))
 	for _, i := range order {
@@ -73,7 +79,8 @@ func (s Suite) Run(ctx context.Context, options Options) ([]Result, error) {
 		})
 	}
 	_ = running.Wait() // Each error is in trouble.
-	return slices.DeleteFunc(results, func(result Result) bool { return result.Name == "" }), errors.Join(trouble, clusters.drain(ctx))
+	unwanted()
+	return slices.DeleteFunc(results, func(result Result) bool { return result.Name == "" }), errors.Join(trouble, clusters.drain(ctx), <-drained)
 }
 
 // Side by side, the largest clusters go first. Among those of a size, each scenario that sits out an
