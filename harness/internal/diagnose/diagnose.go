@@ -59,6 +59,8 @@ type finding struct {
 	unsure    bool
 	// effect replaces the link of the chain that the rule's stage would give.
 	effect string
+	// mayEditSpec means that the manual steps offer a change to the pods' spec among other ways, with no editStep.
+	mayEditSpec bool
 
 	// In manifests, a warning depends on something that they do not show, and a note is left to the installer.
 	warning, note bool
@@ -77,7 +79,7 @@ func (v *view) explain(f *finding) cause.Cause {
 	c := cause.Cause{
 		ID: f.rule.ID, Severity: cause.Error, Confidence: cause.Confirmed, Object: f.object,
 		Summary: plain.Text(f.summary), Evidence: []cause.Evidence{}, Chain: []string{}, Blocked: []cause.Victim{},
-		Fixes: f.fixes, Permanent: f.permanent, Detail: f.detail, Patch: f.patch,
+		Fixes: v.fixesOf(f), Permanent: f.permanent, Detail: f.detail, Patch: f.patch,
 	}
 	if f.on != nil {
 		c.Object = f.on.ref

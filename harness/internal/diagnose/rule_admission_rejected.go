@@ -37,15 +37,16 @@ var admissionRejected = &Rule{
 		fix := manual("Exempt the pod from the policy that the evidence names",
 			"kubectl get validatingwebhookconfigurations,mutatingwebhookconfigurations,validatingadmissionpolicies",
 			"A webhook whose own pods wait for the CCM has to skip the namespace "+namespace+".")
+		overQuota := strings.Contains(c.text, "quota")
 		switch {
 		case strings.Contains(c.text, "PodSecurity "):
 			fix = allowPrivileged(namespace)
-		case strings.Contains(c.text, "quota"):
+		case overQuota:
 			fix = manual("Raise the quota, or set the requests that it demands", "kubectl describe resourcequotas -n "+shellescape.Quote(namespace))
 		case missingAccount.MatchString(c.text) || strings.Contains(c.text, "no PriorityClass"):
 			fix = manual("Create the object that the evidence names", "Apply the provider's whole manifest, RBAC included.")
 		}
-		return &finding{summary: "the API server refuses to create the pod", fixes: []cause.Fix{fix}}
+		return &finding{summary: "the API server refuses to create the pod", fixes: []cause.Fix{fix}, mayEditSpec: overQuota}
 	}),
 	foresee: eachPlanned(func(v *view, w *workload) []*finding {
 		found := v.podSecurityRefusal(w)

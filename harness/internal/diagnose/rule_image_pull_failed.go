@@ -27,7 +27,7 @@ var imagePullFailed = &Rule{
 			return nil // The registry has answered too, at another time.
 		}
 		return &finding{
-			summary: c.nodeName() + " cannot pull " + c.image(), detail: cause.Detail{Word: c.image()},
+			summary: c.nodeName() + " cannot pull " + c.image(), detail: cause.Detail{Word: c.image()}, mayEditSpec: true,
 			fixes: []cause.Fix{
 				setImage("Pull it from a registry that the node can use"),
 				manual("Let the node pull it",

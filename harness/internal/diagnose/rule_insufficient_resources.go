@@ -22,7 +22,7 @@ var insufficientResources = &Rule{
 	stage:   unscheduled,
 	find: eachSuspect(func(v *view, w *workload) *finding {
 		f := &finding{summary: "no node has room for it", permanent: true, fixes: []cause.Fix{manual("Lower its requests, or use larger nodes",
-			"kubectl describe nodes", kubectl("edit", w.ref))}}
+			"kubectl describe nodes", w.editStep())}}
 		if c := v.refusal(w); c != nil && resourceRefusal.MatchString(c.text) {
 			f.clue, f.unsure = c, true
 			return f

@@ -28,7 +28,7 @@ var nodeSelectorMismatch = &Rule{
 	Example: "https://github.com/kubernetes/cloud-provider-aws/issues/430",
 	stage:   unscheduled,
 	find: eachSuspect(func(v *view, w *workload) *finding {
-		byHand := manual("Make the selector and the nodes' labels agree", "kubectl get nodes --show-labels", kubectl("edit", w.ref))
+		byHand := manual("Make the selector and the nodes' labels agree", "kubectl get nodes --show-labels", w.editStep())
 		if c := v.refusal(w); c != nil {
 			if counts := selectorRefusal.FindStringSubmatch(c.text); counts != nil && counts[1] == counts[2] {
 				return &finding{summary: "no node matches its selector", clue: c, unsure: true, permanent: true, fixes: []cause.Fix{byHand}}

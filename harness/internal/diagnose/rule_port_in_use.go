@@ -72,7 +72,7 @@ var portInUse = &Rule{
 
 func takenPort(port, node string) *finding {
 	return &finding{
-		summary: "port " + port + " is taken on " + node,
+		summary: "port " + port + " is taken on " + node, mayEditSpec: true,
 		fixes: []cause.Fix{manual("Free the port, or use another",
 			"On "+node+", see what holds it: ss -ltnp 'sport = :"+port+"'",
 			"If that is k3s or RKE2, restart it with --disable-cloud-controller.",

@@ -32,7 +32,7 @@ var probeMisconfigured = &Rule{
 			return nil
 		}
 		f := &finding{effect: "the kubelet takes " + c.of.noun() + " for broken", permanent: true, fixes: []cause.Fix{
-			manual("Point the probe at /healthz on the secure port, over HTTPS", kubectl("edit", c.of.ref)),
+			manual("Point the probe at /healthz on the secure port, over HTTPS", c.of.editStep()),
 		}}
 		probe := "its " + strings.ToLower(groups[1]) + " probe"
 		container := c.of.container(c.container)

@@ -79,7 +79,7 @@ func lacksRoute(node *corev1.Node) bool {
 
 func missingRoutes(summary string) *finding {
 	return &finding{
-		summary: summary, effect: "pods on different nodes cannot reach each other",
+		summary: summary, effect: "pods on different nodes cannot reach each other", mayEditSpec: true,
 		detail: cause.Detail{Taints: []corev1.Taint{{Key: corev1.TaintNodeNetworkUnavailable, Effect: corev1.TaintEffectNoSchedule}}},
 		fixes: []cause.Fix{manual("Configure cloud routes, or turn them off",
 			"If the cloud routes pod traffic, give the CCM --allocate-node-cidrs=true and the --cluster-cidr that kube-controller-manager has, and let its credentials edit routes.",

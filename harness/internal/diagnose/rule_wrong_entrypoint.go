@@ -30,7 +30,7 @@ var wrongEntrypoint = &Rule{
 			return nil
 		}
 		f := &finding{permanent: true, fixes: []cause.Fix{manual("Set the container's command to the controller's path in the image",
-			"Take the path from the provider's manifest for this very version; releases move it.", kubectl("edit", c.of.ref))}}
+			"Take the path from the provider's manifest for this very version; releases move it.", c.of.editStep())}}
 		isRunner := func(other *clue) bool { return other.shows(runnerUsage) }
 		if groups := c.match(noSuchProgram); groups != nil {
 			f.summary = "the image cannot run " + groups[1]
