@@ -66,6 +66,7 @@ func newRoot() *cobra.Command {
 		Long: `Reproduce, diagnose and fix clusters that hang on the cloud provider's taint.
 
 Exit status: 0 passed or healthy, 1 failed or broken, 2 could not do the job, 3 no verdict.`,
+		Example:       "  repro diagnose\n  repro fix\n  repro check deploy/\n  repro run harvester-cloud-config",
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
@@ -74,8 +75,16 @@ Exit status: 0 passed or healthy, 1 failed or broken, 2 could not do the job, 3 
 	})
 	out := new(format("text"))
 	root.PersistentFlags().VarP(out, "output", "o", "output format: text, json, or another that the command's help names")
-	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error { return out.check(cmd) }
-	root.AddCommand(newDiagnose(out), newWait(out), newFix(out), newCheck(out), newCapture(out), newExplain(out), newList(out), newRun(out), newReplay(out), newNew(out), newDoctor(out), newClean(out), newVersion(out))
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		if cmd.HasSubCommands() { // It prints help, in any format.
+			return nil
+		}
+		return out.check(cmd)
+	}
+	version := newVersion(out)
+	addVersionFlag(root, version, out)
+	root.AddCommand(newDiagnose(out), newWait(out), newFix(out), newCheck(out), newCapture(out), newExplain(out), newList(out), newRun(out), newReplay(out), newNew(out), newDoctor(out), newClean(out), version)
+	addBuiltIns(root)
 	suitShell(root)
 	return root
 }

@@ -12,10 +12,11 @@ import (
 func newDoctor(out *format) *cobra.Command {
 	var nodeImage string
 	cmd := &cobra.Command{
-		Use:     "doctor",
-		Short:   "Say what this machine lacks to run scenarios",
-		Example: "  repro doctor",
-		Args:    cobra.NoArgs,
+		Use:               "doctor",
+		Short:             "Say what this machine lacks to run scenarios",
+		Example:           "  repro doctor",
+		Args:              noArgs("it examines this machine, and 'repro diagnose' examines a cluster or a file"),
+		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			findings := machine.Examine(cmd.Context(), nodeImage)
 			ok := !slices.ContainsFunc(findings, func(finding machine.Finding) bool { return !finding.OK })

@@ -49,8 +49,9 @@ func newFix(out *format) *cobra.Command {
 an undo file, makes the change, waits for recovery and diagnoses again.
 
 The exit status is that of the last diagnosis.`,
-		Example: "  repro fix\n  repro fix --apply --cloud-config ./cloud-config\n  repro fix --undo repro-undo-20260102-150405.json",
-		Args:    cobra.NoArgs,
+		Example:           "  repro fix\n  repro fix --apply --cloud-config ./cloud-config\n  repro fix --undo repro-undo-20260102-150405.json",
+		Args:              noArgs("it works on a live cluster and reads no saved input, so for a file use 'repro diagnose FILE'"),
+		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if cmd.Flags().Changed("undo") {
 				return f.revert(cmd.Context())
@@ -67,7 +68,7 @@ The exit status is that of the last diagnosis.`,
 	flags.StringVar(&f.inputs.HostPath, "host-path", "", "path on the node where the missing file really is")
 	flags.StringVar(&f.inputs.Image, "image", "", "image to run instead")
 	flags.StringVar(&f.inputs.Provider, "provider", "", "name of the cloud provider that the controller knows")
-	flags.StringVar(&f.inputs.RegistryMirror, "registry-mirror", "", "registry to ask for tags in place of the image's own")
+	flags.StringVar(&f.inputs.RegistryMirror, "registry-mirror", "", "registry to ask for tags in place of the image's own, or '"+remedy.NoRegistry+"' to ask no registry")
 	flags.StringVar(&f.undoFile, "undo-file", "", "where --apply saves the way back (default: repro-undo-TIME.json)")
 	flags.StringVar(&f.undo, "undo", "", "revert the fix that this undo file records")
 	flags.DurationVar(&f.timeout, "timeout", 3*time.Minute, "how long --apply waits for recovery")

@@ -11,10 +11,11 @@ import (
 func newList(out *format) *cobra.Command {
 	var shard run.Shard
 	cmd := &cobra.Command{
-		Use:     "list",
-		Short:   "List the scenarios, with their causes and sources",
-		Example: "  repro list -o json",
-		Args:    cobra.NoArgs,
+		Use:               "list",
+		Short:             "List the scenarios, with their causes and sources",
+		Example:           "  repro list -o json",
+		Args:              noArgs("it lists every scenario, and 'repro explain CAUSE' names those of one cause"),
+		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			scenarios, err := scenario.All()
 			if err != nil {

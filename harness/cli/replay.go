@@ -35,7 +35,7 @@ func newReplay(out *format) *cobra.Command {
 and verify as 'repro run' does. Only stand-ins run: never the input's images or scripts.
 
 It exits 3 if the cause cannot be replayed, or did not come about. -o also takes markdown and html.`,
-		Example:     "  repro replay stuck.tar.gz\n  repro replay --keep stuck.tar.gz\n  repro replay --export scenarios/issue-123 stuck.tar.gz",
+		Example:     "  repro replay stuck.tar.gz\n  repro replay --dry-run stuck.tar.gz\n  repro replay --keep stuck.tar.gz\n  repro replay --export scenarios/issue-123 stuck.tar.gz",
 		Annotations: alsoWrites(markdown, html),
 		RunE: func(cmd *cobra.Command, inputs []string) error {
 			if len(inputs) != 1 {

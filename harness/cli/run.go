@@ -48,9 +48,9 @@ if the cluster bootstraps. -o also takes markdown and html.`,
   repro run --keep ./my-scenario
   repro run --all --shard 1/4 --parallel 2 --junit junit.xml
   repro run --manifests deploy/ --profile k3s`,
-		ValidArgs:   scenario.Names(),
-		Args:        cobra.ArbitraryArgs,
-		Annotations: alsoWrites(markdown, html),
+		ValidArgsFunction: completeScenario,
+		Args:              cobra.ArbitraryArgs,
+		Annotations:       alsoWrites(markdown, html),
 		RunE: func(cmd *cobra.Command, names []string) error {
 			scenarios, err := c.choose(cmd, names)
 			if errors.Is(err, standin.ErrNoController) {

@@ -3,6 +3,7 @@ package cli
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -17,13 +18,10 @@ import (
 func suitShell(root *cobra.Command) {
 	if strings.HasPrefix(filepath.Base(os.Args[0]), "kubectl-") {
 		root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl repro"}
+		showAsPlugin(root)
 	}
-	root.InitDefaultCompletionCmd()
 	values := map[string]func() []string{"ignore": cause.IDs, "fix": remedy.FixIDs, "profile": profile.Names, "from": scenario.Names}
 	for _, cmd := range root.Commands() {
-		if cmd.Name() == "completion" {
-			cmd.Example = "  source <(repro completion bash)"
-		}
 		for flag, list := range values {
 			// A command that lacks the flag refuses it, and nothing is lost.
 			_ = cmd.RegisterFlagCompletionFunc(flag, func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
@@ -34,4 +32,20 @@ func suitShell(root *cobra.Command) {
 	_ = root.RegisterFlagCompletionFunc("output", func(cmd *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
 		return formatsOf(cmd), cobra.ShellCompDirectiveNoFileComp
 	})
+}
+
+func showAsPlugin(cmd *cobra.Command) {
+	cmd.Example = strings.ReplaceAll(cmd.Example, "repro ", "kubectl repro ")
+	for _, sub := range cmd.Commands() {
+		showAsPlugin(sub)
+	}
+}
+
+// completeScenario offers the built-in names, or else folders: a shell cannot be asked for both.
+func completeScenario(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+	names := slices.DeleteFunc(slices.Clone(scenario.Names()), func(name string) bool { return !strings.HasPrefix(name, typed) })
+	if len(names) == 0 {
+		return nil, cobra.ShellCompDirectiveFilterDirs
+	}
+	return names, cobra.ShellCompDirectiveNoFileComp
 }

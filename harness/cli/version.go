@@ -14,12 +14,27 @@ import (
 // release is set by 'make dist'. Any other build has the version that Go recorded.
 var release string
 
+// addVersionFlag is used over cobra's own flag, which knows nothing of --output.
+func addVersionFlag(root, version *cobra.Command, out *format) {
+	asked := root.Flags().Bool("version", false, "print the version")
+	root.RunE = func(cmd *cobra.Command, _ []string) error {
+		if !*asked {
+			return cmd.Help()
+		}
+		if err := out.check(version); err != nil {
+			return err
+		}
+		return version.RunE(cmd, nil)
+	}
+}
+
 func newVersion(out *format) *cobra.Command {
 	return &cobra.Command{
-		Use:     "version",
-		Short:   "Print the version",
-		Example: "  repro version -o json",
-		Args:    cobra.NoArgs,
+		Use:               "version",
+		Short:             "Print the version",
+		Example:           "  repro version -o json",
+		Args:              noArgs("it prints the version of repro itself"),
+		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			version := release
 			if build, known := debug.ReadBuildInfo(); known {
