@@ -12,7 +12,6 @@ import (
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/bundle"
 	"github.com/ccm-repro/ccm-repro/harness/internal/diagnose"
-	"github.com/ccm-repro/ccm-repro/harness/internal/evidence"
 	"github.com/ccm-repro/ccm-repro/harness/internal/redact"
 	"github.com/ccm-repro/ccm-repro/harness/internal/report"
 	"github.com/ccm-repro/ccm-repro/harness/internal/snapshot"
@@ -67,7 +66,7 @@ Secrets appear by name and key only. It exits 0 once the bundle is written, what
 
 func readToCapture(cmd *cobra.Command, cluster *connection, inputs []string) (*snapshot.Snapshot, error) {
 	if len(inputs) > 0 {
-		return evidence.Read(cmd.Context(), inputs, cmd.InOrStdin(), diagnose.Suspects())
+		return readSaved(cmd, inputs)
 	}
 	t, err := cluster.open()
 	if err != nil {

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -30,6 +31,7 @@ inputs are merged. -o also takes markdown and html, which show the fix as a diff
 				return err
 			}
 			verdict := diagnose.Run(s)
+			verdict.Saved = len(inputs) > 0
 			if out.showsDiffs() && len(verdict.Causes) > 0 {
 				redact.Snapshot(s) // A diff quotes the lines around its change.
 				remedy.Preview(cmd.Context(), s, verdict.Causes)
@@ -44,11 +46,24 @@ inputs are merged. -o also takes markdown and html, which show the fix as a diff
 // readEvidence reads saved inputs, or the cluster if there are none.
 func (c *connection) readEvidence(cmd *cobra.Command, inputs []string) (*snapshot.Snapshot, error) {
 	if len(inputs) > 0 {
-		return evidence.Read(cmd.Context(), inputs, cmd.InOrStdin(), diagnose.Suspects())
+		return readSaved(cmd, inputs)
 	}
 	t, err := c.open()
 	if err != nil {
 		return nil, fmt.Errorf("%w; or name a saved input, or - for standard input", err)
 	}
 	return t.read(cmd.Context())
+}
+
+func readSaved(cmd *cobra.Command, inputs []string) (*snapshot.Snapshot, error) {
+	var ignored []string
+	for _, flag := range []string{"kubeconfig", "context", "namespace"} {
+		if cmd.Flags().Changed(flag) {
+			ignored = append(ignored, "--"+flag)
+		}
+	}
+	if len(ignored) > 0 {
+		noter(cmd)("ignored, since a saved input is read and no cluster: " + strings.Join(ignored, ", "))
+	}
+	return evidence.Read(cmd.Context(), inputs, cmd.InOrStdin(), diagnose.Suspects())
 }

@@ -30,6 +30,8 @@ type Verdict struct {
 	Next       []string `json:"next"`
 	// Unseen says what could not be read.
 	Unseen []string `json:"unseen,omitempty"`
+	// Saved means that the evidence came from files, so the reader's current cluster may be another one.
+	Saved bool `json:"-"`
 
 	// A verdict on manifests also has the profile, the notes, and the causes that were ignored on request.
 	Profile string  `json:"profile,omitempty"`

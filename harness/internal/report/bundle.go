@@ -18,6 +18,7 @@ type Facts struct {
 
 // BundleMarkdown writes a bundle's report, to be pasted into an issue.
 func BundleMarkdown(out io.Writer, v cause.Verdict, facts Facts) error {
+	v.Saved = true
 	if err := VerdictMarkdown(out, v); err != nil {
 		return err
 	}

@@ -97,6 +97,7 @@ func VerdictHTML(out io.Writer, v cause.Verdict) error {
 		view := viewCause(c, level, label)
 		// 'repro fix' works on a cluster, and on its first error.
 		view.Fixes = proposedFixes(c, leads && v.Profile == "")
+		view.WhereToFix = whereToFix(v, c)
 		page.Findings = append(page.Findings, view)
 	}
 	return pages().ExecuteTemplate(out, "verdict", page)

@@ -18,6 +18,7 @@ type causeView struct {
 	What        string
 	Victims     []cause.Victim
 	MoreVictims int
+	WhereToFix  string
 	Fixes       []fixView
 }
 

@@ -26,6 +26,7 @@ func VerdictMarkdown(out io.Writer, v cause.Verdict) error {
 		default:
 			page.cause("## ✗ ", c)
 		}
+		page.paragraph(whereToFix(v, c))
 		// 'repro fix' works on a cluster, and on its first error.
 		page.fixes(c, i == 0 && c.Severity == cause.Error && v.Profile == "")
 	}

@@ -12,12 +12,24 @@ import (
 
 const shownUnseen = 4
 
+// whereToFix goes before the fixes for saved evidence, since their commands act on whichever cluster is current.
+func whereToFix(v cause.Verdict, c cause.Cause) string {
+	if !v.Saved || len(c.Fixes) == 0 {
+		return ""
+	}
+	return "Run this against the cluster that the input came from, which may not be your current one."
+}
+
 // Verdict prints the cause to fix first in full, and the others in a line each.
 func (p *Printer) Verdict(v cause.Verdict) {
 	others := v.Causes
 	if first, broken := v.FirstError(); broken {
 		p.cause(first)
-		p.labelled("Fix", describeFixes(first.Fixes)...)
+		fixes := describeFixes(first.Fixes)
+		if where := whereToFix(v, first); where != "" {
+			fixes = slices.Insert(fixes, 0, where)
+		}
+		p.labelled("Fix", fixes...)
 		others = others[1:]
 	} else {
 		p.Line(p.statusMark(v.Status)+" "+p.bold("%s")+"   %s", v.Status, v.Summary)
