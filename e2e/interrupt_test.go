@@ -129,7 +129,8 @@ var _ = Describe("A run that cannot finish", Label("command"), func() {
 		env = append(env, "REPRO_ENGINE="+name, "PATH="+folder+string(os.PathListSeparator)+os.Getenv("PATH"))
 
 		session, cluster := start(ctx, "slow-start", phase)
-		Eventually(ctx, filepath.Join(records, cluster, "kubeconfig")).WithTimeout(3 * time.Minute).Should(BeAnExistingFile())
+		kubeconfig := filepath.Join(records, cluster, "kubeconfig")
+		Eventually(ctx, kubeconfig).WithTimeout(3 * time.Minute).Should(BeAnExistingFile())
 		Expect(os.WriteFile(dead, nil, 0o600)).To(Succeed())
 		DeferCleanup(os.Remove, dead)
 		engineSays(ctx, append([]string{"kill"}, containersOf(ctx, cluster)...)...)
