@@ -60,6 +60,10 @@ kubectl -n litter create configmap held; kubectl -n litter patch configmap held 
 			ContainSubstring("/etc/containerd/config.toml"), ContainSubstring("icmp_echo_ignore_all")))
 	})
 
+	It("boots a new cluster for a scenario that names a node's pod range", func(ctx SpecContext) {
+		Expect(runInTurn(ctx, nil, "healthy", "routes-not-configured", "healthy").reused()).To(Equal([]bool{false, false, true}))
+	})
+
 	It("reuses nothing with --fresh", func(ctx SpecContext) {
 		env, cache := ownCache(ctx, "programs", "node-images")
 		Expect(runInTurn(ctx, env, "--fresh", "--repeat=2", "healthy").reused()).To(Equal([]bool{false, false}))

@@ -85,6 +85,8 @@ const (
 
 func newRun(s *scenario.Scenario, options Options) *run {
 	options.Timeout = cmp.Or(options.Timeout, DefaultTimeout)
+	// Only in a cluster from kubeadm does the first node get the first range.
+	options.Fresh = options.Fresh || s.NamesPodRange()
 	r := &run{Options: options, scenario: s, result: Result{Name: s.Name, Hypothesis: s.Hypothesis, Causes: []cause.ID{}, Rounds: []Round{}, Replay: options.Replay}}
 	if s.Trial != nil {
 		r.result.Manifests = &Manifests{Placeholders: s.Trial.Placeholders, Adjusted: s.Trial.Adjusted}

@@ -42,7 +42,9 @@ func (s Suite) Run(ctx context.Context, options Options) ([]Result, error) {
 	if !options.Fresh && !options.Keep && options.APIServerPort == 0 {
 		var toCome []*scenario.Scenario
 		for _, i := range order {
-			toCome = append(toCome, s.Scenarios[i])
+			if !s.Scenarios[i].NamesPodRange() {
+				toCome = append(toCome, s.Scenarios[i])
+			}
 		}
 		clusters = newPool(toCome, max(1, s.Parallel))
 	}
@@ -69,7 +71,9 @@ func (s Suite) Run(ctx context.Context, options Options) ([]Result, error) {
 			options.Progress = s.Announce(next)
 			mu.Unlock()
 			r := newRun(next, options)
-			r.pool = clusters
+			if !r.Fresh {
+				r.pool = clusters
+			}
 			result, err := r.carryOut(ctx)
 			mu.Lock()
 			if results[i], trouble = result, cmp.Or(trouble, err); err == nil {
