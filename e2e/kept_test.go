@@ -30,6 +30,13 @@ var _ = Describe("A kept cluster", Ordered, Label("command"), func() {
 		GinkgoHelper()
 		return engineSays(ctx, "exec", kept.Cluster+"-control-plane", "bash", "-ec", script)
 	}
+	// An API server answers before it is ready, and at first refuses even its administrator.
+	awaitAPIServer := func(ctx context.Context) {
+		GinkgoHelper()
+		api := clientFor(kept.Kubeconfig).Discovery().RESTClient()
+		Eventually(ctx, func(ctx context.Context) error { return api.Get().AbsPath("/readyz").Do(ctx).Error() }).
+			WithTimeout(3 * time.Minute).WithPolling(200 * time.Millisecond).Should(Succeed())
+	}
 	ccm := func(ctx context.Context) *appsv1.Deployment {
 		GinkgoHelper()
 		found, err := clientFor(kept.Kubeconfig).AppsV1().Deployments("kube-system").Get(ctx, "harvester-cloud-provider", metav1.GetOptions{})
@@ -123,6 +130,7 @@ var _ = Describe("A kept cluster", Ordered, Label("command"), func() {
 		shell(ctx, `systemctl stop kubelet; kill -KILL "$(crictl inspect --output go-template --template '{{.info.pid}}' "$(crictl ps --quiet --name kube-apiserver)")"`)
 		Eventually(ctx, waiting.Err).WithTimeout(time.Minute).Should(gbytes.Say("waiting for the API server"))
 		shell(ctx, "systemctl start kubelet")
+		awaitAPIServer(ctx)
 		Eventually(ctx, waiting.Err).WithTimeout(3 * time.Minute).Should(gbytes.Say("Pod kube-system/late is not found"))
 		shell(ctx, "kubectl -n kube-system run late --image docker.io/rancher/rancher-agent:v2.9.2")
 		Eventually(ctx, waiting).WithTimeout(5 * time.Minute).Should(gexec.Exit(0))

@@ -81,7 +81,7 @@ func (v *view) concludeTainted(verdict *cause.Verdict) {
 		if len(w.pods) > 0 && w.pods[0].CreationTimestamp.After(latest) {
 			latest = w.pods[0].CreationTimestamp.Time
 		}
-		inProgress = !latest.IsZero() && v.age(latest) < patience
+		inProgress = !latest.IsZero() && v.age(latest) < patience && !v.hidesPodsOf(w)
 	}
 	verdict.Status, verdict.Summary = cause.Converging, state
 	if inProgress {
@@ -92,7 +92,12 @@ func (v *view) concludeTainted(verdict *cause.Verdict) {
 	v.suggest(verdict)
 }
 
+func (v *view) hidesPodsOf(w *workload) bool { return v.RefusalOf(object.Pod, w.ref.Namespace) != "" }
+
 func (v *view) describeProgress(w *workload) string {
+	if v.hidesPodsOf(w) {
+		return "is there, but its pods cannot be seen"
+	}
 	if len(w.pods) == 0 {
 		return "has no pod yet"
 	}

@@ -92,7 +92,9 @@ func (v *view) explain(f *finding) cause.Cause {
 	for i, e := range c.Evidence {
 		c.Evidence[i].Text = plain.Text(e.Text)
 	}
-	if f.unsure || (f.on != nil && f.on.anonymous) {
+	// Without the nodes or the pods, a line about a fault that is long mended looks like a new one.
+	partlyRefused := v.RefusalOf(object.Node, "") != "" || (f.on != nil && v.hidesPodsOf(f.on))
+	if f.unsure || partlyRefused || (f.on != nil && f.on.anonymous) {
 		c.Confidence = cause.Likely
 	}
 	if v.harmless(f) {

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -139,6 +138,8 @@ func (g *gate) look(ctx context.Context) *cause.Verdict {
 	}
 	if first, broken := verdict.FirstError(); broken {
 		g.note(fmt.Sprintf("waiting: %s; %s: %s", p, first.ID, first.Summary))
+	} else if refusal := p.refusal(s); refusal != "" {
+		g.note("waiting: cannot see " + refusal)
 	} else {
 		g.note("waiting: " + verdict.Summary)
 	}
@@ -205,28 +206,11 @@ func (g *gate) giveUp(ctx context.Context) (cause.Verdict, error) {
 	if len(p.lacks) == 0 && (err != nil || !g.steady.Holds(time.Now(), p.pods)) {
 		p.lacks = []error{fmt.Errorf("it works now, but has not done so for %s", g.StableFor)}
 	}
-	if refusal := g.refusal(s, p); refusal != "" {
+	if refusal := p.refusal(s); refusal != "" {
 		return cause.Verdict{}, fmt.Errorf("cannot see %s; see docs/permissions.md for what 'repro wait' needs", refusal)
 	}
 	g.readLogs(ctx, s, p, lastLook)
 	return g.judge(ctx, s, p), nil
-}
-
-// refusal says which of the things that are waited for this user cannot see, or "".
-func (g *gate) refusal(s *snapshot.Snapshot, p progress) string {
-	var kinds []string
-	if p.nodesUnmet {
-		kinds = append(kinds, object.Node)
-	}
-	for _, ref := range p.unmet {
-		kinds = append(kinds, ref.Kind)
-	}
-	for _, unseen := range s.Unseen {
-		if slices.ContainsFunc(kinds, func(kind string) bool { return strings.HasPrefix(unseen, strings.ToLower(kind)+"s:") }) {
-			return unseen
-		}
-	}
-	return ""
 }
 
 func (g *gate) note(text string) {

@@ -1,6 +1,7 @@
 package gate_test
 
 import (
+	"context"
 	"fmt"
 	"strings"
 	"testing"
@@ -60,6 +61,10 @@ func TestWait(t *testing.T) {
 		"a user of one namespace": {
 			recording: "healthy.recovered", forbidden: []string{"/api/v1/nodes", "/api/v1/pods", "/apis/apps/v1/deployments"}, targets: []object.Ref{coreDNS}, timeout: ample, want: "healthy",
 		},
+		"a target in a namespace that is hidden": {
+			recording: "healthy.recovered", forbidden: []string{"/api/v1/pods"}, targets: []object.Ref{{Kind: object.Pod, Namespace: "other", Name: "a"}}, timeout: brief,
+			want: "cannot see pods outside the namespaces [kube-system]: this user may not list them; see docs/permissions.md for what 'repro wait' needs",
+		},
 		"a user who may not see nodes": {recording: "healthy.recovered", forbidden: []string{"/api/v1/nodes"}, timeout: brief, want: "cannot see nodes: this user may not list them; see docs/permissions.md for what 'repro wait' needs"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -111,6 +116,32 @@ func TestWaitRidesOutAServerThatComesAndGoes(t *testing.T) {
 		recorded(t, "slow-start.converging"), nil, recorded(t, "slow-start.recovered"))
 	if got := outcome(gate.Wait(t.Context(), client, gate.Options{Nodes: true, Timeout: ample, Note: note})); got != "healthy" {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestAServerThatIsStartingHidesNothingAtTheTimeOut(t *testing.T) {
+	t.Parallel()
+	api, client := serve(t, recorded(t, "unknown-flag.1"))
+	api.starting = true
+	if got := outcome(gate.Wait(t.Context(), client, gate.Options{Nodes: true, Timeout: time.Second})); got != "broken unknown-flag at the time-out" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAHiddenTargetIsNotCalledMissing(t *testing.T) {
+	t.Parallel()
+	_, client := serve(t, recorded(t, "healthy.recovered"), "/apis/apps/v1/deployments")
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	var said string
+	_, _ = gate.Wait(ctx, client, gate.Options{Targets: []object.Ref{coreDNS}, Timeout: ample, Note: func(note string) {
+		if strings.HasPrefix(note, "waiting: ") {
+			said = note
+			cancel()
+		}
+	}})
+	if said != "waiting: cannot see deployments: this user may not list them" {
+		t.Errorf("it said %q", said)
 	}
 }
 

@@ -25,6 +25,8 @@ type apiServer struct {
 	state     *snapshot.Snapshot // nil while it is down
 	forbidden []string
 	changed   chan struct{}
+	// starting makes it refuse everything, until it is first asked whether it is ready.
+	starting bool
 	// instead, if set, takes every request but a watch.
 	instead http.HandlerFunc
 }
@@ -55,7 +57,8 @@ func (a *apiServer) answerWith(instead http.HandlerFunc) {
 
 func (a *apiServer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	a.mu.Lock()
-	s, changed, instead := a.state, a.changed, a.instead
+	s, changed, instead, starting := a.state, a.changed, a.instead, a.starting
+	a.starting = starting && r.URL.Path != "/readyz"
 	a.mu.Unlock()
 	resource := path.Base(r.URL.Path)
 	if s == nil {
@@ -66,7 +69,7 @@ func (a *apiServer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	switch {
 	case instead != nil && !r.URL.Query().Has("watch"):
 		instead(w, r)
-	case slices.Contains(a.forbidden, r.URL.Path):
+	case starting || slices.Contains(a.forbidden, r.URL.Path):
 		http.Error(w, "forbidden", http.StatusForbidden)
 	case resource == "log":
 		for _, log := range s.Logs {

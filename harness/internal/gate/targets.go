@@ -58,6 +58,18 @@ func (p progress) String() string {
 	return strings.Join(reasons, "; ")
 }
 
+// refusal says which of the things that are waited for this user cannot see, or "".
+func (p progress) refusal(s *snapshot.Snapshot) string {
+	refusal := ""
+	if p.nodesUnmet {
+		refusal = s.RefusalOf(object.Node, "")
+	}
+	for _, ref := range p.unmet {
+		refusal = cmp.Or(refusal, s.RefusalOf(ref.Kind, ref.Namespace))
+	}
+	return refusal
+}
+
 func (o Options) measure(s *snapshot.Snapshot) progress {
 	var p progress
 	if o.Nodes {

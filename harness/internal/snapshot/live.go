@@ -65,8 +65,13 @@ type Live struct {
 // Read lists each resource in pages, and fetches the suspects' logs. What is refused goes in Unseen.
 func (l Live) Read(ctx context.Context) (*Snapshot, error) {
 	s := &Snapshot{Whole: true}
+	started := false
 	for _, resource := range Resources {
 		err := l.list(ctx, s, resource, metav1.NamespaceAll)
+		if apierrors.IsForbidden(err) && !started {
+			awaitStart(ctx, l.Client)
+			started, err = true, l.list(ctx, s, resource, metav1.NamespaceAll)
+		}
 		if apierrors.IsForbidden(err) {
 			var allowed []string
 			if allowed, err = l.listEach(ctx, s, resource); err == nil {
@@ -82,16 +87,6 @@ func (l Live) Read(ctx context.Context) (*Snapshot, error) {
 		s.ReadLogs(ctx, l.Client, l.Suspects)
 	}
 	return s, ctx.Err()
-}
-
-// Refused notes that a resource could be listed only in some namespaces, or in none.
-func (s *Snapshot) Refused(resource Resource, allowed []string) {
-	what := resource.Name
-	if len(allowed) > 0 {
-		what += fmt.Sprintf(" outside the namespaces %v", allowed)
-	}
-	s.Unseen = append(s.Unseen, what+": this user may not list them")
-	s.Whole = s.Whole && !resource.workload
 }
 
 // Namespaced reports whether the resource's objects live in namespaces.
