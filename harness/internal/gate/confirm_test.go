@@ -20,10 +20,15 @@ func suspecting(t *testing.T) (*apiServer, *gate.Stepped) {
 	mountFailures(3)(s)
 	api, client := serve(t, s)
 	g := gate.NewStepped(t, client)
+	lookUntil(t, g, string(cause.HostFileMissing))
+	return api, g
+}
+
+func lookUntil(t *testing.T, g *gate.Stepped, cue string) {
 	ctx, cancel := context.WithTimeout(t.Context(), ample)
 	defer cancel()
-	err := kube.Await(ctx, "the cause", func(ctx context.Context) error {
-		if _, note := g.Look(ctx); !strings.Contains(note, string(cause.HostFileMissing)) {
+	err := kube.Await(ctx, cue, func(ctx context.Context) error {
+		if _, note := g.Look(ctx); !strings.Contains(note, cue) {
 			return errors.New(note)
 		}
 		return nil
@@ -31,7 +36,6 @@ func suspecting(t *testing.T) (*apiServer, *gate.Stepped) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return api, g
 }
 
 func TestAnOutageBehindOpenWatchesIsReportedAndConfirmsNothing(t *testing.T) {
@@ -103,5 +107,28 @@ func TestAConfirmationIsDueOnceForEachCause(t *testing.T) {
 				t.Errorf("%s: got %t", name, got)
 			}
 		})
+	}
+}
+
+func TestATimeOutDuringTheConfirmingReadLosesNoSuccess(t *testing.T) {
+	t.Parallel()
+	api, client := serve(t, recorded(t, "healthy.recovered"))
+	g := gate.NewStepped(t, client)
+	g.Demand(time.Hour)
+	lookUntil(t, g, "making sure that this holds")
+	g.HeldFor(time.Hour)
+
+	waiting, timeOut := context.WithCancel(t.Context())
+	defer timeOut()
+	api.answerWith(func(_ http.ResponseWriter, r *http.Request) {
+		timeOut()
+		<-r.Context().Done()
+	})
+	if verdict, _ := g.Look(waiting); verdict != nil {
+		t.Fatalf("without a fresh read: got %v", verdict)
+	}
+	api.answerWith(nil)
+	if verdict, err := g.GiveUp(t.Context()); err != nil || verdict.Status != cause.Healthy {
+		t.Errorf("got %q and %v", verdict.Summary, err)
 	}
 }

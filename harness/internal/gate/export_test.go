@@ -26,6 +26,17 @@ func (g *Stepped) Look(ctx context.Context) (verdict *cause.Verdict, note string
 	return verdict, g.lastNote
 }
 
+func (g *Stepped) GiveUp(ctx context.Context) (cause.Verdict, error) { return g.giveUp(ctx) }
+
+// Demand sets how long success has to hold.
+func (g *Stepped) Demand(stableFor time.Duration) { g.StableFor, g.steady.For = stableFor, stableFor }
+
+// HeldFor sets how long the nodes have been initialised.
+func (g *Stepped) HeldFor(held time.Duration) {
+	g.steady.Reset()
+	g.steady.Holds(time.Now().Add(-held), nil)
+}
+
 // Backdate sets how long ago each known cause was first seen, and the last diagnosis was made.
 func (g *Stepped) Backdate(seen, diagnosed time.Duration) {
 	now := time.Now()

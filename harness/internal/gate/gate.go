@@ -117,6 +117,8 @@ func (g *gate) look(ctx context.Context) *cause.Verdict {
 			if p = g.measure(s); len(p.lacks) == 0 && g.steady.Holds(time.Now(), p.pods) {
 				return new(g.judge(ctx, s, p))
 			}
+		} else if ctx.Err() != nil {
+			return nil // The time-out cut the read short, which says nothing against the cluster.
 		}
 	}
 	g.steady.Reset()
