@@ -3,6 +3,7 @@
 package cluster
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -54,6 +55,15 @@ func TestCleanAwaitsANodeThatTheEngineIsStillMaking(t *testing.T) {
 	}
 	if _, err := os.Stat(filepath.Join(folder, "node")); err == nil {
 		t.Error("the node is left")
+	}
+}
+
+func TestASlowFirstFailureLeavesTimeForAnotherAttempt(t *testing.T) {
+	e, name, _ := killedWhileCreating(t, fmt.Sprintf(`#!/bin/sh
+[ $1 != create ] || [ -e "$0.asked" ] || { touch "$0.asked"; sleep %.0f; exit 1; }
+`, enginePatience.Seconds()))
+	if leftover, err := Clean(t.Context(), e, name, false); err != nil || leftover.Fate != Removed {
+		t.Errorf("got %v and %v", leftover, err)
 	}
 }
 

@@ -30,6 +30,8 @@ type Spec struct {
 	Own []supply.OwnImage
 	// APIServerPort is the API server's port on this machine. Zero picks a free one.
 	APIServerPort uint16
+	// Kept means that it will outlive the run.
+	Kept bool
 	// Fresh runs kubeadm, and neither reads nor saves a seed.
 	Fresh bool
 	// Reusable prepares for Reset.

@@ -11,6 +11,9 @@ import (
 const registryPatch = `[plugins."io.containerd.grpc.v1.cri".registry]
   config_path = "/etc/containerd/certs.d"`
 
+// enginesChoice as a host port leaves it to the engine, which cannot lose a race for it as kind can.
+const enginesChoice = -1
+
 type patch = map[string]any
 
 // KindConfig is the cluster's configuration as the kind command takes it.
@@ -40,7 +43,7 @@ func seedConfig(spec Spec) *v1alpha4.Cluster {
 func kindConfig(spec Spec) *v1alpha4.Cluster {
 	config := &v1alpha4.Cluster{
 		// kind's own CNI tolerates every taint and bypasses kube-proxy, which would hide deadlocks.
-		Networking:           v1alpha4.Networking{DisableDefaultCNI: true, APIServerPort: int32(spec.APIServerPort)},
+		Networking:           v1alpha4.Networking{DisableDefaultCNI: true, APIServerPort: apiServerPort(spec)},
 		KubeadmConfigPatches: encode(clusterPatch(spec)),
 	}
 	if !spec.Image.ReadsRegistryHosts { // A patch costs a restart of containerd.
@@ -54,12 +57,19 @@ func kindConfig(spec Spec) *v1alpha4.Cluster {
 			patch{"kind": "JoinConfiguration", "nodeRegistration": registration},
 		)
 		if i == 0 {
-			// A host port of -1 leaves the choice to the engine, which cannot lose a race for it.
-			kindNode.ExtraPortMappings = []v1alpha4.PortMapping{{ContainerPort: controlPort, HostPort: -1, ListenAddress: "127.0.0.1"}}
+			kindNode.ExtraPortMappings = []v1alpha4.PortMapping{{ContainerPort: controlPort, HostPort: enginesChoice, ListenAddress: "127.0.0.1"}}
 		}
 		config.Nodes = append(config.Nodes, kindNode)
 	}
 	return config
+}
+
+// The engine chooses anew when it restarts, which would break a kept cluster's kubeconfig.
+func apiServerPort(spec Spec) int32 {
+	if spec.APIServerPort == 0 && !spec.Kept {
+		return enginesChoice
+	}
+	return int32(spec.APIServerPort)
 }
 
 func clusterPatch(spec Spec) patch {

@@ -35,17 +35,8 @@ func (r *record) delete(ctx context.Context, e engine.Engine) error {
 	if err := errors.Join(os.RemoveAll(r.kubeconfig()), os.RemoveAll(r.kubeconfig()+".lock")); err != nil {
 		return err
 	}
-	patient, cancel := context.WithTimeout(ctx, enginePatience)
-	defer cancel()
-	var failure error
-	_ = kube.Await(patient, "the nodes to go", func(context.Context) error { // Its last failure says more.
-		if failure = r.deleteNodes(ctx, e); failure == nil {
-			failure = r.ruleOutStragglers(ctx, e)
-		}
-		return failure
-	})
-	if failure != nil {
-		return fmt.Errorf("cannot delete cluster %s: %w; 'repro clean' tries again", r.name, failure)
+	if err := r.awaitDeletion(ctx, e); err != nil {
+		return fmt.Errorf("cannot delete cluster %s: %w; 'repro clean' tries again", r.name, err)
 	}
 	// Moved first, so that a sweep cannot make a new lock in a folder that is half gone.
 	gone := filepath.Join(filepath.Dir(r.folder), "..", r.name+".gone")
@@ -53,6 +44,22 @@ func (r *record) delete(ctx context.Context, e engine.Engine) error {
 		return err
 	}
 	return os.RemoveAll(gone)
+}
+
+// The patience starts at the first failure, since on a busy machine one attempt can use it all.
+func (r *record) awaitDeletion(ctx context.Context, e engine.Engine) (failure error) {
+	attempt := func(context.Context) error {
+		if failure = r.deleteNodes(ctx, e); failure == nil {
+			failure = r.ruleOutStragglers(ctx, e)
+		}
+		return failure
+	}
+	if attempt(ctx) != nil {
+		patient, cancel := context.WithTimeout(ctx, enginePatience)
+		defer cancel()
+		_ = kube.Await(patient, "the nodes to go", attempt) // Its last failure says more.
+	}
+	return failure
 }
 
 // The engine goes on to create a node whose run was killed. Such a node cannot be listed yet, but it

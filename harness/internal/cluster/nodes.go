@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/kind/pkg/cluster/nodeutils"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
@@ -88,15 +88,18 @@ func (c *Cluster) furnishNodes(ctx context.Context) error {
 	})
 }
 
+// editNode waits out conflicts, since the kubelet and several controllers all write to a node that is new.
 func (c *Cluster) editNode(ctx context.Context, name string, edit func(*corev1.Node)) error {
-	return retry.RetryOnConflict(retry.DefaultBackoff, func() error {
+	return kube.Await(ctx, "an edit of "+name, func(ctx context.Context) error {
 		node, err := c.Typed.CoreV1().Nodes().Get(ctx, name, metav1.GetOptions{})
-		if err != nil {
+		if err == nil {
+			edit(node)
+			_, err = c.Typed.CoreV1().Nodes().Update(ctx, node, metav1.UpdateOptions{})
+		}
+		if err == nil || apierrors.IsConflict(err) {
 			return err
 		}
-		edit(node)
-		_, err = c.Typed.CoreV1().Nodes().Update(ctx, node, metav1.UpdateOptions{})
-		return err
+		return kube.Final(err)
 	})
 }
 

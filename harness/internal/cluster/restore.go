@@ -28,7 +28,7 @@ const (
 
 // seedKey digests all that kubeadm's work depends on. The month is in it because certificates expire.
 func seedKey(spec Spec, now time.Time) (string, error) {
-	spec.APIServerPort = 0
+	spec.APIServerPort, spec.Kept = 0, false
 	config, err := json.Marshal(seedConfig(spec))
 	if err != nil {
 		return "", err

@@ -58,6 +58,7 @@ func TestASeedIsForOneImageAndEngineButAnyPort(t *testing.T) {
 	}{
 		"a rebuilt image": {func(s *Spec) { s.Image.ID = "sha256:2" }, false},
 		"another engine":  {func(s *Spec) { s.Engine.ID = "other" }, false},
+		"a kept cluster":  {func(s *Spec) { s.Kept = true }, true},
 		"a fixed port":    {func(s *Spec) { s.APIServerPort = 6443 }, true},
 	} {
 		other := twoNodes()

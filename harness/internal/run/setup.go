@@ -18,7 +18,7 @@ import (
 )
 
 func (r *run) prepare(ctx context.Context) (err error) {
-	r.spec = cluster.Spec{Scenario: r.scenario, Own: r.Own, APIServerPort: r.APIServerPort, Fresh: r.Fresh}
+	r.spec = cluster.Spec{Scenario: r.scenario, Own: r.Own, APIServerPort: r.APIServerPort, Kept: r.Keep, Fresh: r.Fresh}
 	if r.spec.Engine, err = engine.Detect(ctx); err != nil {
 		return err
 	}
