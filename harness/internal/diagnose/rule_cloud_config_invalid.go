@@ -37,7 +37,7 @@ var cloudConfigInvalid = &Rule{
 		}
 		return &finding{summary: summary, fixes: []cause.Fix{manual("Correct the setting that the evidence names",
 			"Its configuration comes from "+cmp.Or(joinWords(c.of.configSources()), "its --cloud-config and its environment")+".",
-			"Then delete its pods, as it reads these only when it starts.")}}
+			"Then delete its pods, as it reads these only when it starts. A pod without an owner has to be created again.")}}
 	}),
 }
 

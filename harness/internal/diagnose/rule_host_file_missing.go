@@ -87,7 +87,7 @@ func missingHostPath(c *clue, hostPath, kind string) *finding {
 	fixes := []cause.Fix{
 		{ID: cause.SupplyFile, Summary: "Mount the file from a Secret", Needs: "--cloud-config FILE"},
 		{ID: cause.RepointMount, Summary: "Point the mount at where it really is on the node", Needs: "--host-path PATH"},
-		manual("Put it on the node", fmt.Sprintf("Create the %s %s on %s, in place of anything else by that name, and delete the pod.", kind, hostPath, c.nodeName())),
+		manual("Put it on the node", fmt.Sprintf("Create the %s %s on %s, in place of anything else by that name, and delete the pod if it has an owner that makes a new one.", kind, hostPath, c.nodeName())),
 	}
 	if kind != "file" {
 		fixes = fixes[1:]
