@@ -15,7 +15,7 @@ import (
 )
 
 // Each false fix first waits for the state that would fool a weaker check, so this need not be long.
-const noRecovery = 5 * time.Second
+const noRecovery = 10 * time.Second
 
 var _ = Describe("A false fix", Label("false-fix"), func() {
 	fails := func(ctx context.Context, scenario string, repair func(kubeconfig string, derived func() error)) harness.Result {

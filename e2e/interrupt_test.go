@@ -55,7 +55,13 @@ var _ = Describe("A run that cannot finish", Label("command"), func() {
 		recorded, err := os.ReadDir(records)
 		Expect(err).NotTo(HaveOccurred())
 		Expect(recorded).To(HaveLen(1))
-		Eventually(ctx, containersOf).WithArguments(recorded[0].Name()).WithTimeout(3 * time.Minute).WithPolling(200 * time.Millisecond).ShouldNot(BeEmpty())
+		// It may first wait for a neighbour to save the control plane, so its own time-out is the limit.
+		Eventually(ctx, func(ctx context.Context) []string {
+			if session.ExitCode() != -1 {
+				StopTrying("the run ended before it had a node").Now()
+			}
+			return containersOf(ctx, recorded[0].Name())
+		}).WithTimeout(time.Hour).WithPolling(200 * time.Millisecond).ShouldNot(BeEmpty())
 		return session, recorded[0].Name()
 	}
 

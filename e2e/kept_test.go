@@ -127,7 +127,7 @@ var _ = Describe("A kept cluster", Ordered, Label("command"), func() {
 		Expect(err).NotTo(HaveOccurred())
 		Eventually(ctx, waiting.Err).WithTimeout(time.Minute).Should(gbytes.Say("Pod kube-system/late is not found"))
 		// It stays down until the gate has noticed: client-go's own retries hide a short outage.
-		shell(ctx, `systemctl stop kubelet; kill -KILL "$(crictl inspect --output go-template --template '{{.info.pid}}' "$(crictl ps --quiet --name kube-apiserver)")"`)
+		shell(ctx, `systemctl stop kubelet; kill -KILL "$(pgrep --exact kube-apiserver)"`)
 		Eventually(ctx, waiting.Err).WithTimeout(time.Minute).Should(gbytes.Say("waiting for the API server"))
 		shell(ctx, "systemctl start kubelet")
 		awaitAPIServer(ctx)

@@ -22,7 +22,8 @@ func podmanHoldings(ctx context.Context) string {
 	return o.stdout
 }
 
-var _ = Describe("On podman", Ordered, Label("command"), func() {
+// These run alone, since the other specs may use podman too.
+var _ = Describe("On podman", Ordered, Serial, Label("command"), func() {
 	var before string
 	BeforeEach(func(ctx SpecContext) { before = podmanHoldings(ctx) })
 

@@ -42,7 +42,7 @@ var _ = Describe("A suite", Label("command"), func() {
 	It("hands a cluster on with nothing of the last scenario in it, and a node that is tainted anew", func(ctx SpecContext) {
 		litter := healthyAfter(`touch /etc/kubernetes/cloud-config; kubectl create namespace litter; kubectl label node node-1 litter=true
 kubectl -n litter create configmap held; kubectl -n litter patch configmap held --patch '{"metadata": {"finalizers": ["example.test/hold"]}}'`)
-		inspect := healthyAfter(`test -z "$(kubectl get namespaces,nodes,crds --show-labels | grep -E 'litter|cluster.k8s.io')$(crictl images | grep rancher)"`)
+		inspect := healthyAfter(`test -z "$(kubectl get namespaces,nodes,crds --show-labels | grep -E 'litter|cluster.k8s.io')$(crictl --timeout 1m images | grep rancher)"`)
 		// Harvester's symptom needs the file gone and the taint back, and the machine controller a kubelet with other flags.
 		o := runInTurn(ctx, nil, litter, "harvester-cloud-config", "machine-controller-false-success", inspect)
 		Expect(o.reused()).To(Equal([]bool{false, true, true, true}))

@@ -47,7 +47,7 @@ var _ = Describe("Scenario", Label("scenario"), func() {
 					Expect(repro(ctx, "capture", "--kubeconfig", kubeconfig, "--file", bundle).status).To(BeZero())
 				}
 				timeout := "2s"
-				if cause == "" || mustEndEarly(cause) {
+				if holdsNothingUp(cause) || mustEndEarly(cause) {
 					timeout = "3m"
 				}
 				args := []string{"wait", "-o", "json", "--kubeconfig", kubeconfig, "--timeout", timeout}
@@ -59,8 +59,7 @@ var _ = Describe("Scenario", Label("scenario"), func() {
 
 			Expect(waits).To(HaveLen(max(1, len(s.Causes))))
 			for round, waited := range waits {
-				// A load balancer without targets holds up neither the nodes nor its own address.
-				if len(s.Causes) == 0 || s.Causes[round] == "load-balancer-no-targets" {
+				if len(s.Causes) == 0 || holdsNothingUp(s.Causes[round]) {
 					Expect(waited.verdict().Status).To(Equal("healthy"))
 					Expect(waited.status).To(BeZero())
 					continue
@@ -98,6 +97,9 @@ var _ = Describe("Scenario", Label("scenario"), func() {
 		Expect(image).To(HaveSuffix(":v1.12.1"))
 	})
 })
+
+// A load balancer without targets holds up neither the nodes nor its own address.
+func holdsNothingUp(cause string) bool { return cause == "" || cause == "load-balancer-no-targets" }
 
 func mustEndEarly(cause string) bool {
 	return slices.Contains(cannotHeal, cause) || cause == "probe-misconfigured" || cause == "routes-not-configured"

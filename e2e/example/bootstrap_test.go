@@ -40,7 +40,7 @@ func TestBootstrap(t *testing.T) {
 		Assess("passes for no other cause, and does not heal", func(ctx context.Context, t *testing.T, _ *envconf.Config) context.Context {
 			g := gomega.NewWithT(t)
 			g.Expect(cluster.ExpectCause(ctx, "rbac-denied")).To(gomega.MatchError(gomega.ContainSubstring("the first cause is host-file-missing")))
-			briefly, cancel := context.WithTimeout(ctx, 2*time.Second)
+			briefly, cancel := context.WithTimeout(ctx, 10*time.Second)
 			defer cancel()
 			g.Expect(cluster.ExpectRecovery(briefly)).To(gomega.MatchError(gomega.ContainSubstring("has the taint")))
 			return ctx

@@ -24,7 +24,7 @@ faults:
       - taintedNodes: 1
     manual:
       - run: |
-          crictl logs "$(crictl ps --all --latest --quiet --name cloud-controller-manager)" 2>&1 | grep --count "unknown flag: --port"
+          grep --recursive --quiet "unknown flag: --port" /var/log/pods/kube-system_cloud-controller-manager-*
           kubectl -n kube-system patch deployment/cloud-controller-manager --type json --patch '[{"op": "remove", "path": "/spec/template/spec/containers/0/args/2"}]'
 
 recovery:
