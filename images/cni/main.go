@@ -19,7 +19,8 @@ import (
 	"github.com/vishvananda/netlink"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/fields"
-	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/serializer"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/cache"
 	"k8s.io/klog/v2"
@@ -56,11 +57,7 @@ func run(ctx context.Context, self, device string) error {
 	if err != nil {
 		return fmt.Errorf("failed to find device %q: %w", device, err)
 	}
-	restConfig, err := rest.InClusterConfig()
-	if err != nil {
-		return err
-	}
-	client, err := corev1client.NewForConfig(restConfig)
+	client, err := coreClient()
 	if err != nil {
 		return err
 	}
@@ -78,13 +75,25 @@ func run(ctx context.Context, self, device string) error {
 		}
 	}
 	_, nodes := cache.NewInformerWithOptions(cache.InformerOptions{
-		ListerWatcher: cache.NewListWatchFromClient(client.RESTClient(), "nodes", "", fields.Everything()),
+		ListerWatcher: cache.NewListWatchFromClient(client, "nodes", "", fields.Everything()),
 		ObjectType:    &corev1.Node{},
 		ResyncPeriod:  retryPeriod,
 		Handler:       cache.ResourceEventHandlerFuncs{AddFunc: handle, UpdateFunc: func(_, object any) { handle(object) }},
 	})
 	nodes.RunWithContext(ctx)
 	return nil
+}
+
+// The typed client would bring the types of every API group, which each cluster would have to unpack.
+func coreClient() (*rest.RESTClient, error) {
+	scheme := runtime.NewScheme()
+	config, err := rest.InClusterConfig()
+	if err = errors.Join(err, corev1.AddToScheme(scheme)); err != nil {
+		return nil, err
+	}
+	config.APIPath, config.GroupVersion = "/api", &corev1.SchemeGroupVersion
+	config.NegotiatedSerializer = serializer.NewCodecFactory(scheme).WithoutConversion()
+	return rest.RESTClientFor(config)
 }
 
 // containerd reloads its networks on every write, so an unchanged file is left alone.

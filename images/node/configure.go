@@ -3,11 +3,18 @@ package main
 import (
 	"context"
 	_ "embed"
+	"os"
 	"path/filepath"
 )
 
-//go:embed configure.sh
-var configureScript string
+const entrypoint = "usr/local/bin/adapt"
+
+var (
+	//go:embed configure.sh
+	configureScript string
+	//go:embed adapt.sh
+	adaptScript []byte
+)
 
 func (b build) configure(ctx context.Context) error {
 	kindModule, err := output(b.goCommand(ctx, "list", "-f", "{{.Module.Dir}}", "sigs.k8s.io/kind/pkg/cluster"))
@@ -22,6 +29,9 @@ func (b build) configure(ctx context.Context) error {
 		if err := run(command(ctx, args[0], args[1:]...)); err != nil {
 			return err
 		}
+	}
+	if err := os.WriteFile(b.root(entrypoint), adaptScript, 0o600); err != nil {
+		return err
 	}
 	return run(b.inRoot(ctx, configureScript, b.kubernetes))
 }

@@ -23,7 +23,7 @@ func (b build) pack(ctx context.Context) error {
 		return err
 	}
 	return b.writeImage(ctx, b.root(), v1.Config{
-		Entrypoint: []string{"/usr/local/bin/entrypoint", "/sbin/init"},
+		Entrypoint: []string{"/" + entrypoint, "/sbin/init"},
 		Env:        []string{"container=docker"},
 		StopSignal: "SIGRTMIN+3",
 		Labels:     map[string]string{etcdLabel: etcd},

@@ -55,12 +55,15 @@ take_etcd() {
 
 take_files() {
   # Collecting garbage less often trades some memory for time, most of all in a program's first seconds.
+  # With one thread, a program that has little to do does not wake others to look for work.
   find etc/kubernetes/manifests -type f | while read -r manifest; do
-    KUBECONFIG=/dev/null kubectl set env --local --filename "$manifest" --output yaml GOGC=400 >run/manifest
+    settings=(GOGC=400)
+    [[ $manifest == */kube-apiserver.yaml ]] || settings+=(GOMAXPROCS=1)
+    KUBECONFIG=/dev/null kubectl set env --local --filename "$manifest" --output yaml "${settings[@]}" >run/manifest
     cat run/manifest >"$manifest"
   done
-  printf '\nGOGC=400\n' >>etc/default/kubelet
-  tar --create etc/kubernetes etc/default/kubelet var/lib/kubelet/{*.yaml,pki}
+  printf '\nGOGC=400\nGOMAXPROCS=1\n' >>etc/default/kubelet
+  tar --create etc/kubernetes etc/default/kubelet etc/containerd/certs.d var/lib/kubelet/{*.yaml,pki}
   "${cri[@]}" rmp --all --force >&2
   rm -rf var/lib/etcd var/log/pods/* var/log/containers/* root/.kube
   drop_rules

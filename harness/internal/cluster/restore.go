@@ -68,7 +68,7 @@ func (c *Cluster) bootFromSeed(ctx context.Context, note func(string)) (discard 
 	folder, err = cache.Entry(ctx, seedsFolder, key, waiting, func(folder string) error {
 		saving = true
 		note("running kubeadm, and saving its control plane for later clusters of this shape")
-		if err := sequence(ctx, c.createForSeed, c.findNodes, c.connect, c.hastenDNS); err != nil {
+		if err := sequence(ctx, c.createForSeed, c.findNodes, c.connect, c.hastenDNS, c.pointAtRegistry); err != nil {
 			return err
 		}
 		return c.WhileNodeRuns(ctx, func(ctx context.Context) error {
@@ -116,10 +116,11 @@ func (c *Cluster) restore(ctx context.Context, saved seed.Seed) (err error) {
 		return err
 	}
 	surroundings := func(ctx context.Context) error {
-		return sequence(ctx, c.startCloud, c.pointAtRegistry, c.pushImages, c.unpackPrograms)
+		return sequence(ctx, c.startCloud, c.pushImages, c.unpackPrograms)
 	}
 	kubernetes := func(ctx context.Context) error {
-		return sequence(ctx, c.startControlPlane, c.pointAtCloud, c.exportKubeconfig, c.connect, c.createObjects, c.register, c.checkKubelets, c.awaitServices, c.awaitControllers)
+		return sequence(ctx, c.startControlPlane, c.pointAtCloud, c.writeKubeconfig, c.connect, c.createObjects,
+			c.startKubelets(1), c.markNodes, c.checkKubelets, c.awaitServices, c.awaitControllers)
 	}
 	return sequence(ctx, c.plant, func(ctx context.Context) error { return together(ctx, kubernetes, surroundings) }, c.remember)
 }

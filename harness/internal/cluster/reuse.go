@@ -64,7 +64,7 @@ func (c *Cluster) Reuse(ctx context.Context, next *scenario.Scenario) error {
 		return together(ctx,
 			func(ctx context.Context) error { return sequence(ctx, c.startCloud, c.pushImages) },
 			func(ctx context.Context) error {
-				return sequence(ctx, c.createObjects, c.register, c.checkKubelets, c.awaitServices, c.awaitControllers, c.furnishNodes)
+				return sequence(ctx, c.createObjects, c.startKubelets(0), c.markNodes, c.checkKubelets, c.awaitServices, c.awaitControllers, c.furnishNodes)
 			})
 	})
 }

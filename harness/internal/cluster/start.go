@@ -18,6 +18,18 @@ func (c *Cluster) startControlPlane(ctx context.Context) error {
 	return c.startKubelet(ctx, scenario.NodeName(0), c.spec.Scenario.Cluster.Nodes[0], "start_control_plane")
 }
 
+// startKubelets leaves out the first few, which run already.
+func (c *Cluster) startKubelets(running int) func(context.Context) error {
+	return func(ctx context.Context) error {
+		return c.eachNode(ctx, func(ctx context.Context, name string, node scenario.Node) error {
+			if slices.Index(c.spec.Scenario.Cluster.NodeNames(), name) < running {
+				return nil
+			}
+			return c.startKubelet(ctx, name, node, "systemctl start kubelet")
+		})
+	}
+}
+
 // startKubelet gives a kubelet the flags that kubeadm would have written for this scenario.
 func (c *Cluster) startKubelet(ctx context.Context, name string, node scenario.Node, how string) error {
 	flags := withKubeletArgs(c.seed.KubeletFlags[name], kubeletArgs(c.spec.Scenario.Cluster, node))
@@ -39,10 +51,6 @@ func withKubeletArgs(flags []string, args patch) []string {
 	return flags
 }
 
-func (c *Cluster) exportKubeconfig(context.Context) error {
-	return withOutput(c.kind.ExportKubeConfig(c.Name(), c.Kubeconfig(), false))
-}
-
 func (c *Cluster) createObjects(ctx context.Context) error {
 	err := kube.Await(ctx, "the API server", func(ctx context.Context) error {
 		_, err := c.Typed.CoreV1().Namespaces().Get(ctx, metav1.NamespaceSystem, metav1.GetOptions{})
@@ -54,15 +62,12 @@ func (c *Cluster) createObjects(ctx context.Context) error {
 	return c.Apply(ctx, []byte(c.seed.Objects))
 }
 
-// register has each kubelet register its node, taint and all, and then marks it as kubeadm did.
-func (c *Cluster) register(ctx context.Context) error {
-	return c.eachNode(ctx, func(ctx context.Context, name string, wanted scenario.Node) error {
+// markNodes waits for each kubelet to register its node, taint and all, and then marks it as kubeadm did.
+func (c *Cluster) markNodes(ctx context.Context) error {
+	return c.eachNode(ctx, func(ctx context.Context, name string, _ scenario.Node) error {
 		was := slices.IndexFunc(c.seed.Nodes, func(node corev1.Node) bool { return node.Name == name })
 		if was < 0 {
 			return fmt.Errorf("it has no node %s", name)
-		}
-		if err := c.startKubelet(ctx, name, wanted, "systemctl start kubelet"); err != nil {
-			return err
 		}
 		return kube.Await(ctx, name+" to register", func(ctx context.Context) error {
 			return c.editNode(ctx, name, func(node *corev1.Node) { markAs(&c.seed.Nodes[was], node) })
