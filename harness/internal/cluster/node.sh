@@ -82,6 +82,8 @@ start_control_plane() {
   mv etc/kubernetes/manifests/kube-{controller-manager,scheduler}.yaml run
   systemctl start kubelet
   until { : </dev/tcp/127.0.0.1/6443; } 2>/dev/null; do sleep 0.05; done
+  # A kubelet that stops takes with it any container that it is still starting.
+  until (($("${cri[@]}" ps --quiet --name '^(etcd|kube-apiserver)$' | wc -l) == 2)); do sleep 0.05; done
   mv run/kube-{controller-manager,scheduler}.yaml etc/kubernetes/manifests
   systemctl restart kubelet
 }
