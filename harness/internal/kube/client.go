@@ -41,9 +41,9 @@ type Client struct {
 // New makes a client without contacting the server.
 func New(config *rest.Config) (*Client, error) {
 	config = rest.CopyConfig(config)
-	config.QPS, config.Burst = 100, 200
 	config.WarningHandler = rest.NoWarnings{}
 	compact := rest.CopyConfig(config)
+	config.RateLimiter, compact.RateLimiter = newLimiter(), newLimiter()
 	compact.AcceptContentTypes = runtime.ContentTypeProtobuf + "," + runtime.ContentTypeJSON
 	typed, err := kubernetes.NewForConfig(compact)
 	if err != nil {
@@ -53,7 +53,7 @@ func New(config *rest.Config) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	config.QPS = -1 // It serves the harness's own clusters alone.
+	config.RateLimiter, config.QPS = nil, -1 // It serves the harness's own clusters alone.
 	bare, err := metadata.NewForConfig(config)
 	if err != nil {
 		return nil, err
