@@ -64,6 +64,16 @@ kubectl -n litter create configmap held; kubectl -n litter patch configmap held 
 		Expect(runInTurn(ctx, nil, "healthy", "routes-not-configured", "healthy").reused()).To(Equal([]bool{false, false, true}))
 	})
 
+	It("lets a scenario's kubelet flags win over the node image's", func(ctx SpecContext) {
+		flags := variantOf("healthy", "install:\n", `cluster: {nodes: [{role: control-plane, kubeletArgs: {cgroup-driver: systemd, oom-score-adj: "500"}}]}
+install:
+  - run: grep -x 500 /proc/$(pgrep -x kubelet)/oom_score_adj
+`)
+		o := runInTurn(ctx, nil, flags)
+		Expect(o.status).To(BeZero(), o.stderr)
+		Expect(o.stderr).NotTo(ContainSubstring("booting afresh"))
+	})
+
 	It("reuses nothing with --fresh", func(ctx SpecContext) {
 		env, cache := ownCache(ctx, "programs", "node-images")
 		Expect(runInTurn(ctx, env, "--fresh", "--repeat=2", "healthy").reused()).To(Equal([]bool{false, false}))

@@ -2,8 +2,10 @@
 # Fits the node to its host at each start, and then runs kind's entrypoint.
 set -eu
 
+# The flag goes first, so that a scenario's wins, and into a file that no saved control plane carries to another host.
 kubelet_flag() {
-  grep -qF -- "$1" /etc/default/kubelet || sed -i "s/^KUBELET_EXTRA_ARGS=.*/& $1/" /etc/default/kubelet
+  local unit=/etc/systemd/system/kubelet.service.d/10-kubeadm.conf
+  grep -qF -- "$1" $unit || sed -i "s|^ExecStart=/usr/bin/kubelet|& $1|" $unit
 }
 
 # With cgroup v1, going through systemd for each container costs a tenth of a scenario's CPU time.

@@ -37,7 +37,7 @@ printf '\n[plugins."io.containerd.grpc.v1.cri".registry]\n  config_path = "/etc/
 # kind's hook, which shows pods the node's made-up product id, is left out: it slows the start of each container.
 ctr oci spec | jq 'del(.process.rlimits)' >/etc/containerd/cri-base.json
 
-# runc and the CNI plugins inherit these. They end too soon to gain from more threads, or from collecting garbage.
+# The CNI plugins inherit both, and runc inherits GOGC. They end too soon to gain from more threads, or from collecting garbage.
 mkdir /etc/systemd/system/containerd.service.d
 printf '[Service]\nEnvironment=GOMAXPROCS=1 GOGC=400\n' >/etc/systemd/system/containerd.service.d/go.conf
 
