@@ -6,14 +6,12 @@ package main
 import (
 	"encoding/json"
 	"flag"
-	"io"
 	"log"
 	"net"
 	"net/http"
 	"os"
 	"time"
 
-	"github.com/google/go-containerregistry/pkg/registry"
 	"github.com/miekg/dns"
 )
 
@@ -46,7 +44,7 @@ func main() {
 	}
 	cloud := newCloud(c)
 	control := http.NewServeMux()
-	control.Handle("/v2/", registry.New(registry.WithBlobHandler(registry.NewDiskBlobHandler(*blobs)), registry.Logger(log.New(io.Discard, "", 0))))
+	control.Handle("/v2/", newRegistry(*blobs))
 	control.HandleFunc("GET /state", cloud.serveState)
 
 	// The control port opens last, so that an answer there means that everything listens.

@@ -19,6 +19,10 @@ import (
 // Registry is the host and port, on this machine, of the registry that the nodes pull from.
 func (c *Cluster) Registry() string { return c.control }
 
+func (c *Cluster) tagOf(served scenario.Image) (name.Tag, error) {
+	return name.NewTag(c.control+"/"+served.Path(), name.Insecure)
+}
+
 // digestStandIns does the slow part of pushImages that needs no node.
 func (c *Cluster) digestStandIns(context.Context) error {
 	standIns, err := c.spec.StandIns()
@@ -44,11 +48,11 @@ func (c *Cluster) pushImages(ctx context.Context) error {
 			}
 			continue
 		}
-		target, err := name.NewTag(c.control+"/"+served.Path(), name.Insecure)
+		target, err := c.tagOf(served)
 		if err != nil {
 			return err
 		}
-		if err := c.uploadLayers(ctx, target, standIns[served.Name]); err != nil {
+		if err := c.uploadLayers(ctx, served, standIns[served.Name]); err != nil {
 			return fmt.Errorf("serving the stand-ins: %w", err)
 		}
 		platform := c.spec.platformOf(served)
@@ -62,7 +66,11 @@ func (c *Cluster) pushImages(ctx context.Context) error {
 
 // uploadLayers sends each layer in one request, which the registry streams to its disk. The
 // library would send it in two, and have the registry hold it in memory between them.
-func (c *Cluster) uploadLayers(ctx context.Context, target name.Tag, image v1.Image) error {
+func (c *Cluster) uploadLayers(ctx context.Context, served scenario.Image, image v1.Image) error {
+	target, err := c.tagOf(served)
+	if err != nil {
+		return err
+	}
 	layers, err := image.Layers()
 	if err != nil {
 		return err
@@ -105,7 +113,7 @@ func (c *Cluster) pushOwn(ctx context.Context, served scenario.Image, own supply
 }
 
 func (c *Cluster) push(ctx context.Context, served scenario.Image, image v1.Image) error {
-	target, err := name.NewTag(c.control+"/"+served.Path(), name.Insecure)
+	target, err := c.tagOf(served)
 	if err != nil {
 		return err
 	}
@@ -124,6 +132,9 @@ func (c *Cluster) unpackPrograms(ctx context.Context) error {
 		served := scenario.Image{Name: "ccm-repro.test/stand-in/layers:" + program, Program: program, Command: "unpacked"}
 		image, err := c.spec.standIn(served)
 		if err != nil {
+			return err
+		}
+		if err := c.uploadLayers(ctx, served, image); err != nil {
 			return err
 		}
 		if err := c.push(ctx, served, image); err != nil {
