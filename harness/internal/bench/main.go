@@ -40,6 +40,13 @@ func run(ctx context.Context, args []string, rounds int) (err error) {
 	if err != nil {
 		return err
 	}
+	// The first run on a machine saves the control plane. The script gets a turn too, so that both start warm.
+	if _, err := timeCommand(ctx, "", []string{repro, "run", suite[0]}); err != nil {
+		return err
+	}
+	if _, err := timeCommand(ctx, folder, []string{byHand, engine}); err != nil {
+		return err
+	}
 	var baseline, single, perScenario []float64
 	for round := range rounds {
 		for _, timed := range []struct {
