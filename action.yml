@@ -43,18 +43,27 @@ inputs:
 runs:
   using: composite
   steps:
-    # Its own cache cannot hash a go.sum outside the workspace.
-    - uses: actions/setup-go@v5
+    - shell: bash
+      env:
+        REPRO_SOURCE: ${{ github.action_path }}
+      run: '"$REPRO_SOURCE/hack/action" save-toolchain'
+    # The newest patch release of go.mod's Go. This action's own cache cannot hash a go.sum outside the workspace.
+    - uses: actions/setup-go@v7
       with:
-        go-version-file: ${{ github.action_path }}/go.mod
+        go-version: "1.26"
+        check-latest: true
         cache: false
+    - shell: bash
+      env:
+        REPRO_SOURCE: ${{ github.action_path }}
+      run: '"$REPRO_SOURCE/hack/action" restore-toolchain'
     - id: cache
       shell: bash
       env:
         REPRO_SOURCE: ${{ github.action_path }}
       run: '"$REPRO_SOURCE/hack/action" cache-key'
     - if: steps.cache.outputs.key != ''
-      uses: actions/cache@v4
+      uses: actions/cache@v5
       with:
         path: ${{ runner.temp }}/ccm-repro/go
         # Only a job that boots a cluster builds the stand-ins.

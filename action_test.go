@@ -19,8 +19,9 @@ type action struct {
 	Inputs map[string]struct{ Default string }
 	Runs   struct {
 		Steps []struct {
-			Run string
-			Env map[string]string
+			Uses string
+			Run  string
+			Env  map[string]string
 		}
 	}
 }
@@ -72,12 +73,16 @@ func (j job) use(with inputs, env ...string) (status int, output string) {
 		expressions = append(expressions, "${{ inputs."+name+" }}", value)
 	}
 	for _, step := range j.Runs.Steps {
+		if strings.HasPrefix(step.Uses, "actions/setup-go@") {
+			env = append(env, "GOTOOLCHAIN=local") // As that action does for all later steps.
+		}
 		if strings.Contains(step.Run, "${{") {
 			j.Fatalf("an expression is pasted into a script: %s", step.Run)
 		}
 		cmd := exec.CommandContext(j.Context(), "bash", "-eo", "pipefail", "-c", step.Run)
 		cmd.Dir = j.workspace
 		cmd.Env = append([]string{"PATH=" + j.temp + ":" + os.Getenv("PATH"), "RUNNER_TEMP=" + j.temp, "GITHUB_OUTPUT=" + j.temp + "/output"}, env...)
+		cmd.Env = append(cmd.Env, "GITHUB_ENV="+j.temp+"/env")
 		for name, value := range step.Env {
 			cmd.Env = append(cmd.Env, name+"="+strings.NewReplacer(expressions...).Replace(value))
 		}
@@ -160,6 +165,17 @@ func TestActionKeepsTheStatusAndTheSARIF(t *testing.T) {
 	}
 	if outputs := read(j.temp, "output"); strings.Count(outputs, "key=") != 1 {
 		t.Errorf("only a job's first use should restore the cache: %q", outputs)
+	}
+}
+
+func TestActionLeavesTheJobItsChoiceOfToolchain(t *testing.T) {
+	for _, setting := range []string{"GOTOOLCHAIN=", "GOTOOLCHAIN=go1.27.1"} {
+		j := newJob(t)
+		status, output := j.use(inputs{"manifests": "a"}, setting)
+		exported := read(j.temp, "env")
+		if status != 0 || exported != setting+"\n" {
+			t.Errorf("with %s: status %d, and later steps get %q: %s", setting, status, exported, output)
+		}
 	}
 }
 

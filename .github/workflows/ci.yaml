@@ -14,11 +14,43 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-go@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-go@v7
         with:
-          go-version-file: go.mod
-      - uses: mamba-org/setup-micromamba@v2
+          go-version: "1.26"
+          check-latest: true
+      - name: Allow several clusters at a time
+        run: sudo sysctl fs.inotify.max_user_instances=1024
+      # This job installs nothing else, which shows that Go, make and one engine are enough.
+      - run: make test
+      - if: failure()
+        uses: actions/upload-artifact@v7
+        with:
+          name: artifacts
+          path: artifacts
+
+  lint:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-go@v7
+        with:
+          go-version: "1.26"
+          check-latest: true
+      - uses: mamba-org/setup-micromamba@v3
+      - run: make lint
+
+  test-extra:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-go@v7
+        with:
+          go-version: "1.26"
+          check-latest: true
+      - uses: mamba-org/setup-micromamba@v3
       - name: Allow several clusters at a time
         run: sudo sysctl fs.inotify.max_user_instances=1024
       # kind may refuse rootless podman. Unlike 'sudo podman', a client of root's service
@@ -33,23 +65,24 @@ jobs:
           export CONTAINER_HOST=unix://$SOCKET
           test "$(podman info --format '{{.Host.Security.Rootless}}')" = false
           echo "CONTAINER_HOST=$CONTAINER_HOST" >>"$GITHUB_ENV"
-      - run: .ci/run
+      - run: make test-extra
       - if: failure()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
-          name: artifacts
+          name: artifacts-extra
           path: artifacts
 
   installs:
     runs-on: ubuntu-24.04
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 0 # 'go install' clones this checkout, and works out a version from its history.
-      - uses: actions/setup-go@v5
+      - uses: actions/setup-go@v7
         with:
-          go-version-file: go.mod
+          go-version: "1.26"
+          check-latest: true
       - name: Put the commit on a branch, where 'go install' looks for it
         run: git branch --force try-installs
       - run: make installs
@@ -64,10 +97,11 @@ jobs:
           - {os: windows, arch: amd64}
           - {os: darwin, arch: arm64}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-go@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-go@v7
         with:
-          go-version-file: go.mod
+          go-version: "1.26"
+          check-latest: true
       - run: go build -o bin/ ./cmd/repro
         env:
           CGO_ENABLED: "0"
@@ -78,7 +112,7 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - name: Check the manifests
         uses: ./
         with:
@@ -91,7 +125,7 @@ jobs:
           manifests: scenarios/healthy/ccm.yaml
           junit: artifacts/reports/manifests.xml
       - if: failure()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: artifacts-action
           path: artifacts
@@ -105,7 +139,7 @@ jobs:
         kubernetes: [1.34.3, 1.33.4, 1.31.4]
         shard: [1, 2]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - name: Allow several clusters at a time
         run: sudo sysctl fs.inotify.max_user_instances=1024
       - name: Read the founding scenarios from the Makefile
@@ -123,7 +157,7 @@ jobs:
           parallel: 2
           junit: artifacts/reports/matrix.xml
       - if: failure()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: artifacts-${{ matrix.kubernetes }}-${{ matrix.shard }}
           path: artifacts

@@ -12,10 +12,12 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-go@v5
+      - uses: actions/checkout@v7
+      # The newest patch release. With go-version-file it would be the oldest that go.mod allows.
+      - uses: actions/setup-go@v7
         with:
-          go-version-file: go.mod
+          go-version: "1.26"
+          check-latest: true
       - run: make dist
         env:
           VERSION: ${{ github.ref_name }}
