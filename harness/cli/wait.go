@@ -19,8 +19,9 @@ func newWait(out *format) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "wait [KIND/NAME...]",
 		Short: "Wait until it really works, or fail early with the cause",
-		Long: `Wait until there are nodes, and each is untainted and has a providerID. With arguments, wait
-instead for deployments, daemonsets, statefulsets, jobs, pods, or the address of LoadBalancer services.
+		Long: `Wait until there are nodes, each is untainted and has a providerID, and the cluster's cloud controller
+manager, if it runs one, has a pod that works. With arguments, wait instead for deployments, daemonsets,
+statefulsets, jobs, pods, or the address of LoadBalancer services.
 
 It exits 1 as soon as a cause that cannot heal is confirmed. At the time-out it prints its best diagnosis.`,
 		Example: "  repro wait\n  repro wait -n system-upgrade deployment/system-upgrade-controller --timeout 6m",

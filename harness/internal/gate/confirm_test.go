@@ -116,7 +116,7 @@ func TestATimeOutDuringTheConfirmingReadLosesNoSuccess(t *testing.T) {
 	g := gate.NewStepped(t, client)
 	g.Demand(time.Hour)
 	lookUntil(t, g, "making sure that this holds")
-	g.HeldFor(time.Hour)
+	g.HeldFor(t, time.Hour)
 
 	waiting, timeOut := context.WithCancel(t.Context())
 	defer timeOut()

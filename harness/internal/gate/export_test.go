@@ -31,10 +31,14 @@ func (g *Stepped) GiveUp(ctx context.Context) (cause.Verdict, error) { return g.
 // Demand sets how long success has to hold.
 func (g *Stepped) Demand(stableFor time.Duration) { g.StableFor, g.steady.For = stableFor, stableFor }
 
-// HeldFor sets how long the nodes have been initialised.
-func (g *Stepped) HeldFor(held time.Duration) {
+// HeldFor sets how long the cluster has worked as it does now.
+func (g *Stepped) HeldFor(t *testing.T, held time.Duration) {
+	s, err := g.current(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
 	g.steady.Reset()
-	g.steady.Holds(time.Now().Add(-held), nil)
+	g.steady.Holds(time.Now().Add(-held), g.measure(s).pods)
 }
 
 // Backdate sets how long ago each known cause was first seen, and the last diagnosis was made.

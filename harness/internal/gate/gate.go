@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"slices"
 	"sync"
 	"time"
 
@@ -36,6 +35,7 @@ const (
 // Options say what to wait for.
 type Options struct {
 	// Nodes waits for at least one node, and for each to be untainted and have a providerID.
+	// If the cluster runs a CCM, that has to work too.
 	Nodes     bool
 	Targets   []object.Ref
 	Timeout   time.Duration
@@ -140,7 +140,7 @@ func (g *gate) look(ctx context.Context) *cause.Verdict {
 	}
 	if first, broken := verdict.FirstError(); broken {
 		g.note(fmt.Sprintf("waiting: %s; %s: %s", p, first.ID, first.Summary))
-	} else if refusal := p.refusal(s); refusal != "" {
+	} else if refusal := g.refusal(s, p); refusal != "" {
 		g.note("waiting: cannot see " + refusal)
 	} else {
 		g.note("waiting: " + verdict.Summary)
@@ -183,7 +183,7 @@ func (g *gate) confirmationIsDue() bool {
 // hopeless reports whether the first cause has been permanent for long enough.
 func (g *gate) hopeless(verdict cause.Verdict, p progress) bool {
 	seen := map[string]time.Time{}
-	confirmed := slices.ContainsFunc(p.lacks, func(err error) bool { return errors.Is(err, ready.ErrJobFailed) })
+	confirmed := p.has(ready.ErrJobFailed)
 	for _, c := range verdict.Causes {
 		if key := string(c.ID) + c.Object.String(); c.Severity == cause.Error && c.Permanent {
 			seen[key] = cmp.Or(g.firstSeen[key], time.Now())
@@ -208,7 +208,7 @@ func (g *gate) giveUp(ctx context.Context) (cause.Verdict, error) {
 	if len(p.lacks) == 0 && (err != nil || !g.steady.Holds(time.Now(), p.pods)) {
 		p.lacks = []error{fmt.Errorf("it works now, but has not done so for %s", g.StableFor)}
 	}
-	if refusal := p.refusal(s); refusal != "" {
+	if refusal := g.refusal(s, p); refusal != "" {
 		return cause.Verdict{}, fmt.Errorf("cannot see %s; see docs/permissions.md for what 'repro wait' needs", refusal)
 	}
 	g.readLogs(ctx, s, p, lastLook)

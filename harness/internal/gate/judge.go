@@ -3,17 +3,13 @@ package gate
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
-	"al.essio.dev/pkg/shellescape"
-
 	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
-	"github.com/ccm-repro/ccm-repro/harness/internal/object"
 	"github.com/ccm-repro/ccm-repro/harness/internal/ready"
 	"github.com/ccm-repro/ccm-repro/harness/internal/redact"
 	"github.com/ccm-repro/ccm-repro/harness/internal/snapshot"
@@ -37,7 +33,7 @@ func (g *gate) judge(ctx context.Context, s *snapshot.Snapshot, p progress) caus
 	case len(p.lacks) == 0:
 		verdict.Status, verdict.Summary = cause.Healthy, g.describeSuccess(len(s.Nodes))
 		verdict.Candidates, verdict.Next = nil, []string{}
-	case slices.ContainsFunc(p.lacks, func(err error) bool { return errors.Is(err, ready.ErrJobFailed) }):
+	case p.has(ready.ErrJobFailed):
 		verdict.Status, verdict.Summary = cause.Broken, p.String()
 		verdict.Candidates, verdict.Next = nil, describeCommands(p.unmet)
 	case verdict.Status == cause.Converging && len(p.unmet) == 0:
@@ -45,6 +41,12 @@ func (g *gate) judge(ctx context.Context, s *snapshot.Snapshot, p progress) caus
 	case verdict.Status == cause.Converging || (verdict.Status == cause.Inconclusive && (p.nodesUnmet || slices.ContainsFunc(s.Nodes, ready.IsTainted))):
 		verdict.Summary = p.String() + "; " + verdict.Summary
 		verdict.Next = append(describeCommands(p.unmet), slices.DeleteFunc(verdict.Next, func(next string) bool { return next == "repro wait" })...)
+	case p.has(ready.ErrDeadlineExceeded):
+		verdict.Status, verdict.Summary = cause.Broken, p.String()
+		verdict.Candidates, verdict.Next = nil, describeCommands(p.unmet)
+	case p.has(ready.ErrOnDelete):
+		verdict.Status, verdict.Summary = cause.Inconclusive, p.String()
+		verdict.Candidates, verdict.Next = nil, append(oldPodCommands(s, p.unmet), describeCommands(p.unmet)...)
 	default:
 		verdict.Status, verdict.Summary = cause.Converging, p.String()+"; no fault in the cluster's bootstrap explains that"
 		verdict.Candidates, verdict.Next = nil, describeCommands(p.unmet)
@@ -76,12 +78,4 @@ func (g *gate) describeSuccess(nodes int) string {
 		met = append(met, ref.String()+" works")
 	}
 	return strings.Join(met, "; ")
-}
-
-func describeCommands(refs []object.Ref) []string {
-	commands := []string{}
-	for _, ref := range refs {
-		commands = append(commands, "kubectl describe "+shellescape.QuoteCommand(ref.KubectlArgs()))
-	}
-	return commands
 }

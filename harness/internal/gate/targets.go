@@ -46,7 +46,7 @@ type progress struct {
 	unmet []object.Ref
 	// nodesUnmet is set where nodes are waited for, and not all are initialised.
 	nodesUnmet bool
-	// pods belong to the targets that are met.
+	// pods must not restart while success holds: those of the targets that are met, and one of each controller.
 	pods []*corev1.Pod
 }
 
@@ -58,14 +58,21 @@ func (p progress) String() string {
 	return strings.Join(reasons, "; ")
 }
 
+// has reports whether something is lacking for this reason.
+func (p progress) has(reason error) bool {
+	return slices.ContainsFunc(p.lacks, func(lack error) bool { return errors.Is(lack, reason) })
+}
+
 // refusal says which of the things that are waited for this user cannot see, or "".
-func (p progress) refusal(s *snapshot.Snapshot) string {
+func (o Options) refusal(s *snapshot.Snapshot, p progress) string {
 	refusal := ""
 	if p.nodesUnmet {
 		refusal = s.RefusalOf(object.Node, "")
 	}
-	for _, ref := range p.unmet {
-		refusal = cmp.Or(refusal, s.RefusalOf(ref.Kind, ref.Namespace))
+	for _, ref := range o.Targets {
+		if slices.Contains(p.unmet, ref) {
+			refusal = cmp.Or(refusal, s.RefusalOf(ref.Kind, ref.Namespace))
+		}
 	}
 	return refusal
 }
@@ -83,7 +90,26 @@ func (o Options) measure(s *snapshot.Snapshot) progress {
 			p.lacks, p.unmet = append(p.lacks, fmt.Errorf("%s %w", ref, err)), append(p.unmet, ref)
 		}
 	}
+	if o.Nodes && !p.nodesUnmet {
+		p.addControllers(s)
+	}
 	return p
+}
+
+// addControllers asks for a CCM that works. Nodes stay initialised after theirs has broken, and the next one would hang.
+func (p *progress) addControllers(s *snapshot.Snapshot) {
+	for _, controller := range diagnose.Controllers(s) {
+		if controller.Working != nil {
+			p.pods = append(p.pods, controller.Working)
+			continue
+		}
+		for _, ref := range controller.Workloads {
+			if !slices.Contains(p.unmet, ref) {
+				p.unmet = append(p.unmet, ref)
+				p.lacks = append(p.lacks, fmt.Errorf("the nodes are initialised, but %s has no pod that is Ready and stays up", ref))
+			}
+		}
+	}
 }
 
 func nodesInitialised(nodes []*corev1.Node) error {

@@ -41,17 +41,13 @@ func Object(o metav1.Object) error {
 	}
 	switch o := o.(type) {
 	case *appsv1.Deployment:
-		s := o.Status
-		return rolledOut(o.Generation <= s.ObservedGeneration, Wanted(o), s.AvailableReplicas, s.UpdatedReplicas == s.Replicas)
+		return deploymentRolledOut(o)
 	case *appsv1.StatefulSet:
-		s := o.Status
-		return rolledOut(o.Generation <= s.ObservedGeneration, Wanted(o), s.ReadyReplicas, s.UpdatedReplicas == s.Replicas)
+		return statefulSetRolledOut(o)
 	case *appsv1.ReplicaSet:
-		return rolledOut(o.Generation <= o.Status.ObservedGeneration, ptr.Deref(o.Spec.Replicas, 1), o.Status.AvailableReplicas, true)
+		return replicaSetReady(o)
 	case *appsv1.DaemonSet:
-		s := o.Status
-		current := s.UpdatedNumberScheduled == s.DesiredNumberScheduled || o.Spec.UpdateStrategy.Type == appsv1.OnDeleteDaemonSetStrategyType
-		return rolledOut(o.Generation <= s.ObservedGeneration, s.DesiredNumberScheduled, s.NumberAvailable, current)
+		return daemonSetRolledOut(o)
 	case *batchv1.Job:
 		return complete(o)
 	case *corev1.Pod:
@@ -81,26 +77,8 @@ func Wanted(o metav1.Object) int32 {
 	return 1
 }
 
-func rolledOut(observed bool, wanted, available int32, current bool) error {
-	switch {
-	case !observed:
-		return ErrNotObserved
-	case wanted == 0:
-		return errors.New("wants no pods")
-	case available < wanted:
-		return fmt.Errorf("has %d of %d pods Ready", available, wanted)
-	case !current:
-		return errors.New("still has pods of an old template")
-	}
-	return nil
-}
-
-var (
-	// ErrJobFailed means that a Job has given up.
-	ErrJobFailed = errors.New("has failed")
-	// ErrNotObserved means that the status is of an earlier spec.
-	ErrNotObserved = errors.New("has a change that its controller has not seen yet")
-)
+// ErrJobFailed means that a Job has given up.
+var ErrJobFailed = errors.New("has failed")
 
 func complete(job *batchv1.Job) error {
 	for _, condition := range job.Status.Conditions {
