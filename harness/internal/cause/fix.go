@@ -30,6 +30,8 @@ type Fix struct {
 	Summary string `json:"summary"`
 	// Needs is the option of 'repro fix' that supplies what only an operator knows.
 	Needs string `json:"needs,omitempty"`
+	// ConnectionFlags are the shell words that make 'repro fix' reach the cluster that was diagnosed.
+	ConnectionFlags []string `json:"-"`
 	// Steps are what a person does for a manual fix.
 	Steps []string `json:"steps,omitempty"`
 	// Diff is what an automatic fix would do to the workload. Only the reports that show it fill it in.

@@ -120,11 +120,11 @@ func describeFixes(fixes []cause.Fix) []string {
 }
 
 func fixCommand(fix cause.Fix, isDefault bool) string {
-	switch {
-	case fix.Needs != "":
-		return "repro fix --apply " + fix.Needs
-	case isDefault:
-		return "repro fix --apply"
+	words := []string{"repro fix --apply"}
+	if fix.Needs != "" {
+		words = append(words, fix.Needs)
+	} else if !isDefault {
+		words = append(words, "--fix", string(fix.ID))
 	}
-	return "repro fix --apply --fix " + string(fix.ID)
+	return strings.Join(append(words, fix.ConnectionFlags...), " ")
 }
