@@ -15,6 +15,7 @@ import (
 	"k8s.io/klog/v2"
 	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 
+	"github.com/ccm-repro/ccm-repro/harness/internal/redact"
 	"github.com/ccm-repro/ccm-repro/harness/internal/report"
 )
 
@@ -71,7 +72,7 @@ Exit status: 0 passed or healthy, 1 failed or broken, 2 could not do the job, 3 
 		SilenceUsage:  true,
 	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
+		return fmt.Errorf("%s; see '%s --help'", withoutCredentials(err), cmd.CommandPath())
 	})
 	out := new(format("text"))
 	root.PersistentFlags().VarP(out, "output", "o", "output format: text, json, or another that the command's help names")
@@ -85,6 +86,10 @@ Exit status: 0 passed or healthy, 1 failed or broken, 2 could not do the job, 3 
 	addVersionFlag(root, version, out)
 	root.AddCommand(newDiagnose(out), newWait(out), newFix(out), newCheck(out), newCapture(out), newExplain(out), newList(out), newRun(out), newReplay(out), newNew(out), newDoctor(out), newClean(out), version)
 	addBuiltIns(root)
+	foldConnectionFlags(root)
 	suitShell(root)
 	return root
 }
+
+// withoutCredentials is for a library's error that quotes the command line or a kubeconfig.
+func withoutCredentials(err error) string { return new(redact.Redactor).Text(err.Error()) }

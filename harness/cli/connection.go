@@ -5,59 +5,104 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
+	"strings"
 	"time"
 
-	"github.com/spf13/pflag"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	_ "k8s.io/client-go/plugin/pkg/client/auth" // It registers the oidc auth-provider.
+	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
+	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/diagnose"
+	"github.com/ccm-repro/ccm-repro/harness/internal/gate"
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
+	"github.com/ccm-repro/ccm-repro/harness/internal/report"
 	"github.com/ccm-repro/ccm-repro/harness/internal/snapshot"
 )
 
 // readTimeout bounds one whole read of a cluster, which may be a large one.
 const readTimeout = 5 * time.Minute
 
-// connection holds kubectl's flags for choosing a cluster.
-type connection struct{ kubeconfig, context, namespace string }
-
-func (c *connection) addFlags(flags *pflag.FlagSet) {
-	flags.StringVar(&c.kubeconfig, "kubeconfig", "", "path of the kubeconfig file")
-	flags.StringVar(&c.context, "context", "", "kubeconfig context to use")
-	flags.StringVarP(&c.namespace, "namespace", "n", "", "namespace of named objects, also read when the whole cluster may not be")
-}
-
 // target is a cluster that has been chosen, and not yet contacted.
 type target struct {
 	*kube.Client
+	// context is empty where no context of a kubeconfig chose the server.
 	context   string
 	namespace string
+	flags     repeatedFlags
 }
 
 func (c *connection) open() (target, error) {
 	rules := clientcmd.NewDefaultClientConfigLoadingRules()
 	rules.ExplicitPath, rules.MigrationRules = c.kubeconfig, nil
-	overrides := &clientcmd.ConfigOverrides{CurrentContext: c.context}
-	overrides.Context.Namespace = c.namespace
-	loader := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, overrides)
-	config, err := loader.ClientConfig()
+	loader := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &c.overrides)
+	config, err := c.restConfig(loader)
 	if clientcmd.IsEmptyConfig(err) {
-		return target{}, errors.New("there is no cluster to talk to: set KUBECONFIG, or pass --kubeconfig")
+		return target{}, errors.New("there is no cluster to talk to: set KUBECONFIG, or pass --kubeconfig or --server")
 	} else if err != nil {
-		return target{}, fmt.Errorf("cannot use the kubeconfig: %w; check --kubeconfig and --context", err)
+		return target{}, fmt.Errorf("cannot use the kubeconfig: %s; check it, and the connection flags", withoutCredentials(err))
 	}
-	t := target{context: c.context}
-	if raw, err := loader.RawConfig(); err == nil {
-		t.context = cmp.Or(c.context, raw.CurrentContext)
+	if _, _, err := rest.DefaultServerUrlFor(config); err != nil { // This error would quote a password in the address.
+		return target{}, errors.New("the server's address is not a URL: write it as https://HOST:PORT")
+	}
+	c.noteUnsentCredentials(config)
+
+	t := target{flags: repeatFlags(c.flags)}
+	serverOverridden := c.overrides.ClusterInfo.Server != "" || c.overrides.Context.Cluster != ""
+	if raw, err := loader.RawConfig(); err == nil && !serverOverridden {
+		t.context = cmp.Or(c.overrides.CurrentContext, raw.CurrentContext)
 	}
 	if t.namespace, _, err = loader.Namespace(); err != nil {
 		return target{}, err
 	}
 	t.Client, err = kube.New(config)
 	return t, err
+}
+
+// restConfig is the loader's, with the flags that client-go passes over put into effect.
+func (c *connection) restConfig(loader clientcmd.ClientConfig) (*rest.Config, error) {
+	config, err := loader.ClientConfig()
+	if err != nil {
+		return nil, err
+	}
+	raw, err := loader.RawConfig()
+	if err != nil {
+		return nil, err
+	}
+	_, err = clientcmd.NewDefaultClientConfig(raw, &c.overrides).ClientConfig()
+	if clientcmd.IsEmptyConfig(err) {
+		// The loader fell back on the pod's service account, and then ignores most flags, --as among them.
+		config, err = clientcmd.NewDefaultClientConfig(asKubeconfig(config), &c.overrides).ClientConfig()
+	}
+	if err != nil {
+		return nil, err
+	}
+	if c.overrides.AuthInfo.Token != "" {
+		config.BearerTokenFile = "" // A user's tokenFile would win over --token.
+	}
+	return config, nil
+}
+
+func asKubeconfig(inCluster *rest.Config) clientcmdapi.Config {
+	const name = "in-cluster"
+	return clientcmdapi.Config{
+		Clusters:       map[string]*clientcmdapi.Cluster{name: {Server: inCluster.Host, CertificateAuthority: inCluster.CAFile}},
+		AuthInfos:      map[string]*clientcmdapi.AuthInfo{name: {TokenFile: inCluster.BearerTokenFile}},
+		Contexts:       map[string]*clientcmdapi.Context{name: {Cluster: name, AuthInfo: name}},
+		CurrentContext: name,
+	}
+}
+
+// noteUnsentCredentials speaks up where client-go drops credentials in silence.
+func (c *connection) noteUnsentCredentials(config *rest.Config) {
+	unsent := givenFlags(c.flags, "token", "username", "password", "client-certificate", "client-key")
+	if len(unsent) > 0 && !rest.IsConfigTransportTLS(*config) {
+		report.New(os.Stderr).Line("not sent, since the server's address does not start with https://: %s", strings.Join(unsent, ", "))
+	}
 }
 
 func (t target) String() string {
@@ -73,7 +118,7 @@ func (t target) read(ctx context.Context) (*snapshot.Snapshot, error) {
 	defer cancel()
 	s, err := snapshot.Live{Client: t.Typed, Namespaces: t.namespaces(), Suspects: diagnose.Suspects()}.Read(ctx)
 	if err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w; check that 'kubectl get nodes' works", t, err)
+		return nil, fmt.Errorf("cannot read %s: %w; check that this works: %s", t, err, t.flags.command("kubectl get nodes"))
 	}
 	return s, nil
 }
@@ -83,5 +128,14 @@ func (t target) diagnose(ctx context.Context) (cause.Verdict, error) {
 	if err != nil {
 		return cause.Verdict{}, err
 	}
-	return diagnose.Run(s), nil
+	verdict := diagnose.Run(s)
+	t.flags.addTo(&verdict)
+	return verdict, nil
+}
+
+func (t target) wait(ctx context.Context, options gate.Options) (gate.Result, error) {
+	options.Namespaces = t.namespaces()
+	result, err := gate.Wait(ctx, t.Client, options)
+	t.flags.addTo(&result.Verdict)
+	return result, err
 }

@@ -36,6 +36,9 @@ inputs are merged. -o also takes markdown and html, which show the fix as a diff
 				redact.Snapshot(s) // A diff quotes the lines around its change.
 				remedy.Preview(cmd.Context(), s, verdict.Causes)
 			}
+			if !verdict.Saved {
+				repeatFlags(cmd.Flags()).addTo(&verdict)
+			}
 			return out.conclude(cmd, verdict, verdict)
 		},
 	}
@@ -56,12 +59,7 @@ func (c *connection) readEvidence(cmd *cobra.Command, inputs []string) (*snapsho
 }
 
 func readSaved(cmd *cobra.Command, inputs []string) (*snapshot.Snapshot, error) {
-	var ignored []string
-	for _, flag := range []string{"kubeconfig", "context", "namespace"} {
-		if cmd.Flags().Changed(flag) {
-			ignored = append(ignored, "--"+flag)
-		}
-	}
+	ignored := givenFlags(cmd.Flags(), connectionFlags...)
 	if len(ignored) > 0 {
 		noter(cmd)("ignored, since a saved input is read and no cluster: " + strings.Join(ignored, ", "))
 	}

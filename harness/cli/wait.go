@@ -48,8 +48,8 @@ It exits 1 as soon as a cause that cannot heal is confirmed. At the time-out it 
 			for i := range options.Targets {
 				options.Targets[i].Namespace = t.namespace
 			}
-			options.Nodes, options.Namespaces, options.Note = len(args) == 0, t.namespaces(), noter(cmd)
-			result, err := gate.Wait(cmd.Context(), t.Client, options)
+			options.Nodes, options.Note = len(args) == 0, noter(cmd)
+			result, err := t.wait(cmd.Context(), options)
 			if err != nil {
 				return err
 			}

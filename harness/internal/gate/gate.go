@@ -74,7 +74,7 @@ func Wait(ctx context.Context, client *kube.Client, options Options) (Result, er
 	watching, stop := context.WithCancel(ctx)
 	defer stop()
 	g := &gate{Options: options, client: client, started: start, steady: ready.Steady{For: options.StableFor}}
-	g.mirror = follow(watching, client.Typed, options.Namespaces, &watches)
+	g.mirror = follow(watching, client, options.Namespaces, &watches)
 
 	waiting, cancel := context.WithTimeout(ctx, options.Timeout)
 	defer cancel()
@@ -200,8 +200,7 @@ func (g *gate) giveUp(ctx context.Context) (cause.Verdict, error) {
 	s, err := g.read(reading)
 	if err != nil {
 		if s, _ = g.current(reading); s == nil {
-			return cause.Verdict{}, fmt.Errorf("after %s there is no answer from the API server at %s: %w; check that it runs, and that the kubeconfig is for it",
-				g.Timeout, g.client.Server, rootOf(err))
+			return cause.Verdict{}, g.explainOutage(err)
 		}
 	}
 	p := g.measure(s)

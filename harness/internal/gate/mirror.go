@@ -13,9 +13,9 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/apimachinery/pkg/watch"
-	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/tools/cache"
 
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
 	"github.com/ccm-repro/ccm-repro/harness/internal/snapshot"
 )
 
@@ -42,7 +42,7 @@ type feed struct {
 	err    error
 }
 
-func follow(ctx context.Context, client kubernetes.Interface, namespaces []string, running *sync.WaitGroup) *mirror {
+func follow(ctx context.Context, client *kube.Client, namespaces []string, running *sync.WaitGroup) *mirror {
 	m := &mirror{changed: make(chan struct{}, 1)}
 	var start func(snapshot.Resource, string)
 	start = func(resource snapshot.Resource, namespace string) {
@@ -70,11 +70,12 @@ type plainListWatch struct{ *cache.ListWatch }
 
 func (plainListWatch) IsWatchListSemanticsUnSupported() bool { return true }
 
-func (f *feed) run(ctx context.Context, client kubernetes.Interface, narrow func()) {
-	source := f.resource.ListWatch(client, f.namespace)
+func (f *feed) run(ctx context.Context, client *kube.Client, narrow func()) {
+	lists := f.resource.ListWatch(client.Typed, f.namespace)
+	watches := f.resource.ListWatch(client.Watches, f.namespace)
 	listWatch := plainListWatch{&cache.ListWatch{
 		ListWithContextFunc: func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
-			list, err := source.ListWithContext(ctx, options)
+			list, err := lists.ListWithContext(ctx, options)
 			f.mirror.mu.Lock()
 			defer f.mirror.mu.Unlock()
 			if ctx.Err() == nil && err != nil {
@@ -86,7 +87,7 @@ func (f *feed) run(ctx context.Context, client kubernetes.Interface, narrow func
 			return list, err
 		},
 		WatchFuncWithContext: func(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
-			watcher, err := source.WatchWithContext(ctx, options)
+			watcher, err := watches.WatchWithContext(ctx, options)
 			if err != nil {
 				// Unwrapped, it makes the reflector list again, which tells whether the server is there.
 				return nil, errors.New(err.Error())

@@ -32,20 +32,29 @@ const (
 // Client reaches one cluster.
 type Client struct {
 	Typed kubernetes.Interface
+	// Watches is Typed without the config's time-out for one request, which would cut each watch short.
+	Watches kubernetes.Interface
 	// Objects takes objects of any kind.
 	Objects  client.Client
 	Metadata metadata.Interface
-	Server   string
+	// Server is its address, and holds no credential.
+	Server string
 }
 
 // New makes a client without contacting the server.
 func New(config *rest.Config) (*Client, error) {
 	config = rest.CopyConfig(config)
 	config.WarningHandler = rest.NoWarnings{}
+	config.Wrap(maskCredentials)
 	compact := rest.CopyConfig(config)
 	config.RateLimiter, compact.RateLimiter = newLimiter(), newLimiter()
 	compact.AcceptContentTypes = runtime.ContentTypeProtobuf + "," + runtime.ContentTypeJSON
 	typed, err := kubernetes.NewForConfig(compact)
+	if err != nil {
+		return nil, err
+	}
+	compact.Timeout = 0
+	watches, err := kubernetes.NewForConfig(compact)
 	if err != nil {
 		return nil, err
 	}
@@ -58,7 +67,7 @@ func New(config *rest.Config) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Client{Typed: typed, Objects: objects, Metadata: bare, Server: config.Host}, nil
+	return &Client{Typed: typed, Watches: watches, Objects: objects, Metadata: bare, Server: WithoutUserInfo(config.Host)}, nil
 }
 
 // FromFile reads one kubeconfig, and nothing of the user's own.

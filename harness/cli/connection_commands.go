@@ -1,0 +1,90 @@
+package cli
+
+import (
+	"slices"
+	"strings"
+
+	"al.essio.dev/pkg/shellescape"
+	"github.com/spf13/pflag"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
+)
+
+// repeatedFlags are the user's connection flags as shell words, so that a command that we print reaches the same cluster.
+type repeatedFlags struct {
+	// kubectl's lack the namespace, since each of its commands names its own.
+	kubectl, repro []string
+}
+
+func repeatFlags(flags *pflag.FlagSet) repeatedFlags {
+	var repeated repeatedFlags
+	for _, name := range connectionFlags {
+		if !flags.Changed(name) {
+			continue
+		}
+		words := shellWords(flags.Lookup(name))
+		repeated.repro = append(repeated.repro, words...)
+		if name != "namespace" {
+			repeated.kubectl = append(repeated.kubectl, words...)
+		}
+	}
+	return repeated
+}
+
+// shellWords writes a flag as it could be typed again, with a variable in place of a credential.
+func shellWords(flag *pflag.Flag) []string {
+	values := []string{flag.Value.String()}
+	if list, repeats := flag.Value.(pflag.SliceValue); repeats {
+		values = list.GetSlice()
+	}
+	switch flag.Name {
+	case "request-timeout", "disable-compression": // These choose neither the cluster nor the user.
+		return nil
+	case "token":
+		return []string{`--token="$TOKEN"`}
+	case "password":
+		return []string{`--password="$PASSWORD"`}
+	case "server":
+		values[0] = kube.WithoutUserInfo(values[0])
+	}
+	var words []string
+	for _, value := range values {
+		words = append(words, "--"+flag.Name+"="+shellescape.Quote(value))
+	}
+	return words
+}
+
+// command adds the flags to a line that is a kubectl or repro command, or that says "run: kubectl".
+// Any other mention of kubectl is prose, or is about another cluster.
+func (r repeatedFlags) command(line string) string {
+	kubectl := strings.Join(slices.Concat([]string{"kubectl"}, r.kubectl), " ")
+	switch {
+	case strings.HasPrefix(line, "repro "):
+		return strings.Join(slices.Concat([]string{line}, r.repro), " ")
+	case strings.HasPrefix(line, "kubectl "):
+		return kubectl + strings.TrimPrefix(line, "kubectl")
+	}
+	return strings.Replace(line, "run: kubectl ", "run: "+kubectl+" ", 1)
+}
+
+func (r repeatedFlags) commands(lines []string) []string {
+	lines = slices.Clone(lines)
+	for i, line := range lines {
+		lines[i] = r.command(line)
+	}
+	return lines
+}
+
+// addTo adds the flags to each command that a verdict suggests.
+func (r repeatedFlags) addTo(verdict *cause.Verdict) {
+	verdict.Next = r.commands(verdict.Next)
+	for i := range verdict.Causes {
+		fixes := slices.Clone(verdict.Causes[i].Fixes)
+		for j := range fixes {
+			fixes[j].Steps = r.commands(fixes[j].Steps)
+			fixes[j].ConnectionFlags = r.repro
+		}
+		verdict.Causes[i].Fixes = fixes
+	}
+}
