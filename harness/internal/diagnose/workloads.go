@@ -8,6 +8,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/object"
 	"github.com/ccm-repro/ccm-repro/harness/internal/snapshot"
@@ -101,7 +102,16 @@ func (v *view) addControllers() {
 		w.isCurrent = hasLabel(appsv1.StatefulSetRevisionLabel, s.Status.UpdateRevision)
 	}
 	for _, j := range v.Jobs {
-		add(object.Job, j, &j.Spec.Template, nil).finished = j.Status.CompletionTime != nil
+		w := add(object.Job, j, &j.Spec.Template, nil)
+		w.finished, w.isCurrent = j.Status.CompletionTime != nil, isControlledBy(j.UID)
+	}
+}
+
+// isControlledBy tells a Job's pods from those of an earlier Job of its name, which outlive that for a moment.
+func isControlledBy(uid types.UID) func(*corev1.Pod) bool {
+	return func(pod *corev1.Pod) bool {
+		owner := metav1.GetControllerOf(pod)
+		return uid == "" || owner == nil || owner.UID == "" || owner.UID == uid
 	}
 }
 
