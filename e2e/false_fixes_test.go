@@ -70,7 +70,7 @@ var _ = Describe("A false fix", Label("false-fix"), func() {
 	It("fails with --cloud=test, although the crash stops", func(ctx SpecContext) {
 		undo := filepath.Join(GinkgoT().TempDir(), "undo.json")
 		result := fails(ctx, "machine-controller-false-success", func(kubeconfig string, _ func() error) {
-			succeeds(ctx, kubeconfig, "fix", "--apply", "--provider", "test", "--undo-file", undo)
+			succeeds(ctx, kubeconfig, "fix", "--apply", "--yes", "--provider", "test", "--undo-file", undo)
 		})
 		Expect(result.Failure).To(ContainSubstring(`the cloud: {.instances.worker-1.providerID} is ""`))
 		Expect(result.Failure).NotTo(ContainSubstring("Pod kube-system/machine-controller"))

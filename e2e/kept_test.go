@@ -98,7 +98,7 @@ var _ = Describe("A kept cluster", Ordered, Label("command"), func() {
 		Expect(planned.stdout).To(MatchRegexp(`(?m)^\+ +secretName: harvester-cloud-provider-cloud-config$`))
 		Expect(planned.stdout).NotTo(ContainSubstring("example-harvester-token"))
 
-		refused := on(ctx, "fix", "--apply")
+		refused := on(ctx, "fix", "--apply", "--yes")
 		Expect(refused.status).To(Equal(2))
 		Expect(refused.stderr).To(ContainSubstring("it needs --cloud-config FILE"))
 		Expect(ccm(ctx).Generation).To(BeEquivalentTo(1))
@@ -107,7 +107,7 @@ var _ = Describe("A kept cluster", Ordered, Label("command"), func() {
 	It("is fixed once, waited for, and restored", func(ctx SpecContext) {
 		before := ccm(ctx).Spec
 		undo := filepath.Join(scratch, "undo.json")
-		apply := []string{"fix", "--apply", "-o", "json", "--undo-file", undo, "--cloud-config", inCheckout("scenarios", "harvester-cloud-config", "cloud-config")}
+		apply := []string{"fix", "--apply", "--yes", "-o", "json", "--undo-file", undo, "--cloud-config", inCheckout("scenarios", "harvester-cloud-config", "cloud-config")}
 
 		By("applying the fix")
 		fixed := on(ctx, apply...)
@@ -137,13 +137,13 @@ var _ = Describe("A kept cluster", Ordered, Label("command"), func() {
 
 		By("refusing to undo over a later change")
 		shell(ctx, "kubectl -n kube-system scale deployment/harvester-cloud-provider --replicas 2")
-		refused := on(ctx, "fix", "--undo", undo)
+		refused := on(ctx, "fix", "--undo", undo, "--yes")
 		Expect(refused.status).To(Equal(2))
 		Expect(refused.stderr).To(ContainSubstring("has changed since the fix"))
 		shell(ctx, "kubectl -n kube-system scale deployment/harvester-cloud-provider --replicas 1")
 
 		By("undoing it")
-		Expect(on(ctx, "fix", "--undo", undo).status).To(BeZero())
+		Expect(on(ctx, "fix", "--undo", undo, "--yes").status).To(BeZero())
 		Expect(ccm(ctx).Spec).To(Equal(before))
 		_, err = clientFor(kept.Kubeconfig).CoreV1().Secrets("kube-system").Get(ctx, "harvester-cloud-provider-cloud-config", metav1.GetOptions{})
 		Expect(err).To(MatchError(apierrors.IsNotFound, "IsNotFound"))

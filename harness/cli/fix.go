@@ -38,6 +38,8 @@ type fixResult struct {
 	Chosen   cause.FixID  `json:"chosen,omitempty"`
 	Applied  bool         `json:"applied"`
 	UndoFile string       `json:"undoFile,omitempty"`
+	// Unfinished takes the place of a plan.
+	Unfinished []unfinishedResult `json:"unfinished,omitempty"`
 }
 
 func newFix(out *format) *cobra.Command {
@@ -46,7 +48,8 @@ func newFix(out *format) *cobra.Command {
 		Use:   "fix",
 		Short: "Show the plan for the first cause, apply it, or undo it",
 		Long: `Show the plan for the cluster's first cause as a diff. Nothing changes without --apply, which saves
-an undo file, makes the change, waits for recovery and diagnoses again.
+an undo file, makes the change, waits for recovery and diagnoses again. --apply and --undo ask first,
+so without a terminal they need --yes. If an earlier fix was killed halfway, this offers to finish it.
 
 The exit status is that of the last diagnosis.`,
 		Example:           "  repro fix\n  repro fix --apply --cloud-config ./cloud-config\n  repro fix --undo repro-undo-20260102-150405.json",
@@ -62,7 +65,7 @@ The exit status is that of the last diagnosis.`,
 	flags := f.Flags()
 	f.cluster.addFlags(flags)
 	flags.BoolVar(&f.apply, "apply", false, "carry the plan out")
-	flags.BoolVarP(&f.yes, "yes", "y", false, "do not ask before changing the cluster")
+	flags.BoolVarP(&f.yes, "yes", "y", false, "do not ask before changing the cluster; required without a terminal")
 	flags.StringVar(&f.fix, "fix", "", "id of a fix to use in place of the best one")
 	flags.StringVar(&f.cloudConfig, "cloud-config", "", "file with the content of the missing file or key")
 	flags.StringVar(&f.inputs.HostPath, "host-path", "", "path on the node where the missing file really is")
@@ -71,18 +74,32 @@ The exit status is that of the last diagnosis.`,
 	flags.StringVar(&f.inputs.RegistryMirror, "registry-mirror", "", "registry to ask for tags in place of the image's own, or '"+remedy.NoRegistry+"' to ask no registry")
 	flags.StringVar(&f.undoFile, "undo-file", "", "where --apply saves the way back (default: repro-undo-TIME.json)")
 	flags.StringVar(&f.undo, "undo", "", "revert the fix that this undo file records")
-	flags.DurationVar(&f.timeout, "timeout", 3*time.Minute, "how long --apply waits for recovery")
+	flags.DurationVar(&f.timeout, "timeout", 3*time.Minute, "how long --apply waits for recovery, once the change is made")
 	f.MarkFlagsMutuallyExclusive("apply", "undo")
 	return f.Command
 }
+
+func (f *fixCommand) note(text string) { noter(f.Command)(text) }
 
 func (f *fixCommand) plan(ctx context.Context) error {
 	if err := errors.Join(f.readCloudConfig(), remedy.CheckFixID(cause.FixID(f.fix))); err != nil {
 		return err
 	}
+	if f.apply {
+		if err := f.checkCanConfirm("--apply"); err != nil {
+			return err
+		}
+	}
 	t, err := f.cluster.open()
 	if err != nil {
 		return err
+	}
+	unfinished, err := f.findUnfinished(ctx, t)
+	if err != nil {
+		return err
+	}
+	if len(unfinished) > 0 {
+		return f.offerToFinish(ctx, t, unfinished)
 	}
 	var result fixResult
 	if result.Verdict, err = t.diagnose(ctx); err != nil {
@@ -90,7 +107,7 @@ func (f *fixCommand) plan(ctx context.Context) error {
 	}
 	first, broken := result.FirstError()
 	if !broken {
-		noter(f.Command)("no cause is found, so nothing is changed")
+		f.note("no cause is found, so nothing is changed")
 		return f.out.conclude(f.Command, result, result.Verdict)
 	}
 	plan, err := remedy.Make(ctx, t.Client, first, f.inputs)
@@ -115,7 +132,7 @@ func (f *fixCommand) plan(ctx context.Context) error {
 	case f.apply || (f.fix != "" && unavailable != nil):
 		return fmt.Errorf("nothing was changed: %w", cmp.Or(unavailable, plan.WhyManual()))
 	case len(option.Changes) > 0:
-		noter(f.Command)("nothing was changed; add --apply to carry this out")
+		f.note("nothing was changed; add " + withConsent("--apply") + " to carry this out")
 	}
 	return failed
 }

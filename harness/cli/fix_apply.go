@@ -1,49 +1,83 @@
 package cli
 
 import (
-	"bufio"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
-	"strings"
 	"time"
-
-	"al.essio.dev/pkg/shellescape"
-	"golang.org/x/term"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/gate"
 	"github.com/ccm-repro/ccm-repro/harness/internal/object"
-	"github.com/ccm-repro/ccm-repro/harness/internal/plain"
 	"github.com/ccm-repro/ccm-repro/harness/internal/remedy"
 	"github.com/ccm-repro/ccm-repro/harness/internal/report"
 )
 
-const maxUndoFile = 16 << 20
-
 func (f *fixCommand) carryOut(ctx context.Context, t target, option remedy.Option, result fixResult) error {
-	note := noter(f.Command)
 	if err := f.confirm(ctx, "Apply this to "+t.String()); err != nil {
 		return err
 	}
-	err := remedy.Apply(ctx, t.Client, option, func(undo remedy.Undo) (err error) {
-		if result.UndoFile, err = saveUndo(f.undoFile, undo); err == nil {
-			note("to revert: repro fix --undo " + shellescape.Quote(result.UndoFile))
+	fixed := result.Plan.Cause
+	entry := remedy.Entry{TaintsNodes: fixed.TaintsNodes}
+	applier := f.newApplier(ctx, t, &entry)
+	applier.SaveUndo = func(undo remedy.Undo) (err error) {
+		if ctx.Err() != nil { // This is the last moment to stop at.
+			return context.Cause(ctx)
 		}
+		entry.UndoFile, err = saveUndo(f.undoFile, undo)
 		return err
-	})
+	}
+	err := f.uninterrupted(ctx, func(ctx context.Context) error { return applier.Apply(ctx, option) })
+	switch {
+	case entry.UndoFile == "":
+	case errors.Is(err, remedy.ErrNothingChanged):
+		// It would undo the work of whoever got there first.
+		err = errors.Join(err, os.Remove(entry.UndoFile))
+	default:
+		f.note("to revert: " + undoCommand(entry.UndoFile))
+	}
 	if err != nil {
 		return err
 	}
-	result.Applied = true
+	result.Applied, result.UndoFile = true, entry.UndoFile
+	return f.awaitRecovery(ctx, t, fixed.Object, fixed.TaintsNodes, result)
+}
 
-	// A machine controller has no part in the nodes' taints, and its nodes may never get a providerID.
-	fixed := result.Plan.Cause
+// uninterrupted runs a change to its end, whatever signal arrives. Half a change is worse than none.
+func (f *fixCommand) uninterrupted(ctx context.Context, change func(context.Context) error) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	noted := make(chan struct{})
+	stop := context.AfterFunc(ctx, func() {
+		defer close(noted)
+		f.note("a change that has begun is finished first; if you kill this process instead, the next 'repro fix' offers to finish it")
+	})
+	err := change(context.WithoutCancel(ctx))
+	if errors.Is(err, remedy.ErrUnfinished) {
+		err = fmt.Errorf("%w; to finish, run: %s", err, finishCommand())
+	}
+	if stop() {
+		return err
+	}
+	// The command's last line will say only that it was interrupted.
+	<-noted
+	if err != nil {
+		f.note(err.Error())
+	} else {
+		f.note("the change is complete")
+	}
+	return err
+}
+
+// awaitRecovery waits for the fixed object to work, and prints the verdict. A machine controller has no
+// part in the nodes' taints, and its nodes may never get a providerID, so nodes are not always waited for.
+func (f *fixCommand) awaitRecovery(ctx context.Context, t target, fixed object.Ref, nodes bool, result fixResult) error {
 	waited, err := gate.Wait(ctx, t.Client, gate.Options{
-		Nodes: fixed.TaintsNodes, Targets: []object.Ref{fixed.Object},
-		Timeout: f.timeout, StableFor: min(defaultStableFor, f.timeout/2), Namespaces: t.namespaces(), Note: note,
+		Nodes: nodes, Targets: []object.Ref{fixed},
+		Timeout: f.timeout, StableFor: min(defaultStableFor, f.timeout/2), Namespaces: t.namespaces(), Note: f.note,
 	})
 	if err != nil {
 		return fmt.Errorf("the fix was applied, but its outcome is unknown: %w", err)
@@ -62,75 +96,28 @@ func (f *fixCommand) carryOut(ctx context.Context, t target, option remedy.Optio
 
 // saveUndo never overwrites a file, which may be the only way back from an earlier fix.
 func saveUndo(path string, undo remedy.Undo) (string, error) {
-	path = cmp.Or(path, "repro-undo-"+time.Now().Format("20060102-150405")+".json")
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	file, err := createUndoFile(path)
 	if err != nil {
-		return "", fmt.Errorf("%w; choose another with --undo-file", err)
+		return "", fmt.Errorf("the undo file cannot be written: %w; choose another with --undo-file", err)
 	}
 	if err := errors.Join(report.JSON(file, undo), file.Sync(), file.Close()); err != nil {
-		return "", errors.Join(err, os.Remove(path))
+		return "", errors.Join(fmt.Errorf("the undo file cannot be written: %w", err), os.Remove(file.Name()))
 	}
-	return path, nil
+	return file.Name(), nil
 }
 
-func (f *fixCommand) revert(ctx context.Context) error {
-	content, err := readFile(f.undo, maxUndoFile)
-	if err != nil {
-		return fmt.Errorf("--undo: %w", err)
+// createUndoFile numbers the default name if another fix has taken it in the same second.
+func createUndoFile(path string) (*os.File, error) {
+	create := func(path string) (*os.File, error) {
+		return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	}
-	undo, err := remedy.ParseUndo(content)
-	if err != nil {
-		return fmt.Errorf("%s: %w", f.undo, err)
+	if path != "" {
+		return create(path)
 	}
-	t, err := f.cluster.open()
-	if err != nil {
-		return err
+	stem := "repro-undo-" + time.Now().Format("20060102-150405")
+	file, err := create(stem + ".json")
+	for number := 2; errors.Is(err, fs.ErrExist); number++ {
+		file, err = create(fmt.Sprintf("%s-%d.json", stem, number))
 	}
-	steps, err := undo.Pending(ctx, t.Client)
-	if err != nil {
-		return err
-	}
-	if len(steps) > 0 {
-		if err := f.confirm(ctx, fmt.Sprintf("Undo %s on %s", undo.Fix, t)); err != nil {
-			return err
-		}
-	}
-	restored := []object.Ref{}
-	for _, step := range steps {
-		if err := step.Revert(ctx, t.Client); err != nil {
-			return fmt.Errorf("restoring %s: %w; run this again to go on", step.Object, err)
-		}
-		restored = append(restored, step.Object)
-	}
-	return f.out.print(f.Command, map[string]any{"restored": restored}, func(p *report.Printer) {
-		if len(steps) == 0 {
-			p.Line("Everything is already as it was before the fix.")
-		}
-		for _, step := range steps {
-			p.Line("%s %s", map[bool]string{true: "deleted", false: "restored"}[step.Action == remedy.Delete], step.Object)
-		}
-	})
-}
-
-// confirm names the cluster, and asks on a terminal. In a script, the flag itself is the consent.
-func (f *fixCommand) confirm(ctx context.Context, action string) error {
-	if f.yes || !term.IsTerminal(int(os.Stdin.Fd())) {
-		noter(f.Command)(action + ".")
-		return nil
-	}
-	f.PrintErrf("\n%s? [y/N] ", plain.Text(action))
-	answers := make(chan string, 1)
-	go func() {
-		answer, _ := bufio.NewReader(os.Stdin).ReadString('\n') // No answer is a no.
-		answers <- strings.ToLower(strings.TrimSpace(answer))
-	}()
-	select {
-	case answer := <-answers:
-		if answer == "y" || answer == "yes" {
-			return nil
-		}
-		return errors.New("nothing was changed, as you did not answer yes")
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
+	return file, err
 }

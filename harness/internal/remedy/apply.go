@@ -7,71 +7,101 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
-	"github.com/ccm-repro/ccm-repro/harness/internal/object"
-	"github.com/ccm-repro/ccm-repro/harness/internal/ready"
 )
 
-// recreateTimeout allows for a pod's default grace period.
-const recreateTimeout = 2 * time.Minute
+// ErrNothingChanged starts the error of a fix or an undo that is known to have left the cluster as it was.
+var ErrNothingChanged = errors.New("nothing was changed")
+
+// Applier changes one cluster. Its functions may be nil, for a cluster that will be thrown away.
+//
+// Its methods stop when their context ends, even between deleting an object and creating it again.
+// For a cluster that matters, pass a context that an interrupt does not cancel.
+type Applier struct {
+	Client *kube.Client
+	// SaveUndo stores the way back, before the first change.
+	SaveUndo func(Undo) error
+	// Record stores a recreation before its object is deleted. The function that it returns is called
+	// once nothing is left to finish.
+	Record func(Recreation) (finished func(), err error)
+	// Note hears of long waits, and of steps that failed without failing the whole.
+	Note func(string)
+}
+
+func (a Applier) note(format string, args ...any) {
+	if a.Note != nil {
+		a.Note(fmt.Sprintf(format, args...))
+	}
+}
 
 // Apply carries an automatic option out. It first has the API server try every change without
-// storing it, and then passes the way back to save. If either fails, nothing is changed.
-func Apply(ctx context.Context, c *kube.Client, option Option, save func(Undo) error) error {
-	undo := Undo{APIVersion: undoVersion, Server: c.Server, Fix: option.ID}
+// storing it, and then saves the way back. If either fails, nothing is changed.
+func (a Applier) Apply(ctx context.Context, option Option) error {
+	undo := Undo{APIVersion: undoVersion, Server: a.Client.Server, Fix: option.ID}
 	for _, change := range option.Changes {
-		step, err := change.rehearse(ctx, c)
+		step, err := change.dryRun(ctx, a.Client)
 		if err != nil {
-			return fmt.Errorf("nothing was changed, as %s cannot be: %w", change.Object, err)
+			return fmt.Errorf("%w: %s: %w", ErrNothingChanged, change.Object, err)
 		}
 		undo.Steps = slices.Insert(undo.Steps, 0, step)
 	}
-	if err := save(undo); err != nil {
-		return fmt.Errorf("nothing was changed, as the undo file cannot be written: %w", err)
-	}
-	for _, change := range option.Changes {
-		if err := change.apply(ctx, c); err != nil {
-			return fmt.Errorf("changing %s: %w", change.Object, err)
+	if a.SaveUndo != nil {
+		if err := a.SaveUndo(undo); err != nil {
+			return fmt.Errorf("%w: %w", ErrNothingChanged, err)
 		}
 	}
-	release(ctx, c, option.rollsOut)
-	return option.restart.carryOut(ctx, c)
+	for i, change := range option.Changes {
+		err := a.applyChange(ctx, change)
+		switch {
+		case err == nil:
+		case i > 0:
+			return fmt.Errorf("the fix got as far as %s: %s: %w", option.Changes[i-1].Object, change.Object, err)
+		case wroteNothing(err):
+			return fmt.Errorf("%w: %s: %w", ErrNothingChanged, change.Object, err)
+		default:
+			return fmt.Errorf("%s: %w", change.Object, err)
+		}
+	}
+	release(ctx, a.Client, option.rollsOut)
+	if err := option.restart.run(ctx, a.Client); err != nil {
+		return fmt.Errorf("the change was made, but the pods of %s were not restarted: %w", option.restart.of, err)
+	}
+	return nil
 }
 
-func (change Change) rehearse(ctx context.Context, c *kube.Client) (UndoStep, error) {
+// dryRun has the API server try the change, and returns the step that would undo it.
+func (change Change) dryRun(ctx context.Context, c *kube.Client) (UndoStep, error) {
+	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
+	defer cancel()
 	step := UndoStep{Object: change.Object, Action: change.Action, Before: digest(change.before)}
-	if current, err := currentDigest(ctx, c, change.Object); err != nil {
+	current, err := readExpected(ctx, c, change.Object, step.Before)
+	if err != nil {
 		return step, err
-	} else if current != step.Before {
-		return step, errors.New("it has changed since the plan was made; run this again")
 	}
-	var err error
 	stored := clone(change.after)
 	switch change.Action {
 	case Patch:
-		if err = c.Objects.Patch(ctx, stored, client.StrategicMergeFrom(change.before), client.DryRunAll); err == nil {
+		err = c.Objects.Patch(ctx, stored, client.StrategicMergeFrom(change.before), client.DryRunAll)
+		if err == nil {
 			step.Data, err = client.StrategicMergeFrom(withMeta(stored, change.before)).Data(change.before)
 		}
 	case Recreate:
-		// The name is still taken, and what the server says of a namesake holds for it too.
-		stored = asNew(stored)
-		stored.SetName("")
-		stored.SetGenerateName(change.Object.Name)
-		err = errors.Join(c.Objects.Create(ctx, stored, client.DryRunAll), c.Objects.Delete(ctx, change.before, client.DryRunAll))
+		stored, err = dryRunRecreate(ctx, c, current, replacementFor(current, change.after))
 		if err == nil {
-			step.Data, err = json.Marshal(asNew(change.before))
+			step.Data, err = json.Marshal(asNew(current))
 		}
 	default:
-		step.Action, err = Delete, c.Objects.Create(ctx, stored, client.DryRunAll)
+		step.Action = Delete
+		err = c.Objects.Create(ctx, stored, client.DryRunAll)
+	}
+	if err != nil {
+		return step, err
 	}
 	step.After = digest(stored)
-	return step, err
+	return step, nil
 }
 
 // withMeta gives o the metadata and status of another, so that a patch between them holds neither.
@@ -85,78 +115,19 @@ func withMeta(o, other client.Object) client.Object {
 	return o
 }
 
-func (change Change) apply(ctx context.Context, c *kube.Client) error {
-	switch change.Action {
-	case Patch:
-		return c.Objects.Patch(ctx, clone(change.after), client.StrategicMergeFrom(change.before))
-	case Recreate:
-		return recreate(ctx, c, change.Object, asNew(change.after))
-	default:
-		return c.Objects.Create(ctx, clone(change.after))
+func (a Applier) applyChange(ctx context.Context, change Change) error {
+	expected := digest(change.before)
+	if change.Action == Recreate {
+		return a.recreate(ctx, change.Object, expected, change.after)
 	}
-}
-
-// Once the old object is going, an interrupt must not keep the new one from coming.
-func recreate(ctx context.Context, c *kube.Client, ref object.Ref, fresh client.Object) error {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), recreateTimeout)
-	defer cancel()
-	if err := c.Objects.Delete(ctx, fresh, client.PropagationPolicy(metav1.DeletePropagationBackground)); client.IgnoreNotFound(err) != nil {
-		return err
-	}
-	err := kube.Await(ctx, "the API server to take the new "+ref.String(), func(ctx context.Context) error {
-		err := c.Objects.Create(ctx, clone(fresh))
-		if apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) {
-			return kube.Final(err)
+	return writeIfExpected(ctx, a.Client, change.Object, expected, func(ctx context.Context, current client.Object) error {
+		if change.Action == Create {
+			return a.Client.Objects.Create(ctx, clone(change.after))
 		}
-		return err
+		patch, err := client.StrategicMergeFrom(change.before).Data(change.after)
+		if err != nil {
+			return notWritten{err}
+		}
+		return patchVersion(ctx, a.Client, current, patch)
 	})
-	if err != nil {
-		return fmt.Errorf("it was deleted and not created again, so restore it with --undo: %w", err)
-	}
-	return nil
-}
-
-// A restart deletes pods that would otherwise sit out a back-off, or keep an old template.
-type restart struct {
-	of object.Ref
-	// evenIfReady is for a template that has changed.
-	evenIfReady bool
-}
-
-// A bare pod would not come back, and a Job would count the deletion as a failure.
-func (r restart) deletesPods() bool {
-	return r.of.Kind != "" && r.of.Kind != object.Pod && r.of.Kind != object.Job
-}
-
-func (r restart) carryOut(ctx context.Context, c *kube.Client) error {
-	if !r.deletesPods() {
-		return nil
-	}
-	ctx, cancel := context.WithTimeout(ctx, recreateTimeout)
-	defer cancel()
-	var workload client.Object
-	err := kube.Await(ctx, "its controller to see the change", func(ctx context.Context) (err error) {
-		if workload, err = c.Get(ctx, r.of); err == nil && errors.Is(ready.Object(workload), ready.ErrNotObserved) {
-			return ready.ErrNotObserved
-		}
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	pods, err := c.PodsOf(ctx, workload)
-	for _, pod := range pods {
-		if r.evenIfReady || ready.Object(pod) != nil {
-			err = errors.Join(err, client.IgnoreNotFound(c.Objects.Delete(ctx, pod)))
-		}
-	}
-	return err
-}
-
-func currentDigest(ctx context.Context, c *kube.Client, ref object.Ref) (string, error) {
-	current, err := c.Get(ctx, ref)
-	if err != nil || current.GetDeletionTimestamp() != nil { // What is being deleted is as good as gone.
-		return "", client.IgnoreNotFound(err)
-	}
-	return digest(current), nil
 }

@@ -33,6 +33,8 @@ const (
 	Delete   Action = "delete"
 )
 
+func needsRecreating(ref object.Ref) bool { return ref.Kind == object.Pod || ref.Kind == object.Job }
+
 // Change is what a fix does to one object.
 type Change struct {
 	Object object.Ref `json:"object"`
@@ -54,7 +56,7 @@ func newChange(ref object.Ref, before, after client.Object) (Change, error) {
 		change.Action = Patch
 	}
 	if object.PodSpec(after) != nil {
-		if ref.Kind == object.Pod || ref.Kind == object.Job {
+		if needsRecreating(ref) {
 			change.Action = Recreate
 		}
 		change.Patch, err = readablePatch(before, after)
@@ -140,6 +142,8 @@ func asNew(o client.Object) client.Object {
 	fresh.SetResourceVersion("")
 	fresh.SetGeneration(0)
 	fresh.SetCreationTimestamp(metav1.Time{})
+	fresh.SetDeletionTimestamp(nil)
+	fresh.SetDeletionGracePeriodSeconds(nil)
 	fresh.SetManagedFields(nil)
 	switch o := fresh.(type) {
 	case *corev1.Pod:

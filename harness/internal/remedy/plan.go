@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -53,6 +54,8 @@ type Option struct {
 	restart restart
 	// rollsOut is a workload that replaces its own pods after the change, and whose old ones cannot start a container.
 	rollsOut object.Ref
+	// stopsWithin is the grace period of a pod that is recreated.
+	stopsWithin time.Duration
 }
 
 // An edit is the work area of one fix. The fix changes spec, and may add further changes.
@@ -121,7 +124,17 @@ func (o *Option) workOut(ctx context.Context, e *edit, workload client.Object) e
 	if err := e.clearTheWay(ctx); err != nil {
 		return err
 	}
-	if !rollsByItself(workload) {
+	if needsRecreating(e.cause.Object) {
+		if err := checkDeletionEnds(ctx, e.client, workload); err != nil {
+			return err
+		}
+		o.stopsWithin = gracePeriod(workload)
+	}
+	holdsOldValue, err := e.hasPodWithOldValue(ctx)
+	if err != nil {
+		return err
+	}
+	if !rollsByItself(workload) || holdsOldValue {
 		o.restart = restart{of: e.cause.Object, evenIfReady: true}
 	} else if e.cause.ID == cause.HostFileMissing || e.cause.ID == cause.ImageNotFound {
 		o.rollsOut = e.cause.Object
@@ -133,6 +146,9 @@ func (o *Option) workOut(ctx context.Context, e *edit, workload client.Object) e
 
 func (o *Option) describeAfterwards() string {
 	switch {
+	case o.stopsWithin > corev1.DefaultTerminationGracePeriodSeconds*time.Second:
+		return fmt.Sprintf("The old pod may take %s to stop. Once it is deleted, repro does not stop before it has created the new one.",
+			o.stopsWithin)
 	case releases(o.rollsOut):
 		return fmt.Sprintf("Afterwards, any pod of %s that is being deleted and never had a container loses its grace period.", o.rollsOut)
 	case !o.restart.deletesPods():
@@ -141,6 +157,17 @@ func (o *Option) describeAfterwards() string {
 		return fmt.Sprintf("Afterwards, all pods of %s are deleted at once, Ready or not, so that new ones start with the change.", o.restart.of)
 	}
 	return fmt.Sprintf("Afterwards, the pods of %s that are not Ready are deleted, so that new ones start without a back-off.", o.restart.of)
+}
+
+// hasPodWithOldValue spots a pod that an earlier try left behind with another value from the Secret that this fix
+// supplies. The rollout would take that pod for an up-to-date one.
+func (e *edit) hasPodWithOldValue(ctx context.Context) (bool, error) {
+	if len(e.others) == 0 {
+		return false, nil
+	}
+	pods, err := e.client.PodsOf(ctx, e.workload)
+	hasOldValue := func(pod *corev1.Pod) bool { return usesConfig(pod, e.others[0].Object) }
+	return slices.ContainsFunc(pods, hasOldValue), ignoreForbidden(err)
 }
 
 // clearTheWay keeps the fixed pod from stalling behind the broken one.

@@ -50,7 +50,7 @@ func released(t *testing.T, c *kube.Client, kind string, answer error) (pods []s
 	ref := object.Ref{Kind: kind, Namespace: ccm.Namespace, Name: ccm.Name}
 	found := cause.Cause{ID: cause.HostFileMissing, Object: ref, Fixes: []cause.Fix{{ID: cause.UseNodeDNS}}}
 	option := must(must(remedy.Make(t.Context(), c, found, remedy.Inputs{})).Choose(""))
-	if err := remedy.Apply(t.Context(), watched, option, func(remedy.Undo) error { return nil }); err != nil {
+	if err := tryApply(t, watched, option); err != nil {
 		t.Error(err)
 	}
 	return pods

@@ -65,21 +65,6 @@ func plan(t *testing.T, c *kube.Client, ref object.Ref, fix cause.FixID, detail 
 	return must(remedy.Make(t.Context(), c, cause.Cause{ID: "some-cause", Object: ref, Detail: detail, Fixes: []cause.Fix{{ID: fix}}}, inputs))
 }
 
-// apply returns the undo file as it would be read back.
-func apply(t *testing.T, c *kube.Client, option remedy.Option) (undo remedy.Undo) {
-	must(0, remedy.Apply(t.Context(), c, option, func(u remedy.Undo) (err error) {
-		undo, err = remedy.ParseUndo(must(json.Marshal(u)))
-		return err
-	}))
-	return undo
-}
-
-func revert(t *testing.T, c *kube.Client, undo remedy.Undo) {
-	for _, step := range must(undo.Pending(t.Context(), c)) {
-		must(0, step.Revert(t.Context(), c))
-	}
-}
-
 func current(t *testing.T, c *kube.Client) *appsv1.Deployment {
 	return must(c.Get(t.Context(), ccm)).(*appsv1.Deployment)
 }
@@ -97,7 +82,6 @@ func TestEachFixMakesTheSmallestChangeAndIsUndone(t *testing.T) {
 	listed := remedy.Inputs{RegistryMirror: mirror(t, "latest", "v1.33.9", "v1.33.10", "v1.34.2", "v1.34.10", "v1.34.11-rc.1", "v1.35.0")}
 	args := func(list string) string { return "containers: [{name: c, args: [" + list + "]}]" }
 	image := func(tag string) string { return "containers: [{name: c, image: 'example.test/zork/ccm:" + tag + "'}]" }
-	const hostFile = "containers: [{name: c, volumeMounts: [{name: v, mountPath: /c}]}]\nvolumes: [{name: v, hostPath: {path: /etc/c}}]"
 	for _, test := range []struct {
 		fix           cause.FixID
 		detail        cause.Detail
@@ -150,8 +134,8 @@ func TestEachFixMakesTheSmallestChangeAndIsUndone(t *testing.T) {
 			expect(test.after)
 			revert(t, c, undo)
 			expect(test.before)
-			if pending := must(undo.Pending(t.Context(), c)); len(pending) > 0 {
-				t.Errorf("still to undo: %v", pending)
+			if pending, _, err := planUndo(t, c, undo); err != nil || len(pending) > 0 {
+				t.Errorf("still to undo: %v, %v", pending, err)
 			}
 		})
 	}
@@ -160,7 +144,7 @@ func TestEachFixMakesTheSmallestChangeAndIsUndone(t *testing.T) {
 func TestNothingChangesWithoutAWayBack(t *testing.T) {
 	c := clusterWith(deployment("containers: [{name: c}]"))
 	option := must(plan(t, c, ccm, cause.UseNodeDNS, cause.Detail{}, remedy.Inputs{}).Choose(""))
-	err := remedy.Apply(t.Context(), c, option, func(remedy.Undo) error { return os.ErrPermission })
+	err := applySaving(t, c, option, func(remedy.Undo) error { return os.ErrPermission })
 	if !errors.Is(err, os.ErrPermission) || current(t, c).Spec.Template.Spec.DNSPolicy != "" {
 		t.Errorf("got %v, and the policy %q", err, current(t, c).Spec.Template.Spec.DNSPolicy)
 	}
@@ -170,10 +154,10 @@ func TestUndoRefusesAnotherClusterAndALaterChange(t *testing.T) {
 	c := clusterWith(deployment("containers: [{name: c}]"))
 	undo := apply(t, c, must(plan(t, c, ccm, cause.UseNodeDNS, cause.Detail{}, remedy.Inputs{}).Choose("")))
 	later := apply(t, c, must(plan(t, c, ccm, cause.SetImage, cause.Detail{}, remedy.Inputs{Image: "later"}).Choose("")))
-	if _, err := undo.Pending(t.Context(), c); err == nil || !strings.Contains(err.Error(), "has changed since the fix") {
+	if err := tryRevert(t, c, undo); err == nil || !strings.Contains(err.Error(), "has changed since the fix") {
 		t.Errorf("got %v", err)
 	}
-	if _, err := later.Pending(t.Context(), &kube.Client{Objects: c.Objects, Server: "https://other.test"}); err == nil || !strings.Contains(err.Error(), "made on https://cluster.test") {
+	if err := tryRevert(t, &kube.Client{Objects: c.Objects, Server: "https://other.test"}, later); err == nil || !strings.Contains(err.Error(), "made on https://cluster.test") {
 		t.Errorf("got %v", err)
 	}
 	revert(t, c, later)

@@ -2,13 +2,9 @@ package remedy
 
 import (
 	"bytes"
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-
-	"k8s.io/apimachinery/pkg/types"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
@@ -57,44 +53,4 @@ func ParseUndo(content []byte) (Undo, error) {
 		}
 	}
 	return undo, nil
-}
-
-// Pending returns the steps that are not undone yet. It refuses if any object has changed since the fix.
-func (u Undo) Pending(ctx context.Context, c *kube.Client) ([]UndoStep, error) {
-	if u.Server != c.Server {
-		return nil, fmt.Errorf("this fix was made on %s, and the current cluster is %s: choose that one with --context", u.Server, c.Server)
-	}
-	pending := []UndoStep{}
-	for _, step := range u.Steps {
-		switch current, err := currentDigest(ctx, c, step.Object); {
-		case err != nil:
-			return nil, err
-		case current == step.Before:
-		case current == step.After, current == "" && step.Action == Recreate: // The fix may have been cut short.
-			pending = append(pending, step)
-		default:
-			return nil, fmt.Errorf("%s has changed since the fix, so nothing was undone: undo later fixes first, or edit it by hand", step.Object)
-		}
-	}
-	return pending, nil
-}
-
-// Revert carries the step out.
-func (step UndoStep) Revert(ctx context.Context, c *kube.Client) error {
-	o := kube.Empty(step.Object.Kind)
-	if step.Action == Recreate {
-		if err := json.Unmarshal(step.Data, o); err != nil {
-			return err
-		}
-	}
-	o.SetNamespace(step.Object.Namespace)
-	o.SetName(step.Object.Name)
-	switch step.Action {
-	case Patch:
-		return c.Objects.Patch(ctx, o, client.RawPatch(types.StrategicMergePatchType, step.Data))
-	case Recreate:
-		return recreate(ctx, c, step.Object, o)
-	default:
-		return c.Objects.Delete(ctx, o)
-	}
 }

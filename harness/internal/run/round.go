@@ -140,7 +140,7 @@ func (r *run) remediate(ctx context.Context, fault scenario.Fault, round *Round)
 	switch {
 	case option.ID != cause.Manual:
 		r.Progress.Note(option.Summary)
-		err = remedy.Apply(ctx, r.cluster.Client, option, func(remedy.Undo) error { return nil })
+		err = remedy.Applier{Client: r.cluster.Client}.Apply(ctx, option)
 	case len(fault.Manual) == 0:
 		return fmt.Errorf("the only fix of %s that these inputs allow is manual, and the scenario has no manual steps", round.Cause.ID)
 	default:

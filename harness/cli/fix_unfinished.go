@@ -1,0 +1,177 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"time"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/cache"
+	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/object"
+	"github.com/ccm-repro/ccm-repro/harness/internal/remedy"
+)
+
+// lookupTimeout bounds the reading of a single object.
+const lookupTimeout = 30 * time.Second
+
+// unfinishedResult is a recreation that an earlier process began.
+type unfinishedResult struct {
+	Object   object.Ref `json:"object"`
+	UndoFile string     `json:"undoFile"`
+	// File records the recreation. Deleting it gives the object up.
+	File string `json:"file"`
+}
+
+func openJournal() remedy.Journal {
+	index, _ := cache.Folder("unfinished") // Without one, an entry is still found from its own folder.
+	return remedy.Journal{Index: index}
+}
+
+// newApplier records each recreation in a copy of the entry, as that is by then.
+func (f *fixCommand) newApplier(ctx context.Context, t target, entry *remedy.Entry) remedy.Applier {
+	record := func(recreation remedy.Recreation) (finished func(), err error) {
+		filled := *entry
+		filled.Recreation = recreation
+		filled.Cluster = identify(context.WithoutCancel(ctx), t)
+		if filled.UndoFile, err = filepath.Abs(entry.UndoFile); err != nil {
+			return nil, err
+		}
+		added, err := openJournal().Add(filled)
+		if err != nil {
+			return nil, err
+		}
+		return added.Remove, nil
+	}
+	return remedy.Applier{Client: t.Client, Record: record, Note: f.note}
+}
+
+func identify(ctx context.Context, t target) remedy.ClusterID {
+	ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
+	defer cancel()
+	return remedy.Identify(ctx, t.Client)
+}
+
+func isUnfinished(ctx context.Context, t target, entry *remedy.Entry) (bool, error) {
+	ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
+	defer cancel()
+	unfinished, err := entry.IsUnfinished(ctx, t.Client)
+	if err != nil {
+		return false, fmt.Errorf("cannot tell whether the recreation of %s that %s records has finished: %w", entry.Object, entry.Path, err)
+	}
+	return unfinished, nil
+}
+
+// findUnfinished claims the recreations that dead processes left on this cluster. It fails if a living one is at work there.
+func (f *fixCommand) findUnfinished(ctx context.Context, t target) ([]*remedy.Entry, error) {
+	entries, err := openJournal().Find(".", filepath.Dir(f.undoFile), filepath.Dir(f.undo))
+	if err != nil {
+		f.note("cannot read the record of an unfinished fix: " + err.Error())
+	}
+	if len(entries) == 0 {
+		return nil, nil
+	}
+	cluster := identify(ctx, t)
+	var claimed []*remedy.Entry
+	for _, entry := range entries {
+		if !entry.Cluster.Is(cluster) {
+			f.note(fmt.Sprintf("the recreation of %s on another cluster (%s) is not finished; run 'repro fix' there, or delete %s",
+				entry.Object, entry.Cluster.Server, entry.Path))
+			continue
+		}
+		if !entry.Lock() {
+			return nil, fmt.Errorf("nothing was changed: another 'repro fix' is recreating %s; run this again once it has ended", entry.Object)
+		}
+		unfinished, err := isUnfinished(ctx, t, entry)
+		switch {
+		case err != nil:
+			return nil, err
+		case unfinished:
+			claimed = append(claimed, entry)
+		default:
+			entry.Remove()
+		}
+	}
+	return claimed, nil
+}
+
+// forgetFinished removes the entries whose objects are back.
+func forgetFinished(ctx context.Context, t target, entries []*remedy.Entry) {
+	for _, entry := range entries {
+		if unfinished, err := isUnfinished(ctx, t, entry); err == nil && !unfinished {
+			entry.Remove()
+		}
+	}
+}
+
+func describeUnfinished(entry *remedy.Entry) string {
+	command := "fix"
+	if entry.Undoing {
+		command = "undo"
+	}
+	return fmt.Sprintf("an earlier %s is unfinished: it deleted %s, and ended before it had created it again", command, entry.Object)
+}
+
+// offerToFinish takes the place of a plan. A diagnosis would be misled by the missing object.
+func (f *fixCommand) offerToFinish(ctx context.Context, t target, entries []*remedy.Entry) error {
+	first := entries[0]
+	var result fixResult
+	for _, entry := range entries {
+		result.Unfinished = append(result.Unfinished, unfinishedResult{Object: entry.Object, UndoFile: entry.UndoFile, File: entry.Path})
+		if entry.Undoing {
+			first = entry
+		}
+	}
+	result.UndoFile = first.UndoFile
+	if !f.apply {
+		result.Verdict = cause.Verdict{Status: cause.Broken, Summary: describeUnfinished(first), Causes: []cause.Cause{}}
+		result.Next = []string{finishCommand(), undoCommand(first.UndoFile)}
+		defer f.note("nothing was changed; --apply finishes it, --undo restores what was there before the fix, and deleting " +
+			first.Path + " gives it up")
+		return f.out.conclude(f.Command, result, result.Verdict)
+	}
+
+	for _, entry := range entries {
+		f.note(describeUnfinished(entry))
+	}
+	if err := f.confirm(ctx, "Finish it as it was planned, on "+t.String()); err != nil {
+		return err
+	}
+	if _, err := f.finishAll(ctx, t, entries); err != nil {
+		return err
+	}
+	result.Applied = true
+	if !first.Undoing {
+		f.note("to revert: " + undoCommand(first.UndoFile))
+		return f.awaitRecovery(ctx, t, first.Object, first.TaintsNodes, result)
+	}
+	f.note("to undo the rest, if any: " + undoCommand(first.UndoFile))
+	f.awaitRelapse(ctx, t, []object.Ref{first.Object})
+	verdict, err := t.diagnose(ctx)
+	if err != nil {
+		return err
+	}
+	result.Verdict = verdict
+	return f.out.conclude(f.Command, result, verdict)
+}
+
+// finishAll returns the objects that it created. Where a fix and its undo were both cut short, the undo was the later wish.
+func (f *fixCommand) finishAll(ctx context.Context, t target, entries []*remedy.Entry) ([]object.Ref, error) {
+	defer forgetFinished(context.WithoutCancel(ctx), t, entries)
+	latest := map[object.Ref]*remedy.Entry{}
+	for _, entry := range entries {
+		if latest[entry.Object] == nil || entry.Undoing {
+			latest[entry.Object] = entry
+		}
+	}
+	applier := remedy.Applier{Client: t.Client, Note: f.note}
+	var created []object.Ref
+	for ref, entry := range latest {
+		err := f.uninterrupted(ctx, func(ctx context.Context) error { return applier.Finish(ctx, entry.Recreation, entry.Remove) })
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", ref, err)
+		}
+		created = append(created, ref)
+	}
+	return created, nil
+}
