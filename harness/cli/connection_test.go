@@ -248,30 +248,35 @@ func TestNoCredentialIsEchoed(t *testing.T) {
 			_, password, _ := r.BasicAuth()
 			_, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 			w.WriteHeader(status)
-			_, _ = fmt.Fprintf(w, `{"apiVersion": "v1", "kind": "Status", "status": "Failure", "code": %d, "message": "unknown to us: %s %s"}`,
-				status, token, password)
+			const body = `{"apiVersion": "v1", "kind": "Status", "status": "Failure", "code": %d, "message": "unknown to us: %s %s"}`
+			_, _ = fmt.Fprintf(w, body, status, token, password)
 			return true
 		}
 	}
 	everything, logs := refuse("", http.StatusUnauthorized), refuse("/log", http.StatusForbidden)
-	const token, inURL = directly + "--token " + secret, " --insecure-skip-tls-verify -s https://jo:" + secret + "@${SERVER#https://}"
+	const (
+		token    = directly + "--token " + secret
+		password = " --username jo --password " + secret
+		inURL    = " -s https://jo:" + secret + "@${SERVER#https://}"
+		insecure = " --insecure-skip-tls-verify"
+	)
 	for line, test := range map[string]struct {
 		intercept func(http.ResponseWriter, *http.Request) bool
 		says      string
 	}{
-		"repro diagnose" + token:                                      {everything, "unknown to us"},
-		"repro wait --timeout 2s" + token:                             {everything, "does not accept the credentials"},
-		"repro diagnose -o html" + token:                              {logs, "unknown to us"},
-		"repro diagnose -o json" + token:                              {logs, "unknown to us"},
-		"repro capture --file b.tgz" + token + " && tar -xzOf b.tgz":  {logs, "report.md"},
-		"repro fix" + directly + "--username jo --password " + secret: {everything, `--password="$PASSWORD"`},
-		"repro diagnose" + inURL:                                      {everything, "unknown to us"},
-		"repro wait --timeout 2s" + inURL:                             {everything, "does not accept the credentials"},
-		"repro diagnose --tls-server-name wrong.test -s https://jo:" + secret + "@${SERVER#https://}": {nil, "certificate"},
-		"repro diagnose -s https://jo:" + secret + "/x@${SERVER#https://}":                            {nil, "not a URL"},
-		"repro diagnose" + token + " --username jo --password " + secret:                              {nil, "more than one authentication method"},
-		"repro diagnose -token=" + secret:                                                             {nil, "unknown shorthand flag"},
-		"repro list --token=" + secret:                                                                {nil, "unknown flag"},
+		"repro diagnose" + token:                                     {everything, "unknown to us"},
+		"repro wait --timeout 2s" + token:                            {everything, "does not accept the credentials"},
+		"repro diagnose -o html" + token:                             {logs, "unknown to us"},
+		"repro diagnose -o json" + token:                             {logs, "unknown to us"},
+		"repro capture --file b.tgz" + token + " && tar -xzOf b.tgz": {logs, "ccm-repro/bundle/v1"},
+		"repro fix" + directly + password:                            {everything, `--password="$PASSWORD"`},
+		"repro diagnose" + inURL + insecure:                          {everything, "unknown to us"},
+		"repro wait --timeout 2s" + inURL + insecure:                 {everything, "does not accept the credentials"},
+		"repro diagnose" + inURL:                                     {nil, "certificate"},
+		"repro diagnose -s https://jo:" + secret + "/x@":             {nil, "not a URL"},
+		"repro diagnose" + token + password:                          {nil, "more than one authentication method"},
+		"repro diagnose -token=" + secret:                            {nil, "unknown shorthand flag"},
+		"repro list --token=" + secret:                               {nil, "unknown flag"},
 	} {
 		t.Run(line, func(t *testing.T) {
 			t.Parallel()

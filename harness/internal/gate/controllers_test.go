@@ -86,6 +86,8 @@ func inPullBackOff(pod *corev1.Pod, now time.Time) {
 
 func recoveredLongAgo(pod *corev1.Pod, now time.Time) { restarted(4)(pod, now.Add(-time.Hour)) }
 
+func removeWorkloads(s *snapshot.Snapshot) { s.Pods, s.ReplicaSets, s.Deployments = nil, nil, nil }
+
 func scaleCCMToZero(s *snapshot.Snapshot) {
 	s.Find(ccm).(*appsv1.Deployment).Spec.Replicas = new(int32(0))
 	gone := podNamed(s, ccm.Name)
@@ -100,13 +102,15 @@ func TestInitialisedNodesAlsoNeedTheirCCM(t *testing.T) {
 		forbidden []string
 		want      string
 	}{
-		"in CrashLoopBackOff":            {change: changePod(ccm.Name, inCrashLoop), want: crashing},
-		"Ready between crashes":          {change: changePod(ccm.Name, restarted(3)), want: crashing},
-		"in ImagePullBackOff":            {change: changePod(ccm.Name, inPullBackOff), want: "broken image-pull-failed at the time-out"},
-		"still being created":            {change: changePod(ccm.Name, waiting("ContainerCreating")), want: unexplained},
-		"scaled to zero":                 {change: scaleCCMToZero, want: unexplained},
-		"a crashing static pod":          {change: asStaticPods(changePod(ccm.Name, inCrashLoop)), want: crashing},
-		"its Deployment is hidden":       {change: changePod(ccm.Name, inCrashLoop), forbidden: []string{"/apis/apps/v1/deployments"}, want: crashing},
+		"in CrashLoopBackOff":   {change: changePod(ccm.Name, inCrashLoop), want: crashing},
+		"Ready between crashes": {change: changePod(ccm.Name, restarted(3)), want: crashing},
+		"in ImagePullBackOff":   {change: changePod(ccm.Name, inPullBackOff), want: "broken image-pull-failed at the time-out"},
+		"still being created":   {change: changePod(ccm.Name, waiting("ContainerCreating")), want: unexplained},
+		"scaled to zero":        {change: scaleCCMToZero, want: unexplained},
+		"a crashing static pod": {change: asStaticPods(changePod(ccm.Name, inCrashLoop)), want: crashing},
+		"its Deployment is hidden": {
+			change: changePod(ccm.Name, inCrashLoop), forbidden: []string{"/apis/apps/v1/deployments"}, want: crashing,
+		},
 		"a crashing node manager":        {recording: "healthy-node-manager", change: crashAll("cloud-node-manager"), want: crashing},
 		"crashing beside a node manager": {recording: "healthy-node-manager", change: crashAll("cloud-controller-manager"), want: crashing},
 		"crashing beside a load balancer's controller": {
@@ -120,7 +124,7 @@ func TestInitialisedNodesAlsoNeedTheirCCM(t *testing.T) {
 		"a crashing load balancer's controller": {
 			recording: "healthy-load-balancer-controller", change: crashAll("vip-cloud-provider"), want: "healthy",
 		},
-		"outside the cluster": {change: func(s *snapshot.Snapshot) { s.Pods, s.ReplicaSets, s.Deployments = nil, nil, nil }, want: "healthy"},
+		"outside the cluster": {change: removeWorkloads, want: "healthy"},
 		"its pods are hidden": {change: func(*snapshot.Snapshot) {}, forbidden: []string{"/api/v1/pods"}, want: "healthy"},
 	} {
 		t.Run(name, func(t *testing.T) {

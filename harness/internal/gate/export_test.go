@@ -18,7 +18,8 @@ type Stepped struct{ gate }
 func NewStepped(t *testing.T, client *kube.Client) *Stepped {
 	var watches sync.WaitGroup
 	t.Cleanup(watches.Wait)
-	return &Stepped{gate{Options: Options{Nodes: true}, client: client, started: time.Now(), mirror: follow(t.Context(), client, nil, &watches)}}
+	mirror := follow(t.Context(), client, nil, &watches)
+	return &Stepped{gate{Options: Options{Nodes: true}, client: client, started: time.Now(), mirror: mirror}}
 }
 
 func (g *Stepped) Look(ctx context.Context) (verdict *cause.Verdict, note string) {

@@ -32,7 +32,8 @@ func addDatabase(strategy appsv1.StatefulSetUpdateStrategy) func(*snapshot.Snaps
 				UpdateStrategy: strategy,
 			},
 			Status: appsv1.StatefulSetStatus{
-				ObservedGeneration: 2, Replicas: 3, ReadyReplicas: 3, UpdatedReplicas: 1, CurrentRevision: "db-old", UpdateRevision: "db-new",
+				ObservedGeneration: 2, Replicas: 3, ReadyReplicas: 3, UpdatedReplicas: 1,
+				CurrentRevision: "db-old", UpdateRevision: "db-new",
 			},
 		})
 	}

@@ -30,7 +30,8 @@ func daemonSet(strategy appsv1.DaemonSetUpdateStrategyType, n pods) *appsv1.Daem
 	return &appsv1.DaemonSet{
 		Spec: appsv1.DaemonSetSpec{UpdateStrategy: appsv1.DaemonSetUpdateStrategy{Type: strategy}},
 		Status: appsv1.DaemonSetStatus{
-			DesiredNumberScheduled: n.wanted, CurrentNumberScheduled: n.existing, UpdatedNumberScheduled: n.updated, NumberAvailable: n.ready,
+			DesiredNumberScheduled: n.wanted, CurrentNumberScheduled: n.existing,
+			UpdatedNumberScheduled: n.updated, NumberAvailable: n.ready,
 		},
 	}
 }
