@@ -106,7 +106,7 @@ func (c *connection) noteUnsentCredentials(config *rest.Config) {
 }
 
 func (t target) String() string {
-	return fmt.Sprintf("%s (%s)", cmp.Or(t.context, "this cluster"), t.Server)
+	return fmt.Sprintf("%s (%s)", cmp.Or(t.context, "the cluster"), t.Server)
 }
 
 func (t target) namespaces() []string {

@@ -36,7 +36,7 @@ func (f *fixCommand) carryOut(ctx context.Context, t target, option remedy.Optio
 		// It would undo the work of whoever got there first.
 		err = errors.Join(err, os.Remove(entry.UndoFile))
 	default:
-		f.note("to revert: " + undoCommand(entry.UndoFile))
+		f.note("to revert: " + f.undoCommand(entry.UndoFile))
 	}
 	if err != nil {
 		return err
@@ -57,7 +57,7 @@ func (f *fixCommand) uninterrupted(ctx context.Context, change func(context.Cont
 	})
 	err := change(context.WithoutCancel(ctx))
 	if errors.Is(err, remedy.ErrUnfinished) {
-		err = fmt.Errorf("%w; to finish, run: %s", err, finishCommand())
+		err = fmt.Errorf("%w; to finish, run: %s", err, f.finishCommand())
 	}
 	if stop() {
 		return err
@@ -75,9 +75,9 @@ func (f *fixCommand) uninterrupted(ctx context.Context, change func(context.Cont
 // awaitRecovery waits for the fixed object to work, and prints the verdict. A machine controller has no
 // part in the nodes' taints, and its nodes may never get a providerID, so nodes are not always waited for.
 func (f *fixCommand) awaitRecovery(ctx context.Context, t target, fixed object.Ref, nodes bool, result fixResult) error {
-	waited, err := gate.Wait(ctx, t.Client, gate.Options{
+	waited, err := t.wait(ctx, gate.Options{
 		Nodes: nodes, Targets: []object.Ref{fixed},
-		Timeout: f.timeout, StableFor: min(defaultStableFor, f.timeout/2), Namespaces: t.namespaces(), Note: f.note,
+		Timeout: f.timeout, StableFor: min(defaultStableFor, f.timeout/2), Note: f.note,
 	})
 	if err != nil {
 		return fmt.Errorf("the fix was applied, but its outcome is unknown: %w", err)

@@ -55,8 +55,10 @@ func withConsent(flags string) string {
 	return flags + " --yes"
 }
 
-func finishCommand() string { return "repro fix " + withConsent("--apply") }
+func (f *fixCommand) finishCommand() string {
+	return repeatFlags(f.Flags()).command("repro fix " + withConsent("--apply"))
+}
 
-func undoCommand(file string) string {
-	return "repro fix " + withConsent("--undo "+shellescape.Quote(file))
+func (f *fixCommand) undoCommand(file string) string {
+	return repeatFlags(f.Flags()).command("repro fix " + withConsent("--undo "+shellescape.Quote(file)))
 }

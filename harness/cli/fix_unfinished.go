@@ -125,7 +125,7 @@ func (f *fixCommand) offerToFinish(ctx context.Context, t target, entries []*rem
 	result.UndoFile = first.UndoFile
 	if !f.apply {
 		result.Verdict = cause.Verdict{Status: cause.Broken, Summary: describeUnfinished(first), Causes: []cause.Cause{}}
-		result.Next = []string{finishCommand(), undoCommand(first.UndoFile)}
+		result.Next = []string{f.finishCommand(), f.undoCommand(first.UndoFile)}
 		defer f.note("nothing was changed; --apply finishes it, --undo restores what was there before the fix, and deleting " +
 			first.Path + " gives it up")
 		return f.out.conclude(f.Command, result, result.Verdict)
@@ -142,10 +142,10 @@ func (f *fixCommand) offerToFinish(ctx context.Context, t target, entries []*rem
 	}
 	result.Applied = true
 	if !first.Undoing {
-		f.note("to revert: " + undoCommand(first.UndoFile))
+		f.note("to revert: " + f.undoCommand(first.UndoFile))
 		return f.awaitRecovery(ctx, t, first.Object, first.TaintsNodes, result)
 	}
-	f.note("to undo the rest, if any: " + undoCommand(first.UndoFile))
+	f.note("to undo the rest, if any: " + f.undoCommand(first.UndoFile))
 	f.awaitRelapse(ctx, t, []object.Ref{first.Object})
 	verdict, err := t.diagnose(ctx)
 	if err != nil {

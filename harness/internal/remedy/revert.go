@@ -42,9 +42,10 @@ func (r Reversal) Restarts() []object.Ref {
 
 // Plan works out what is not undone yet. It refuses if any object's content has changed since the fix.
 func (u Undo) Plan(ctx context.Context, c *kube.Client) (Reversal, error) {
-	if u.Server != c.Server {
+	server := kube.WithoutUserInfo(u.Server)
+	if server != c.Server {
 		return Reversal{}, fmt.Errorf("this fix was made on %s, and the current cluster is %s: choose that one with --context",
-			u.Server, c.Server)
+			server, c.Server)
 	}
 	var r Reversal
 	for _, step := range u.Steps {
