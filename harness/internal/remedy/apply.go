@@ -7,10 +7,12 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
+	"github.com/ccm-repro/ccm-repro/harness/internal/object"
 )
 
 // ErrNothingChanged starts the error of a fix or an undo that is known to have left the cluster as it was.
@@ -53,23 +55,29 @@ func (a Applier) Apply(ctx context.Context, option Option) error {
 			return fmt.Errorf("%w: %w", ErrNothingChanged, err)
 		}
 	}
-	for i, change := range option.Changes {
-		err := a.applyChange(ctx, change)
-		switch {
-		case err == nil:
-		case i > 0:
-			return fmt.Errorf("the fix got as far as %s: %s: %w", option.Changes[i-1].Object, change.Object, err)
-		case wroteNothing(err):
-			return fmt.Errorf("%w: %s: %w", ErrNothingChanged, change.Object, err)
-		default:
-			return fmt.Errorf("%s: %w", change.Object, err)
+	var changed []string
+	for _, change := range option.Changes {
+		if err := a.applyChange(ctx, change); err != nil {
+			return describeFailure(changed, change.Object, err)
 		}
+		changed = append(changed, change.Object.String())
 	}
 	release(ctx, a.Client, option.rollsOut)
 	if err := option.restart.run(ctx, a.Client); err != nil {
 		return fmt.Errorf("the change was made, but the pods of %s were not restarted: %w", option.restart.of, err)
 	}
 	return nil
+}
+
+// describeFailure says how far a series of changes got.
+func describeFailure(changed []string, failed object.Ref, err error) error {
+	switch {
+	case len(changed) > 0:
+		return fmt.Errorf("after %s was changed, this stopped at %s: %w", strings.Join(changed, " and "), failed, err)
+	case wroteNothing(err):
+		return fmt.Errorf("%w: %s: %w", ErrNothingChanged, failed, err)
+	}
+	return fmt.Errorf("%s: %w", failed, err)
 }
 
 // dryRun has the API server try the change, and returns the step that would undo it.

@@ -170,6 +170,9 @@ func TestAPodThatIsRefusedAfterAllComesBackAsItWas(t *testing.T) {
 		}
 		err := tryApply(t, api.Client(), must(providerFix(t, api.Client(), barePod, "zork")))
 		expectError(t, err, "created again as it was")
+		if errors.Is(err, remedy.ErrNothingChanged) {
+			t.Errorf("it denies the deletion: %v", err)
+		}
 		expectProvider(t, api, barePod, "bad")
 	})
 }
@@ -241,4 +244,38 @@ func TestAStoredUndoFileOfARecreation(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestARecreationThatHasToGiveUpSaysThatThePodIsDeleted(t *testing.T) {
+	for name, obstruct := range map[string]func(*fakeapi.Server){
+		"every pod is refused": func(api *fakeapi.Server) {
+			api.Admit = func(client.Object) error { return forbidden("a new policy") }
+		},
+		"the old pod never goes": func(api *fakeapi.Server) {
+			api.Edit(barePod, func(o client.Object) { o.SetDeletionTimestamp(&metav1.Time{Time: time.Now().Add(24 * time.Hour)}) })
+		},
+	} {
+		inBubble(t, name, func(t *testing.T) {
+			api := fakeapi.New(slowPod(wrongProvider))
+			time.AfterFunc(time.Minute, func() { obstruct(api) })
+			recorded := false
+			record := func(remedy.Recreation) (func(), error) {
+				recorded = true
+				return func() { recorded = false }, nil
+			}
+			applier := remedy.Applier{Client: api.Client(), Record: record}
+			err := applier.Apply(t.Context(), must(providerFix(t, api.Client(), barePod, "zork")))
+			if !errors.Is(err, remedy.ErrUnfinished) || errors.Is(err, remedy.ErrNothingChanged) || !recorded {
+				t.Errorf("got %v, and the record is kept: %t", err, recorded)
+			}
+		})
+	}
+}
+
+func TestNothingIsDeletedWithoutARecord(t *testing.T) {
+	api := fakeapi.New(slowPod(wrongProvider))
+	record := func(remedy.Recreation) (func(), error) { return nil, os.ErrPermission }
+	err := remedy.Applier{Client: api.Client(), Record: record}.Apply(t.Context(), must(providerFix(t, api.Client(), barePod, "zork")))
+	expectError(t, err, "nothing was changed")
+	expectWrites(t, api)
 }

@@ -76,17 +76,12 @@ func (a Applier) Revert(ctx context.Context, r Reversal) (restarted []object.Ref
 			return nil, fmt.Errorf("%w: %s: %w", ErrNothingChanged, step.Object, err)
 		}
 	}
-	for i, step := range r.steps {
-		err := a.revertStep(ctx, step)
-		switch {
-		case err == nil:
-		case i > 0:
-			return nil, fmt.Errorf("the undo got as far as %s: %s: %w", r.steps[i-1].Object, step.Object, err)
-		case wroteNothing(err):
-			return nil, fmt.Errorf("%w: %s: %w", ErrNothingChanged, step.Object, err)
-		default:
-			return nil, fmt.Errorf("%s: %w", step.Object, err)
+	var changed []string
+	for _, step := range r.steps {
+		if err := a.revertStep(ctx, step); err != nil {
+			return nil, describeFailure(changed, step.Object, err)
 		}
+		changed = append(changed, step.Object.String())
 	}
 	return a.restartStale(ctx, r.stale)
 }

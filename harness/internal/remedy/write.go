@@ -25,7 +25,7 @@ var (
 	errBeingDeleted = errors.New("someone else is deleting it, perhaps another 'repro fix'; run this again once that has ended")
 )
 
-// notWritten marks an error that came before any write was sent.
+// notWritten marks an error that came before a write, or that is its refusal.
 type notWritten struct{ error }
 
 func (e notWritten) Unwrap() error { return e.error }
@@ -33,10 +33,8 @@ func (e notWritten) Unwrap() error { return e.error }
 // wroteNothing reports whether a failed write is known to have had no effect. After a time-out, a
 // broken connection or a server's own error, nobody can tell.
 func wroteNothing(err error) bool {
-	if _, marked := errors.AsType[notWritten](err); marked {
-		return true
-	}
-	return isRefusal(err)
+	_, marked := errors.AsType[notWritten](err)
+	return marked
 }
 
 // isRefusal reports whether the API server understood a request and turned it down.
@@ -96,9 +94,12 @@ func writeIfExpected(
 			return kube.Final(notWritten{err})
 		}
 		err = write(ctx, current)
-		lostRace := apierrors.IsConflict(err) || apierrors.IsNotFound(err) && current != nil
-		if err == nil || lostRace {
+		lostRace := apierrors.IsConflict(err) || (apierrors.IsNotFound(err) && current != nil)
+		switch {
+		case err == nil || lostRace:
 			return err
+		case isRefusal(err):
+			return kube.Final(notWritten{err})
 		}
 		return kube.Final(err)
 	})
