@@ -34,7 +34,8 @@ func newCapture(out *format) *cobra.Command {
 the current cluster, and changes nothing. An input is anything that 'repro diagnose' reads.
 
 The bundle is a tar.gz of what bears on bootstrap, the verdict, and report.md to paste into the issue.
-Secrets appear by name and key only. It exits 0 once the bundle is written, whatever the verdict.`,
+Secrets appear by name and key only, and of pasted text only the evidence is kept.
+It exits 0 once the bundle is written, whatever the verdict.`,
 		Example: "  repro capture --file bundle.tar.gz\n  repro capture --anonymize --file bundle.tar.gz\n  kubectl cluster-info dump -A | repro capture - --file bundle.tar.gz",
 		RunE: func(cmd *cobra.Command, inputs []string) error {
 			if file == "" || file == "-" {
@@ -59,7 +60,7 @@ Secrets appear by name and key only. It exits 0 once the bundle is written, what
 		},
 	}
 	cmd.Flags().StringVar(&file, "file", "", "path of the bundle to write, such as bundle.tar.gz")
-	cmd.Flags().BoolVar(&anonymize, "anonymize", false, "also replace node names, addresses and domains with consistent stand-ins")
+	cmd.Flags().BoolVar(&anonymize, "anonymize", false, "also replace node names, addresses, domains, account ids and e-mail addresses with consistent stand-ins")
 	cluster.addFlags(cmd.Flags())
 	return cmd
 }
@@ -96,7 +97,7 @@ func (c captured) describe(p *report.Printer) {
 	row("Kept", strings.Join(kept, ", "))
 	row("Removed", cmp.Or(describeTally(c.Removed), "nothing that looks like a credential was found"))
 	if c.Anonymized {
-		row("Replaced", cmp.Or(describeTally(c.Replaced), "no node name, address or domain was found"))
+		row("Replaced", cmp.Or(describeTally(c.Replaced), "no node name, address, domain or account was found"))
 	}
 	for _, note := range c.Verdict.Unseen {
 		row("Not seen", note)

@@ -3,6 +3,7 @@ package cli_test
 import (
 	"encoding/base64"
 	"encoding/json"
+	"fmt"
 	"math/rand/v2"
 	"net/url"
 	"strings"
@@ -38,6 +39,71 @@ func (p *planter) draw(place string, length int) string {
 }
 
 func (p *planter) secret(place string) string { return p.draw(place, 10+p.random.IntN(30)) }
+
+// word makes a password up that has nothing random about it, as people choose them.
+func (p *planter) word(place string) string {
+	const consonants, vowels, syllables = "bdgklmnprstvz", "aeiou", 5
+	var word []byte
+	for range syllables {
+		word = append(word, consonants[p.random.IntN(len(consonants))], vowels[p.random.IntN(len(vowels))])
+	}
+	p.places[string(word)] = place
+	return string(word)
+}
+
+// plain is fill with such passwords.
+func (p *planter) plain(form string) string {
+	text := form
+	for strings.Contains(text, "§") {
+		text = strings.Replace(text, "§", p.word(form), 1)
+	}
+	return text
+}
+
+// pin is a short number under a password's name. The name is noted with it, since the digits alone may be anything.
+func (p *planter) pin() string {
+	pin := fmt.Sprint("password=", 10000+p.random.IntN(90000))
+	p.places[pin] = "a short number"
+	return pin
+}
+
+func (p *planter) uuid(place string) string {
+	hex := fmt.Sprintf("%016x%016x", p.random.Uint64(), p.random.Uint64())
+	uuid := strings.Join([]string{hex[:8], hex[8:12], hex[12:16], hex[16:20], hex[20:]}, "-")
+	p.places[uuid[:18]] = place
+	return uuid
+}
+
+// wrapped is a token that a terminal has broken in two.
+func (p *planter) wrapped() string {
+	const width = 80
+	line := strings.Repeat("-", 45+p.random.IntN(10)) + " ZORK_TOKEN=" + p.draw("a wrapped token", 36)
+	p.places[line[width:]] = "the rest of a wrapped token"
+	return line[:width] + "\n" + line[width:]
+}
+
+// accounts returns what only --anonymize has to replace, in a message.
+func (p *planter) accounts() (message string, ids []string) {
+	anonymous := newPlanter(p.random.Uint64())
+	account := fmt.Sprint(100_000_000_000 + p.random.Int64N(900_000_000_000))
+	subscription, project, mailbox := anonymous.uuid(""), anonymous.word(""), anonymous.word("")
+	message = fmt.Sprintf(" arn:aws:iam::%s:root /subscriptions/%s/x projects/%s/zones/a %s@corp.test", account, subscription, project, mailbox)
+	return message, []string{account, subscription, project, mailbox}
+}
+
+// paste is what a reporter writes around the evidence. A log repeats the password that a command in it prints.
+func (p *planter) paste() []byte {
+	decoded := p.word("a decoded Secret")
+	p.echoes = append(p.echoes, decoded)
+	return []byte(strings.Join([]string{
+		p.plain("It fails, though § works in the console."),
+		p.plain("helm install ccm zork/ccm --set login=§"),
+		"```", p.plain("env:\n  ZORK_TOKEN:\n    value: §\n  ZORK_LOGIN: §"), "```",
+		"```", p.plain("[Global]\r\npassword=§ § §\r\nlogin = §"), "```",
+		"$ kubectl get secret zork -o jsonpath='{.data.a}' | base64 -d", decoded,
+		p.wrapped(),
+	}, "\n"))
+}
 
 // fill puts a new secret in place of each §.
 func (p *planter) fill(form string) string {
@@ -75,6 +141,10 @@ func (p *planter) prose() string {
 	} {
 		parts = append(parts, p.fill(form))
 	}
+	for _, form := range []string{`password=§ § §,`, `http://§:§@proxy:3128`, `§:§@proxy.test`, `run -p §`, `invalid port ":§" after host`} {
+		parts = append(parts, p.plain(form))
+	}
+	parts = append(parts, p.pin()+",", "refused "+p.draw("a bare token", 64), "me@pve!ccm="+p.uuid("Proxmox's token"))
 	p.random.Shuffle(len(parts), func(i, j int) { parts[i], parts[j] = parts[j], parts[i] })
 	return " " + strings.Join(parts, " ")
 }
@@ -91,6 +161,10 @@ func (p *planter) inSpec(spec *corev1.PodSpec) {
 		corev1.EnvVar{Name: "ORDINARY", Value: p.secret("an ordinary variable")}, corev1.EnvVar{Name: "API_TOKEN", Value: p.echoed("a variable", "§")},
 		corev1.EnvVar{Name: "A", Value: p.echoed("an expanded variable", "§")}, corev1.EnvVar{Name: "PROXY", Value: p.echoed("a proxy", "http://me:§@proxy:3128")})
 	c.Args = append(c.Args, p.echoed("a flag", "--token=§"), "--password", p.echoed("a flag's next word", "§"), "--client-secret=$(A)", p.fill("--endpoint=https://me:§@api.test"))
+	proxyPassword := p.word("the start of a proxy's password")
+	p.echoes = append(p.echoes, proxyPassword)
+	c.Env = append(c.Env, corev1.EnvVar{Name: "HTTPS_PROXY", Value: "http://me:" + proxyPassword + "#x@proxy:3128"})
+	c.Args = append(c.Args, "-p", p.word("a one-letter flag"), p.plain("-k=§"), p.plain("--upstream=§:§@proxy"))
 	c.StartupProbe = &corev1.Probe{ProbeHandler: corev1.ProbeHandler{HTTPGet: &corev1.HTTPGetAction{
 		Path: p.fill("/healthz?token=§"), HTTPHeaders: []corev1.HTTPHeader{{Name: "X-Custom", Value: p.secret("a header")}},
 	}}}
@@ -161,7 +235,7 @@ func (p *planter) inText(s *snapshot.Snapshot) {
 				lines[j] += p.prose()
 			}
 		}
-		s.Logs[i].Text = p.privateKey("\n") + "\n" + strings.Join(lines, "\n")
+		s.Logs[i].Text = p.privateKey("\n") + "\n" + p.wrapped() + "\n" + strings.Join(lines, "\n")
 	}
 	s.Lines = append(strings.Split(p.privateKey("\n"), "\n"), p.fill("  password: §"), p.prose())
 	s.Unseen = append(s.Unseen, "the log of a pod:"+p.prose())

@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -23,7 +24,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/snapshot"
 )
 
-// Each case plants a secret in every place at once and runs the command six times, so a few are enough.
+// Each case plants a secret in every place at once and runs the command seven times, so a few are enough.
 func TestNoPlantedSecretComesOut(t *testing.T) {
 	if err := errors.Join(flag.Set("rapid.seed", cmp.Or(os.Getenv("RAPID_SEED"), "1")), flag.Set("rapid.checks", "8")); err != nil {
 		t.Fatal(err)
@@ -43,7 +44,12 @@ func TestNoPlantedSecretComesOut(t *testing.T) {
 		p := newPlanter(rapid.Uint64().Draw(r, "seed"))
 		folder := t.TempDir()
 		saved, configs, bundle := filepath.Join(folder, "cluster.json.gz"), filepath.Join(folder, "configs.json"), filepath.Join(folder, "bundle.tar.gz")
-		if err := errors.Join(os.WriteFile(configs, p.plant(s), 0o600), s.Save(saved)); err != nil {
+		pasted, paste := filepath.Join(folder, "issue.md"), p.paste()
+		message, accounts := p.accounts()
+		for _, event := range s.Events {
+			event.Message += message
+		}
+		if err := errors.Join(os.WriteFile(pasted, paste, 0o600), os.WriteFile(configs, p.plant(s), 0o600), s.Save(saved)); err != nil {
 			r.Fatal(err)
 		}
 		inspect := func(what string, content []byte, holds string) {
@@ -57,11 +63,12 @@ func TestNoPlantedSecretComesOut(t *testing.T) {
 			}
 		}
 		repro := func(args ...string) []byte {
-			output, _ := exec.CommandContext(t.Context(), "repro", append(args, saved, configs)...).CombinedOutput() // A broken cluster exits 1.
+			output, _ := exec.CommandContext(t.Context(), "repro", append(args, saved, configs, pasted)...).CombinedOutput() // A broken cluster exits 1.
 			return output
 		}
 
-		s = read(saved, configs)
+		s = read(saved, configs, pasted)
+		s.Lines = slices.DeleteFunc(s.Lines, func(line string) bool { return bytes.Contains(paste, []byte(line)) }) // Only a bundle drops these.
 		redact.Snapshot(s)
 		redacted, _ := json.Marshal(s)
 		inspect("the redacted snapshot", redacted, redact.Marker)
@@ -75,7 +82,37 @@ func TestNoPlantedSecretComesOut(t *testing.T) {
 			inspect("what capture prints", repro("capture", anonymize, "--file", bundle), want)
 			inspect("the bundle", unpacked(r, bundle), want)
 		}
+		anonymized := unpacked(r, bundle)
+		for _, account := range accounts {
+			if bytes.Contains(anonymized, []byte(account)) {
+				r.Fatalf("the anonymized bundle has %s", account)
+			}
+		}
+		if want != "controller-crashing" { // That cannot be replayed.
+			inspect("the exported replay", exported(t, folder), want)
+		}
 	})
+}
+
+// exported returns what 'replay --export' prints and writes of the inputs in a folder.
+func exported(t *testing.T, inputs string) []byte {
+	if err := os.Remove(filepath.Join(inputs, "bundle.tar.gz")); err != nil {
+		t.Fatal(err)
+	}
+	scenario := filepath.Join(t.TempDir(), "scenario")
+	all, err := exec.CommandContext(t.Context(), "repro", "replay", "--dry-run", "--export", scenario, inputs).CombinedOutput()
+	files, _ := filepath.Glob(filepath.Join(scenario, "*")) // The pattern is sound.
+	if err != nil || len(files) == 0 {
+		t.Fatalf("%v: %s", err, all)
+	}
+	for _, file := range files {
+		content, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		all = append(all, content...)
+	}
+	return all
 }
 
 func unpacked(r *rapid.T, path string) []byte {

@@ -48,9 +48,18 @@ func Make(ctx context.Context, s *snapshot.Snapshot, anonymize bool) (*Bundle, e
 	forgetMachine(s)
 	settle(s)
 	// Redaction comes before pruning, since a kept log may repeat the credential or the name of what is not kept.
-	maps.Copy(b.Removed, redact.Snapshot(s))
+	var accounts []string
 	if anonymize {
-		b.Replaced = redact.Anonymize(s)
+		accounts = redact.Accounts(s)
+	}
+	pasted := newPaste(s)
+	maps.Copy(b.Removed, redact.Snapshot(s))
+	cutLines := pasted.keepOnlyEvidence()
+	if cutLines > 0 {
+		b.Removed["pasted lines that are no evidence"] = cutLines
+	}
+	if anonymize {
+		b.Replaced = redact.Anonymize(s, accounts...)
 	}
 	if b.Verdict = diagnose.Run(s); gist(b.Verdict) != gist(unredacted) {
 		s.Unseen = append(s.Unseen, "evidence that had to be removed: with it, the verdict was "+gist(unredacted))

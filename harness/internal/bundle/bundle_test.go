@@ -103,7 +103,7 @@ func TestPastedTextKeepsWhatIsKnownOfIt(t *testing.T) {
 	const pasted = `$ kubectl get pods -A | grep -v Running
 kube-system   zork-ccm-5c9b878996-qd868   0/1   Terminating   0   73s
 kube-system   coredns-66bc5c9577-2swtx    0/1   Pending       0   73s
-the cloud controller says: Error: unknown flag: --zork
+Error: unknown flag: --zork
 `
 	s := must(readBytes(t, []byte(pasted)))
 	s.Partial = true

@@ -38,7 +38,7 @@ type selection struct {
 	kept map[object.Ref]bool
 	// rivals are kept only for the room and the ports that they take.
 	rivals map[object.Ref]bool
-	// witnesses are the pods whose logs are kept.
+	// witnesses are the pods whose normal events are kept, and their logs if they have a part in bootstrap.
 	witnesses map[object.Ref]bool
 	taken     map[string]int
 }
@@ -134,7 +134,13 @@ func (p *selection) events() []*corev1.Event {
 }
 
 func (p *selection) logs() []snapshot.Log {
-	logs := filter(p.Logs, func(log snapshot.Log) bool { return p.witnesses[podOf(log)] })
+	bystanders := map[object.Ref]bool{}
+	for _, m := range p.cast {
+		for _, pod := range m.Pods {
+			bystanders[refOf(object.Pod, pod)] = !m.Involved
+		}
+	}
+	logs := filter(p.Logs, func(log snapshot.Log) bool { return p.witnesses[podOf(log)] && !bystanders[podOf(log)] })
 	for i, log := range logs {
 		if excess := len(log.Text) - logBytes*p.scale; excess > 0 {
 			_, logs[i].Text, _ = strings.Cut(log.Text[excess:], "\n")

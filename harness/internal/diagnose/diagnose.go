@@ -14,6 +14,13 @@ import (
 
 // Run judges a cluster's bootstrap. Awaited objects are examined too, whatever they are.
 func Run(s *snapshot.Snapshot, awaited ...object.Ref) cause.Verdict {
+	verdict := judge(s, awaited)
+	publishVerdict(&verdict, s, awaited)
+	return verdict
+}
+
+// judge gives a verdict that still has the credentials of what it quotes.
+func judge(s *snapshot.Snapshot, awaited []object.Ref) cause.Verdict {
 	v := newView(s, awaited)
 	for _, rule := range rules {
 		v.record(rule, rule.find(v))
@@ -26,7 +33,6 @@ func Run(s *snapshot.Snapshot, awaited ...object.Ref) cause.Verdict {
 	}
 	sortCauses(verdict.Causes)
 	v.conclude(&verdict)
-	v.publish(&verdict)
 	return verdict
 }
 

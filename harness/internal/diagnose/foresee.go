@@ -58,6 +58,13 @@ var usualArchitectures = []string{"amd64", "arm64"}
 
 // Foresee places manifests on a profile's fresh nodes, and runs the rules on them.
 func Foresee(install Install) Forecast {
+	forecast := foresee(install)
+	forecast.publish(install)
+	return forecast
+}
+
+// foresee gives a forecast that still has the credentials of what it quotes.
+func foresee(install Install) Forecast {
 	s := &snapshot.Snapshot{Whole: true}
 	for _, o := range install.Objects {
 		if object.PodSpec(o) != nil {
@@ -88,7 +95,6 @@ func Foresee(install Install) Forecast {
 	}
 	sortCauses(forecast.Causes)
 	sortCauses(forecast.Notes)
-	forecast.publish(install)
 	return forecast
 }
 

@@ -37,6 +37,8 @@ type document struct {
 	namespace string
 	logOf     *pastedLog
 	described object.Ref
+	// expectsSecret means that the last command prints a credential.
+	expectsSecret bool
 }
 
 func (r *reader) document(name string, source io.Reader, head []byte) error {

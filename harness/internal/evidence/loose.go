@@ -7,8 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ccm-repro/ccm-repro/harness/internal/logline"
 	"github.com/ccm-repro/ccm-repro/harness/internal/object"
 	"github.com/ccm-repro/ccm-repro/harness/internal/plain"
+	"github.com/ccm-repro/ccm-repro/harness/internal/snapshot"
 )
 
 const keptLooseLines = 20_000
@@ -44,7 +46,9 @@ func (d *document) readLoose(line string) error {
 	if inline := strings.Trim(line, "` "); strings.HasPrefix(line, "`") && strings.Contains(inline, " ") {
 		line = inline
 	}
-	if command := commandLine.FindStringSubmatch(line[:min(len(line), 500)]); command != nil {
+	command := commandLine.FindStringSubmatch(line[:min(len(line), 500)])
+	d.noteSecrets(line, command != nil || strings.HasPrefix(strings.TrimSpace(line), "$ "))
+	if command != nil {
 		d.readCommand(strings.Fields(command[1]))
 		d.filtered = d.filtered || filteredListing.MatchString(line)
 		return nil
@@ -67,6 +71,25 @@ func (d *document) readLoose(line string) error {
 		}
 	}
 	return nil
+}
+
+var printsSecret = regexp.MustCompile(`\bsecrets?\b.*(?:jsonpath|template|\bjq |\byq )|base64 (?:-d|-D|--decode)|create token|token create|` +
+	`(?:\bcat|\becho|printenv) \S*(?i:token|passw|secret)`)
+
+// noteSecrets keeps for redaction what a command shows of a credential, in its words or in its output. A log may repeat either.
+func (d *document) noteSecrets(line string, isCommand bool) {
+	switch {
+	case isCommand:
+		d.collectValues([]snapshot.Value{{Kind: snapshot.Env, Text: line}})
+		d.expectsSecret = printsSecret.MatchString(line)
+	case d.expectsSecret && !otherPrompt.MatchString(line):
+		d.expectsSecret = false
+		_, isLogged := logline.Find(line)
+		if !isLogged {
+			// zsh marks output that lacks its last newline.
+			d.collectValues([]snapshot.Value{{Kind: object.Secret, Key: "password", Text: strings.TrimSuffix(line, "%")}})
+		}
+	}
 }
 
 var (

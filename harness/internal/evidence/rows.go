@@ -74,7 +74,7 @@ func (c *collection) collectEvent(event *corev1.Event, last, first string) {
 	if fieldPath, message, _ := strings.Cut(event.Message, "}: "); strings.HasPrefix(fieldPath, "spec.") {
 		event.InvolvedObject.FieldPath, event.Message = fieldPath+"}", message
 	}
-	event.Name = fmt.Sprint(event.InvolvedObject.Name, event.Reason, event.Message)
+	event.Name = fmt.Sprintf("%s %s %s", event.InvolvedObject.Name, event.Reason, event.Message)
 	c.dateBack(&event.LastTimestamp, last)
 	c.dateBack(&event.FirstTimestamp, cmp.Or(first, last))
 	c.collect(event)

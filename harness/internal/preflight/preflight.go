@@ -85,7 +85,9 @@ func redactPatches(objects []runtime.Object, causes []cause.Cause) {
 	r := redact.ForObjects(objects...)
 	for i := range causes {
 		c, changed := &causes[i], false
-		r.Fields(&c.Fixes)
+		if len(c.Patch) > 0 { // Drafting it has reworded the fix.
+			c.Fixes[0].Summary = r.Text(c.Fixes[0].Summary)
+		}
 		if c.Patch, changed = r.Patch(c.Patch); changed {
 			c.Fixes[0].Summary += " (" + redact.PatchWarning + ")"
 		}

@@ -17,14 +17,17 @@ type anonymizer struct {
 	machines  machines
 	addresses addresses
 	domains   domains
+	mailboxes mailboxes
 }
 
-// Anonymize maps node names, addresses and domains to consistent stand-ins, in place. It follows Snapshot.
-func Anonymize(s *snapshot.Snapshot) Tally {
+// Anonymize maps node names, addresses, domains, e-mail addresses and the given accounts to consistent stand-ins, in place.
+// It follows Snapshot.
+func Anonymize(s *snapshot.Snapshot, accounts ...string) Tally {
 	a := &anonymizer{
 		machines:  machines{names: map[string]bool{}, ids: map[string]bool{}, standIns: map[string]string{}},
 		addresses: addresses{standIns: map[netip.Addr]netip.Addr{}, networks: map[netip.Prefix]int{}, kept: map[string]bool{}},
 		domains:   domains{standIns: map[string]string{}, hosts: map[string]bool{}},
+		mailboxes: mailboxes{},
 	}
 	seen := map[string]bool{}
 	walker{a.noticeNode, func(_, text string) string {
@@ -37,12 +40,21 @@ func Anonymize(s *snapshot.Snapshot) Tally {
 		}
 		return text
 	}}.walk(s)
+	machineIDs := len(a.machines.ids)
+	if a.machines.ids[""] {
+		machineIDs--
+	}
+	for _, account := range accounts {
+		a.machines.ids[account] = true
+	}
 	a.machines.assign()
 	a.addStaticPods(s)
 	walker{a.inOrder, a.rewrite}.walk(s)
 
-	delete(a.machines.ids, "")
-	tally := Tally{"node names": len(a.machines.names), "machine ids": len(a.machines.ids), "addresses": len(a.addresses.standIns), "domains": len(a.domains.standIns)}
+	tally := Tally{
+		"node names": len(a.machines.names), "machine ids": machineIDs, "addresses": len(a.addresses.standIns),
+		"domains": len(a.domains.standIns), "account ids": len(accounts), "e-mail addresses": len(a.mailboxes),
+	}
 	maps.DeleteFunc(tally, func(_ string, count int) bool { return count == 0 })
 	return tally
 }
@@ -111,6 +123,7 @@ func (a *anonymizer) rewrite(field, text string) string {
 	if strings.HasSuffix(field, "Version") {
 		return text
 	}
+	text = a.mailboxes.rewrite(text)
 	var out strings.Builder
 	done := 0
 	for _, at := range escapesIn(text) {

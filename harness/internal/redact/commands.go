@@ -15,24 +15,54 @@ import (
 func findInWords(words []string) iter.Seq2[int, span] {
 	return func(yield func(int, span) bool) {
 		for i, word := range words {
-			name, value, joined := strings.Cut(word, "=")
-			if i > 0 && isBareFlag(words[i-1]) && !strings.HasPrefix(word, "--") && (!joined || suspect(words[i-1]) == certain) {
-				name, value = words[i-1], word
-			} else if !joined || !isBareFlag(name) {
+			flag, value := flagAndValue(words, i)
+			start := len(word) - len(value)
+			value, _, _ = strings.Cut(value, " --")
+			s := span{start: start, end: start + len(value), sort: flagValues}
+			unquoted := strings.Trim(value, `"'`)
+			// A shell's options come before its script.
+			isForShell := isShell(words[0]) && !slices.ContainsFunc(words[min(1, i):i], isOperand)
+			switch {
+			case value == "" || value == Marker:
+				continue
+			case (flag == "--user" || flag == "-u") && strings.Count(value, ":") == 1:
+				s.sort = urlCredentials
+			case hidesValueOf(flag, unquoted) && !isForShell:
+			case isCredential(flag, unquoted):
+				s.local = strings.Trim(flag, "-") == "secret" && wordsOnly(value) // It is the name of a Secret.
+			default:
 				continue
 			}
-			start := len(word) - len(value)
-			if user, password, _ := strings.Cut(value, ":"); (name == "-u" || name == "--user") && !strings.Contains(password, ":") {
-				name, value, start = "password", password, start+len(user)+1
-			}
-			value, _, _ = strings.Cut(value, " --")
-			isName := strings.Trim(name, "-") == "secret" && wordsOnly(value)
-			if isCredential(name, strings.Trim(value, `"'`)) && !yield(i, span{start: start, end: start + len(value), sort: flagValues, local: isName}) {
+			if !yield(i, s) {
 				return
 			}
 		}
 	}
 }
+
+// flagAndValue returns the value with which words[i] ends, and the flag that it belongs to. Both are empty if there is none.
+func flagAndValue(words []string, i int) (flag, value string) {
+	word := words[i]
+	flag, value, hasValue := strings.Cut(word, "=")
+	if i > 0 && isBareFlag(words[i-1]) && !strings.HasPrefix(word, "--") {
+		previous := words[i-1]
+		isFlagItself := isBareFlag(flag) && suspect(previous) < certain
+		takesAnyWord := suspect(previous) >= certain || shortFlag().MatchString(previous)
+		if !isFlagItself && (!hasValue || takesAnyWord) {
+			return previous, word
+		}
+	}
+	if hasValue && isBareFlag(flag) {
+		return flag, value
+	}
+	joined := joinedShortFlag().FindStringSubmatch(word)
+	if joined != nil && isJoinedValue(joined[1], joined[2]) {
+		return joined[1], joined[2]
+	}
+	return "", ""
+}
+
+func isOperand(word string) bool { return !strings.HasPrefix(word, "-") && word != "pipefail" }
 
 func isBareFlag(word string) bool {
 	return strings.HasPrefix(word, "-") && !strings.ContainsAny(word, "= \n")
@@ -71,7 +101,7 @@ func variableUses(c *corev1.Container) map[string][]string {
 	for _, outer := range slices.Backward(c.Env) {
 		for _, groups := range variable().FindAllStringSubmatch(outer.Value, -1) {
 			merged := slices.Concat(uses[groups[1]], uses[outer.Name])
-			if suspect(outer.Name) == certain {
+			if suspect(outer.Name) >= certain {
 				merged = append(merged, outer.Name)
 			}
 			slices.Sort(merged)
@@ -79,6 +109,11 @@ func variableUses(c *corev1.Container) map[string][]string {
 		}
 	}
 	return uses
+}
+
+// isCredentialFlag takes a flag without its hyphens, as variableUses gives it.
+func isCredentialFlag(flag, value string) bool {
+	return isCredential(flag, value) || hidesValueOf("-"+flag, value)
 }
 
 // neededFlags are those that the rules read, or that a stand-in cannot start without.
@@ -90,7 +125,7 @@ var neededFlags = []string{
 
 // isNeeded reports whether a command line would lose its meaning without a variable that it expands into these flags.
 func isNeeded(v corev1.EnvVar, flags []string) bool {
-	if isCredential(v.Name, v.Value) || slices.ContainsFunc(flags, func(flag string) bool { return isCredential(flag, v.Value) }) {
+	if isCredential(v.Name, v.Value) || slices.ContainsFunc(flags, func(flag string) bool { return isCredentialFlag(flag, v.Value) }) {
 		return false
 	}
 	return slices.ContainsFunc(flags, func(flag string) bool {

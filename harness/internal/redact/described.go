@@ -14,14 +14,6 @@ var (
 	dataWord  = lazy(`[\w+/-]{16,}=*`)
 )
 
-// A line is without the space around it.
-type line struct {
-	start int
-	text  string
-}
-
-func (l line) end() int { return l.start + len(l.text) }
-
 // findDescribed finds the values under "Data" in what 'kubectl describe' prints of a ConfigMap or a Secret.
 func findDescribed(text string) []span {
 	if !strings.Contains(text, "====") || !strings.Contains(text, "Data") {

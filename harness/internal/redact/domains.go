@@ -23,9 +23,10 @@ var (
 			intranet private test example invalid arpa ai at au be br ca ch cn co cz de dk es eu fi fr hk hu ie il in ir it jp kr mx nl no nz pl pt ro ru se sg
 			tr tw ua uk us vn za`)
 	})
-	usedAsHost = lazy(`(?:https?://(?:[^\s/@"]*@)?|lookup |dial tcp |valid for |, not )([A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)+)`)
-	inCluster  = lazy(`^(.+)(\.[^.]+\.svc)(\..+)?$`)
-	standIn    = lazy(`^(domain|cloud)-\d+\.example$`)
+	usedAsHost = lazy(`(?:https?://(?:[^\s/@"]*@)?|\w@|lookup |dial tcp |valid for |, not |` +
+		`(?i:host|hostname|server|endpoint|address|domain|vcenter)\\?"?[=: ] ?\\?"?)([A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)+)`)
+	inCluster = lazy(`^(.+)(\.[^.]+\.svc)(\..+)?$`)
+	standIn   = lazy(`^(domain|cloud)-\d+\.example$`)
 )
 
 func isUnder(host, domain string) bool {
@@ -56,7 +57,7 @@ type domains struct {
 }
 
 func (d *domains) notice(text string) {
-	if strings.Contains(text, ".") && strings.ContainsAny(text, " :") {
+	if strings.Contains(text, ".") && strings.ContainsAny(text, " :=@") {
 		for _, groups := range usedAsHost().FindAllStringSubmatch(text, -1) {
 			d.hosts[strings.ToLower(groups[1])] = true
 		}

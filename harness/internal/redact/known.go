@@ -15,24 +15,32 @@ type secret struct {
 	random     bool
 	// word limits it to where it is no part of a longer one.
 	word bool
+	// short limits it to where it is no part of an address, a time or a name either.
+	short bool
+	// piece means that it is a few characters of a credential, so that the whole word around it goes.
+	piece bool
 	// public means that it is also a name in the cluster, so that removing it would hide nothing.
 	public bool
 }
 
 // remember learns a value and the forms in which programs print it.
 func (r *Redactor) remember(value string, credential bool) {
-	const shortest, shortestNumber, longest = 6, 8, 1 << 14
+	const shortestOnItsOwn, shortestNumber, longest = 6, 8, 1 << 14
 	value = strings.TrimSpace(value)
-	if len(value) < shortest || len(value) > longest || isHarmless(value) || isCommon(value) || isWellKnownHost(value) || strings.Contains(value, Marker) {
+	if len(value) < prefixLength || len(value) > longest || strings.Contains(value, Marker) {
+		return
+	}
+	old, isKnown := r.known.entries[value]
+	if isKnown && !old.piece && (old.credential || !credential) {
 		return
 	}
 	isNumber := strings.Trim(value, "0123456789") == ""
-	if old, has := r.known.entries[value]; (has && (old.credential || !credential)) || (isNumber && !credential && len(value) < shortestNumber) {
+	isShort := len(value) < shortestOnItsOwn || (isNumber && !credential && len(value) < shortestNumber)
+	if (isShort && !credential) || isHarmless(value) || isCommon(value) || isWellKnownHost(value) {
 		return
 	}
-	s := secret{credential: credential, random: isRandom(value)}
-	s.word = !s.random && (isNumber || wordy().MatchString(value))
-	r.hasWeak = r.hasWeak || !s.random || !credential
+	s := secret{credential: credential, random: isRandom(value), short: isShort}
+	s.word = !s.random && (isNumber || isShort || wordy().MatchString(value))
 	inJSON, _ := json.Marshal(value) // A string always encodes.
 	inGo := strconv.Quote(value)
 	for _, form := range []string{
@@ -41,7 +49,26 @@ func (r *Redactor) remember(value string, credential bool) {
 		r.known.put(form, s)
 	}
 	for _, encoding := range []*base64.Encoding{base64.StdEncoding, base64.RawStdEncoding, base64.RawURLEncoding} {
-		r.known.put(encoding.EncodeToString([]byte(value)), secret{credential: true, random: true})
+		r.known.put(encoding.EncodeToString([]byte(value)), secret{credential: true, random: true, word: isShort})
+	}
+	r.rememberPieces(value)
+}
+
+// rememberPieces lets a random value be found where only a part of it was printed.
+func (r *Redactor) rememberPieces(value string) {
+	// Longer values are files, whose credentials are learnt one by one.
+	const pieceLength, fewestChanges, longest = 8, 3, 256
+	if len(value) > longest || strings.ContainsAny(value, " \n") || !isRandom(value) {
+		return
+	}
+	for _, run := range runsOf(value, isAlphanumeric) {
+		for end := pieceLength; end <= len(run); end++ {
+			piece := run[end-pieceLength : end]
+			_, isKnown := r.known.entries[piece]
+			if !isKnown && changesOfClass(piece) >= fewestChanges {
+				r.known.put(piece, secret{piece: true})
+			}
+		}
 	}
 }
 
@@ -51,7 +78,7 @@ func (r *Redactor) learnText(text string) {
 		return
 	}
 	text = withoutColours(text)
-	for _, s := range new(Redactor).find(text) {
+	for _, s := range new(Redactor).findInQuote(text) {
 		value := text[s.start:s.end]
 		switch {
 		case s.local:
@@ -65,7 +92,26 @@ func (r *Redactor) learnText(text string) {
 			decoded, _ := decode(value)
 			r.learnText(decoded)
 		}
+		r.learnSpan(text, s)
+	}
+}
+
+func (r *Redactor) learnSpan(text string, s span) {
+	value := text[s.start:s.end]
+	user, password, hasPassword := strings.Cut(value, ":")
+	if s.sort != urlCredentials {
 		r.learnCredential(value)
+		return
+	}
+	// A user's name is a secret only where it stands for a token.
+	r.remember(user, isRandom(user))
+	if !hasPassword {
+		return
+	}
+	r.learnCredential(password)
+	// A parser of URLs takes the password apart at these, and its errors quote the parts.
+	for part := range strings.FieldsFuncSeq(password, func(r rune) bool { return strings.ContainsRune("#/?@: ", r) }) {
+		r.remember(part, true)
 	}
 }
 
@@ -73,6 +119,12 @@ func (r *Redactor) learnText(text string) {
 func (r *Redactor) learnCredential(value string) {
 	value = value[len(scheme().FindString(value)):]
 	r.remember(value, true)
+	// Many credentials join an id and a secret, and a program may print either.
+	for part := range strings.FieldsFuncSeq(value, func(r rune) bool { return strings.ContainsRune(":=#/?@&; ", r) }) {
+		if part != value && (isPasswordLike(part) || isRandom(part)) {
+			r.remember(part, true)
+		}
+	}
 	if plain, err := url.PathUnescape(value); err == nil {
 		r.remember(plain, true)
 	}
@@ -91,6 +143,10 @@ var opaque = lazy(`^[\w+/=-]{24,}$`)
 // learnSetting takes a variable, a header or an entry of a ConfigMap, which count only if they look like credentials.
 func (r *Redactor) learnSetting(name, value string) {
 	r.learnText(value)
+	// A value that is one URL has no end to guess at, whatever its password holds.
+	if strings.Contains(value, "@") && isURLWithPassword(value) {
+		r.learnText(`"` + value + `"`)
+	}
 	mixed := isMixed(value) && strings.ContainsAny(value, "0123456789")
 	if isCredential(name, value) || (mixed && opaque().MatchString(value) && isRandom(value) && value[0] != '/') {
 		r.learnCredential(value)
@@ -120,14 +176,42 @@ func (r *Redactor) findKnown(text string) []span {
 	var found []span
 	for start, value := range r.known.in(text) {
 		s, end := r.known.entries[value], min(len(text), start+len(value))
-		// A mere word that is no credential goes only where it is given as a value.
-		isValue := start > 0 && strings.IndexByte(`"'=:`, text[start-1]) >= 0
-		if !s.public && (!s.word || (standsAlone(text, start, end) && (s.credential || isValue || value == text))) {
-			found = append(found, span{start: start, end: end, sort: copies})
+		if s.public || !s.countsAt(text, start, end) {
+			continue
 		}
+		for s.piece && !standsAlone(text, start, len(text)) {
+			start--
+		}
+		for s.piece && !standsAlone(text, 0, end) {
+			end++
+		}
+		found = append(found, span{start: start, end: end, sort: copies})
 	}
 	return found
 }
+
+// countsAt reports whether text[start:end], which spells the secret, is more than a coincidence.
+func (s secret) countsAt(text string, start, end int) bool {
+	if !s.word {
+		return true
+	}
+	if !standsAlone(text, start, end) {
+		return false
+	}
+	before, after := text[max(0, start-2):start], text[end:min(len(text), end+2)]
+	if s.short && (joinedBefore().MatchString(before) || joinedAfter().MatchString(after)) {
+		return false
+	}
+	// What may be a mere word of a message goes only where it is given as a value.
+	mayBeMereWord := !s.credential || (s.short && wordy().MatchString(text[start:end]))
+	isValue := (start > 0 && strings.IndexByte(`"'=:`, text[start-1]) >= 0) || end-start == len(text)
+	return !mayBeMereWord || isValue
+}
+
+var (
+	joinedBefore = lazy(`^[\w\]][.:/_-]$`)
+	joinedAfter  = lazy(`^[.:/_-]\w$`)
+)
 
 // spare marks the known values that the objects' structure shows anyway, such as a namespace or a provider's name.
 func (r *Redactor) spare(field, text string) string {

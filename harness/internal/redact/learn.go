@@ -46,7 +46,7 @@ func ForObjects(objects ...runtime.Object) *Redactor {
 }
 
 func learn(root any, values []snapshot.Value) *Redactor {
-	r := &Redactor{seen: map[string]bool{}}
+	r := &Redactor{seen: map[string]bool{}, identifiers: map[string]bool{}}
 	for _, value := range values {
 		if value.Kind == object.Secret {
 			r.learnSecret(value.Key, value.Text)
@@ -54,11 +54,13 @@ func learn(root any, values []snapshot.Value) *Redactor {
 			r.learnSetting(value.Key, value.Text)
 		}
 	}
-	walker{node: r.learnNode, text: func(_, text string) string {
+	walker{node: r.learnNode, text: func(field, text string) string {
+		r.learnIdentifiers(field, text)
 		r.learnText(text)
 		return text
 	}}.walk(root)
-	if r.seen = nil; r.hasWeak {
+	r.seen = nil
+	if len(r.known.entries) > 0 {
 		walker{text: r.spare}.walk(root)
 	}
 	return r
@@ -105,7 +107,7 @@ func (r *Redactor) learnNode(field string, node any) {
 func (r *Redactor) learnWords(words []string) {
 	for i, s := range findInWords(words) {
 		if !s.local {
-			r.learnCredential(words[i][s.start:s.end])
+			r.learnSpan(words[i], s)
 		}
 	}
 }
@@ -118,7 +120,7 @@ func (r *Redactor) learnContainer(c *corev1.Container) {
 	}
 	uses := variableUses(c)
 	for _, v := range c.Env {
-		if slices.ContainsFunc(uses[v.Name], func(flag string) bool { return isCredential(flag, v.Value) }) {
+		if slices.ContainsFunc(uses[v.Name], func(flag string) bool { return isCredentialFlag(flag, v.Value) }) {
 			r.learnCredential(v.Value)
 		}
 	}

@@ -107,7 +107,8 @@ func isLetters(name string) bool { return !strings.ContainsAny(name, "0123456789
 func idLike(id string, n int) string {
 	switch {
 	case strings.Trim(id, "0123456789") == "":
-		return fmt.Sprint(90000000 + n)
+		const shortest = 8
+		return fmt.Sprintf("9%0*d", max(len(id), shortest)-1, n)
 	case uuid().FindString(id) == id:
 		return fmt.Sprintf("00000000-0000-4000-8000-%012d", n)
 	case strings.Trim(id, "0123456789abcdef") == "":
@@ -151,5 +152,3 @@ func (m *machines) match(field, text string, start, end int) int {
 	}
 	return 0
 }
-
-func isNamePart(b byte) bool { return isAlphanumeric(b) || b == '-' || b == '.' || b == '_' }

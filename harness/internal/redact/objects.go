@@ -2,6 +2,7 @@ package redact
 
 import (
 	"encoding/json"
+	"maps"
 	"slices"
 	"strings"
 
@@ -19,6 +20,23 @@ func Snapshot(s *snapshot.Snapshot) Tally {
 	s.Values = nil
 	r.redact(s, tally)
 	return tally
+}
+
+// Copy returns s redacted, and leaves s as it is.
+func (r *Redactor) Copy(s *snapshot.Snapshot) *snapshot.Snapshot {
+	copied := &snapshot.Snapshot{
+		Taken: s.Taken, Whole: s.Whole, Partial: s.Partial, Filtered: s.Filtered, Pruned: maps.Clone(s.Pruned),
+		Logs: slices.Clone(s.Logs), Lines: slices.Clone(s.Lines), Unseen: slices.Clone(s.Unseen),
+	}
+	for _, config := range s.Configs {
+		config.Keys = slices.Clone(config.Keys)
+		copied.Configs = append(copied.Configs, config)
+	}
+	for o := range s.Objects() {
+		copied.Add(o.DeepCopyObject())
+	}
+	r.redact(copied, nil)
+	return copied
 }
 
 // Object redacts a workload in place, as Snapshot would.
@@ -65,7 +83,7 @@ func (r *Redactor) redact(root any, tally Tally) {
 		case *[]string:
 			if field == "Lines" { // A key or a YAML block runs over several.
 				whole := strings.Join(*n, "\n")
-				if redacted := r.text(whole, tally); redacted != whole {
+				if redacted := r.quote(whole, tally); redacted != whole {
 					*n = strings.Split(redacted, "\n")
 				}
 			}
@@ -76,7 +94,7 @@ func (r *Redactor) redact(root any, tally Tally) {
 		if clean[text] {
 			return text
 		}
-		redacted := r.text(text, tally)
+		redacted := r.quote(text, tally)
 		clean[text] = redacted == text
 		return redacted
 	}}.walk(root)
@@ -102,7 +120,7 @@ func (r *Redactor) Patch(patch json.RawMessage) (json.RawMessage, bool) {
 func (r *Redactor) decoded(value any, tally Tally) any {
 	switch v := value.(type) {
 	case string:
-		return r.text(v, tally)
+		return r.quote(v, tally)
 	case map[string]any:
 		name, _ := v["name"].(string)
 		if text, _ := v["value"].(string); isCredential(name, text) {

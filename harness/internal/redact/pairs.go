@@ -7,124 +7,209 @@ var (
 	assignment = lazy(`^(\\*["'])?\]?[ \t]*(=>|:=|[=:])[ \t]*`)
 	// A flag's value may also be the next word of a script, or the next item of a list.
 	nextWord = lazy(`^(\\*["'],\s*|["']?\r?\n[ \t]*- +|[ \t]*\\\r?\n[ \t]*|["']?[ \t]+)`)
-	// A variable's name and value are two fields in a pod's spec.
-	valueField = lazy(`^\\*["']?(,|\\n|\s)+\\*"?[Vv]alue\\*"?: ?`)
-	opening    = lazy(`^(\[|\[\]string\{|b)?(\\*["'])`)
+	// A variable's name and value are two fields in a pod's spec, and in a chart's values.
+	valueField = lazy(`^\\*["']?(,|\\n|\s|:\s|:\\n|: ?\{)+\\*"?[Vv]alue\\*"?: ?`)
+	opening    = lazy(`^(\[|\[\]string\{|b)?(\\*["'\x60])`)
 	scheme     = lazy(`^(?i:bearer|basic|token|digest|negotiate|apikey) +`)
-	blockStart = lazy(`^[|>][+-]?\r?\n([ \t]+)`)
+	// YAML puts a value on the lines below its name, with or without a mark.
+	blockStart = lazy(`^(?:[|>][+-]?\r?\n([ \t]+)|\r?\n([ \t]+)[^\s:]+\r?(?:\n|$))`)
+	// Go's %v prints a slice of bytes as numbers.
+	byteList = lazy(`^(\[\d{1,3}( \d{1,3}){3,}\]?|\[\](?:byte|uint8)\{[0-9a-fx, ]+\}?)`)
 	// A bare value ends at a space, a quote, a written-out line break, or the next pair.
-	bareEnd   = lazy(`\\+[nr"']|["'\x60]($|[,:;)\]}])|([,;&]|\\u0026)[\w.-]+[=:]`)
-	nextField = lazy(`^([A-Z][A-Za-z]+:|&?[\w.]*\{)`)
-	objectRef = lazy(`^[a-z0-9./-]+$`)
+	bareEnd     = lazy(`\\+[nr"']|["'\x60]($|[,:;)\]}])|,\\*"|([,;&]|\\u0026)[\w.-]+[=:]`)
+	nextField   = lazy(`^([A-Z][A-Za-z]+:|&?[\w.]*\{)`)
+	objectRef   = lazy(`^[a-z0-9./-]+$`)
+	hostAndPort = lazy(`^[a-z0-9.-]+:(80|\d?443|[589]\d{3})$`)
+	// An error names what it could not get, and goes on with a status or a count.
+	numberInSentence = lazy(`^\d{1,3} [A-Za-z]`)
 )
 
 // These bound the work for each name, so that a long line costs no more than its length.
 const lookahead, separatorLength = 1 << 13, 128
 
+// A name is a word of a text that may have a credential for its value.
+type name struct {
+	text       string
+	start, end int
+	level      suspicion
+}
+
+func isNamePart(b byte) bool { return isAlphanumeric(b) || b == '-' || b == '.' || b == '_' }
+
 // findPairs finds the values that go under a credential's name.
 func findPairs(text string) []span {
 	var found []span
-	for start := 0; start < len(text); {
-		if isEscape(text, start) {
-			start += 2
+	done := 0
+	for start, word := range runsOf(text, isNamePart) {
+		n := name{text: text, start: start, end: start + len(word)}
+		if start < done || n.end == len(text) {
 			continue
 		}
-		end := start
-		for end < len(text) && (isAlphanumeric(text[end]) || text[end] == '_' || text[end] == '-' || text[end] == '.') {
-			end++
+		n.level = suspect(word)
+		if n.level == innocent {
+			continue
 		}
-		if end > start && end < len(text) && mayHaveValue(text, start, end) {
-			if level := suspect(text[start:end]); level != innocent {
-				if s, has := valueAfter(text, start, end); has && level.condemns(text[s.start:s.end]) {
-					// In Kubernetes' own logs, this is the name of a Secret.
-					s.local = strings.EqualFold(strings.Trim(text[start:end], "-"), "secret") && objectRef().MatchString(text[s.start:s.end]) && !isRandom(text[s.start:s.end])
-					found, start = append(found, s), max(s.end, end)
-					continue
-				}
-			}
+		s, has := n.value()
+		if has && n.level.condemns(text[s.start:s.end]) {
+			s.local = n.mayBeMereName(text[s.start:s.end])
+			found, done = append(found, s), s.end
+			continue
 		}
-		if end > start && end < len(text) && text[end] == ' ' && isAlphanumeric(text[start]) && suspect(text[start:end]) >= possible {
-			if s, has := toldAfter(text, start, end); has {
-				found = append(found, s)
-			}
+		s, has = n.toldValue()
+		if has {
+			found = append(found, s)
 		}
-		start = max(end, start+1)
 	}
 	return found
 }
 
-func mayHaveValue(text string, start, end int) bool {
-	rest := strings.TrimLeft(text[end:], " \t")
-	return rest != "" && (text[start] == '-' || strings.IndexByte("=:\"'\\],\r\n", rest[0]) >= 0 || strings.HasPrefix(rest, "Value:"))
+// mayBeMereName reports whether a value could be a Secret's name or a word of a help text, and so is harmless elsewhere.
+func (n name) mayBeMereName(value string) bool {
+	if n.level == likely {
+		return wordy().MatchString(value)
+	}
+	isOfSecret := strings.EqualFold(strings.Trim(n.text[n.start:n.end], "-"), "secret")
+	return isOfSecret && objectRef().MatchString(value) && !isRandom(value)
 }
 
-// valueAfter reads the value of the name at text[start:end].
-func valueAfter(text string, start, end int) (span, bool) {
-	rest := text[end:min(len(text), end+lookahead)]
-	isFlag := text[start] == '-'
+func (n name) isFlag() bool { return n.text[n.start] == '-' }
+
+// A separator is what stands between a name and its value.
+type separator struct {
+	text string
+	// isField means that the value is a field beside the name's, and isSpace that it is the word after a flag.
+	isField, isSpace bool
+}
+
+func (n name) separator() separator {
 	// A pattern costs by the length of its input, even where it is anchored.
-	head := rest[:min(len(rest), separatorLength)]
-	separator := valueField().FindString(head)
-	isField := separator != ""
-	if !isField {
-		separator = assignment().FindString(head)
+	head := n.text[n.end:min(len(n.text), n.end+separatorLength)]
+	field := valueField().FindString(head)
+	if field != "" {
+		return separator{text: field, isField: true}
 	}
-	spaced := separator == "" && isFlag
-	if spaced {
-		separator = nextWord().FindString(head)
+	assigned := assignment().FindString(head)
+	if assigned != "" || !n.isFlag() {
+		return separator{text: assigned}
 	}
-	if separator == "" || separator == rest {
-		return span{}, false
-	}
-	at, rest := end+len(separator), rest[len(separator):]
+	return separator{text: nextWord().FindString(head), isSpace: true}
+}
+
+// value reads the value that the syntax gives a name.
+func (n name) value() (span, bool) {
+	between := n.separator()
+	at := n.end + len(between.text)
+	rest := n.text[at:min(len(n.text), at+lookahead)]
 	// Without a space, a colon also divides images, users' names and addresses.
-	if separator == ":" && start > 0 && strings.IndexByte("/:@", text[start-1]) >= 0 {
+	dividesName := between.text == ":" && n.start > 0 && strings.IndexByte("/:@", n.text[n.start-1]) >= 0
+	if between.text == "" || rest == "" || dividesName {
 		return span{}, false
 	}
-	if block := blockStart().FindStringSubmatch(rest); block != nil {
-		return span{start: at + len(block[0]), end: at + blockEnd(rest, len(block[0]), block[1]), sort: namedValues}, true
+	s, has := n.valueIn(rest, between)
+	s.sort = namedValues
+	return s.movedBy(at), has
+}
+
+func (n name) valueIn(rest string, between separator) (span, bool) {
+	block := blockStart().FindStringSubmatchIndex(rest)
+	if block != nil {
+		from, to := max(block[2], block[4]), max(block[3], block[5])
+		return span{start: to, end: blockEnd(rest, to, rest[from:to])}, true
 	}
-	if quote := opening().FindStringSubmatch(rest); quote != nil {
-		from := len(quote[0])
-		// In "--token=" and in 'token: ', the quote closes what came before.
-		closes := quote[1] == "" && strings.HasSuffix(text[:start], quote[2]) && !strings.Contains(separator, quote[2])
-		if closes && (from == len(rest) || strings.IndexByte(" ,]}\n", rest[from]) >= 0) {
-			return span{}, false
-		}
-		s := span{start: at + from, end: at + from + quotedLength(rest[from:], quote[2]), sort: namedValues}
-		s.start += len(scheme().FindString(text[s.start:s.end]))
-		return s, !spaced || !strings.HasPrefix(rest[from:], "-")
+	list := byteList().FindString(rest)
+	if list != "" {
+		return span{end: len(list)}, true
 	}
+	quote := opening().FindStringSubmatch(rest)
+	if quote == nil {
+		return n.bareValue(rest, between)
+	}
+	from := len(quote[0])
+	// In "--token=" and in 'token: ', the quote closes what came before.
+	closes := quote[1] == "" && strings.HasSuffix(n.text[:n.start], quote[2]) && !strings.Contains(between.text, quote[2])
+	if closes && (from == len(rest) || strings.IndexByte(" ,]}\n", rest[from]) >= 0) {
+		return span{}, false
+	}
+	s := span{start: from, end: from + quotedLength(rest[from:], quote[2])}
+	s.start += len(scheme().FindString(rest[s.start:s.end]))
+	return s, !between.isSpace || !strings.HasPrefix(rest[from:], "-")
+}
+
+func (n name) bareValue(rest string, between separator) (span, bool) {
 	skipped := len(rest) - len(strings.TrimPrefix(rest, "["))
-	skipped += len(scheme().FindString(rest[skipped:]))
-	at, rest = at+skipped, rest[skipped:]
-	value := bare(rest)
-	gap := strings.HasSuffix(separator, " ") || strings.HasSuffix(separator, "\t")
-	switch {
-	case value == "" || value[0] == '=' || strings.Contains(value, "://"):
-		return span{}, false
-	case (spaced || (gap && isFlag) || strings.HasPrefix(separator, "= ")) && (value[0] == '-' || isProse(value) || (!spaced && strings.Contains(strings.TrimRight(value, "="), "="))):
-		return span{}, false
-	case !spaced && strings.Contains(separator, ":") && nextField().MatchString(rest) && !isRandom(value):
-		return span{}, false
-	case spaced || !gap || isField:
-	case isHarmless(value) || ((isProse(value) || strings.HasPrefix(rest[len(value):], ":")) && strings.Contains(separator, ":") && !isRandom(value)) || errorCode().MatchString(value):
-		return span{}, false
-	case startsLine(text, start): // As in a YAML or INI file, where a value may have spaces.
-		if line := strings.TrimRight(firstLine(rest), " \t\r\\,"); !isRandom(value) && len(line) > len(value) {
-			value = line
-		}
-	case strings.Contains(separator, ":") && wordy().MatchString(value) && strings.HasPrefix(rest[len(value):], " "):
-		return span{}, false // A sentence goes on.
+	// Go prints the values of a header in brackets.
+	closing := strings.IndexAny(rest, "]\n")
+	if skipped > 0 && closing > 0 && rest[closing] == ']' {
+		return span{start: skipped + len(scheme().FindString(rest[skipped:closing])), end: closing}, true
 	}
-	return span{start: at, end: at + len(value), sort: namedValues}, true
+	if n.level != password {
+		skipped += len(scheme().FindString(rest[skipped:]))
+	}
+	rest = rest[skipped:]
+	value := bare(rest)
+	if value == "" || value == Marker || n.isNoValue(value, rest, between) {
+		return span{}, false
+	}
+	hasGap := strings.TrimRight(between.text, " \t") != between.text
+	switch {
+	case between.isSpace || isRandom(value) || isHarmless(value):
+	case hasGap && (between.isField || startsLine(n.text, n.start)):
+		// As in a YAML or INI file, the value has the rest of the line.
+		value = rest[:max(len(value), len(strings.TrimRight(firstLine(rest), " \t\r\\,")))]
+	case n.level == password:
+		value = phrase(rest, len(value))
+	}
+	return span{start: skipped, end: skipped + len(value)}, true
+}
+
+// isNoValue reports whether the word after a name is the next flag or field, or the next word of a message.
+func (n name) isNoValue(word, rest string, between separator) bool {
+	after := rest[len(word):]
+	goesOn := strings.HasPrefix(after, " ") || strings.HasPrefix(after, ":") || strings.HasPrefix(after, ", ")
+	hasColon := strings.Contains(between.text, ":")
+	hasGap := strings.TrimRight(between.text, " \t") != between.text
+	switch {
+	case word[0] == '=' || (n.level != password && strings.Contains(word, "://")):
+		return true
+	case between.isSpace:
+		return word[0] == '-' || (isProse(word) && goesOn && !strings.HasPrefix(after, " -"))
+	case strings.HasPrefix(between.text, "= ") || (hasGap && n.isFlag()):
+		// The value is empty.
+		return word[0] == '-' || isProse(word) || strings.Contains(strings.TrimRight(word, "="), "=")
+	case !hasColon || isRandom(word):
+		return hasGap && errorCode().MatchString(word)
+	case nextField().MatchString(rest):
+		return true
+	case !hasGap || between.isField:
+		// A host may be named like a credential, as in auth:443.
+		return n.level != password && hostAndPort().MatchString(n.text[n.start:n.end]+between.text+word)
+	}
+	// Only "name: word" is left, which is also how one error wraps another.
+	switch {
+	case errorCode().MatchString(word) || numberInSentence().MatchString(rest):
+		return true
+	case !goesOn:
+		return tellsOfFailure(word)
+	case n.followsAttempt():
+		return isProse(word) || wordy().MatchString(word) || (after[0] == ':' && !isPasswordLike(word))
+	}
+	return (isProse(word) || tellsOfFailure(word)) && (n.level != password || tellsOfFailure(firstLine(rest)))
+}
+
+var attempt = lazy(`(?i)\b(to \w+|\w+ing|cannot \w+|(could|can)(n't| not) \w+|get|fetch|read|load|parse|refresh|create|request)( [\w-]+){0,3} $`)
+
+// followsAttempt reports whether a name ends a clause such as "failed to get the token", after which comes the reason.
+func (n name) followsAttempt() bool {
+	return attempt().MatchString(n.text[max(0, n.start-separatorLength):n.start])
 }
 
 func bare(rest string) string {
-	if space := strings.IndexAny(rest, " \t\r\n"); space >= 0 {
+	space := strings.IndexAny(rest, " \t\r\n")
+	if space >= 0 {
 		rest = rest[:space]
 	}
-	if end := bareEnd().FindStringIndex(rest); end != nil {
+	end := bareEnd().FindStringIndex(rest)
+	if end != nil {
 		rest = rest[:end[0]]
 	}
 	if strings.HasPrefix(rest, "${") || strings.HasPrefix(rest, "$(") {
@@ -133,10 +218,32 @@ func bare(rest string) string {
 	return strings.TrimRight(rest, ",;:.)]}")
 }
 
+// phraseEnd is a flag, a path, a pair, a bracket, or a mark of the shell.
+var phraseEnd = lazy(`^([-(\[{<>|\\#]|&&|\.{0,2}/)|[=:]`)
+
+// phrase extends a password, whose first word has the given length, over the words that may be a part of it.
+// Where an error goes on in the same clause, the first of its ordinary words ends the password.
+func phrase(rest string, length int) string {
+	errorFollows := tellsOfFailure(firstLine(rest[length:]))
+	for strings.HasPrefix(rest[length:], " ") {
+		word := bare(rest[length+1:])
+		isPair := strings.HasPrefix(rest[length+1+len(word):], ":") && !errorFollows
+		startsError := errorFollows && (isProse(word) || tellsOfFailure(word) || numberInSentence().MatchString(rest[length+1:]))
+		if word == "" || phraseEnd().MatchString(word) || isPair || startsError {
+			break
+		}
+		length += 1 + len(word)
+	}
+	return rest[:length]
+}
+
 // quotedLength finds the closing quote, which is escaped as deeply as the opening one. A line may be cut before it.
 func quotedLength(rest, quote string) int {
-	for i := range len(rest) {
-		if rest[i] == '\n' || (strings.HasPrefix(rest[i:], quote) && (i == 0 || rest[i-1] != '\\')) {
+	for i := 0; i < len(rest); i++ {
+		switch {
+		case quote == "'" && strings.HasPrefix(rest[i:], "''") && i > 0: // YAML doubles a quote to escape it.
+			i++
+		case rest[i] == '\n' || (strings.HasPrefix(rest[i:], quote) && (i == 0 || rest[i-1] != '\\')):
 			return i
 		}
 	}
@@ -150,7 +257,8 @@ func blockEnd(rest string, from int, indent string) int {
 		if length < 0 {
 			return len(rest)
 		}
-		if from += length + 1; !strings.HasPrefix(rest[from:], indent) {
+		from += length + 1
+		if !strings.HasPrefix(rest[from:], indent) {
 			return from - 1
 		}
 	}

@@ -6,31 +6,55 @@ import (
 )
 
 var (
-	toldValue = lazy(`^ (?:is |was )?(\\*["'\x60])?`)
+	beforeToldValue = lazy(`^ (?:(?:is|was):? )?(\\*["'\x60])?`)
+	// "With password x" gives one, as does a line of a netrc file. "Password authentication" does not.
+	givesPassword = lazy(`(?i)\b(with|using|and|login \S+|user \S+|bad|wrong|invalid|incorrect)( the)? $`)
+	apiKey        = lazy(`(?i)\b(api|access|secret)[ _-]?key$`)
+	participle    = lazy(`^[a-z]+(ed|ing)$`)
 	// A script prints a value into a file or a pipe.
 	printed = lazy(`\b(?:echo|printf)(?: +(?:-[a-zA-Z]+|["']?%s(?:\\n)?["']?))* +(?:"([^"\n]+)"|'([^'\n]+)'|([^\s"'>|;]+)) *` +
 		`(?:(?:>>?|\| *(?:sudo )?tee(?: -a)?) *["']?([^\s"';&|]+)|\|[^\n;|&]*(--password)-stdin|\|)`)
 )
 
-// toldAfter reads the value that a sentence gives the name at text[start:end], as in "using token x".
-// Only its looks tell it from the sentence's next word.
-func toldAfter(text string, start, end int) (span, bool) {
+// toldValue reads the value that a sentence gives a name, as in "using token x".
+func (n name) toldValue() (span, bool) {
 	const longest = 1 << 10
-	rest := text[end:min(len(text), end+longest)]
-	lead := toldValue().FindStringSubmatch(rest[:min(len(rest), separatorLength)])
-	if lead == nil {
+	rest := n.text[n.end:min(len(n.text), n.end+longest)]
+	if n.level < possible || n.isFlag() || rest[0] != ' ' {
 		return span{}, false
 	}
+	lead := beforeToldValue().FindStringSubmatch(rest[:min(len(rest), separatorLength)])
+	at, quote := n.end+len(lead[0]), lead[1]
 	rest = rest[len(lead[0]):]
 	value := bare(rest)
-	if lead[1] != "" {
-		value = rest[:quotedLength(rest, lead[1])]
+	if quote != "" {
+		value = rest[:quotedLength(rest, quote)]
 	}
-	name := strings.ToLower(text[start:end])
-	isPassword := strings.HasSuffix(name, "password") || strings.HasSuffix(name, "passwd") || strings.HasSuffix(name, "passphrase")
-	tells := isDrawn(value) || (isPassword && isPasswordLike(value)) || (strings.HasSuffix(name, "token") && uuid().FindString(value) == value)
-	at := end + len(lead[0])
-	return span{start: at, end: at + len(value), sort: namedValues}, tells && !isHarmless(value) && !isProse(value)
+	s := span{start: at, end: at + len(value), sort: namedValues}
+	word := strings.ToLower(n.text[n.start:n.end])
+	before := n.text[max(0, n.start-separatorLength):n.start]
+	isOfToken := strings.HasSuffix(word, "token") || apiKey().MatchString(before+word)
+	switch {
+	case n.level == password && quote != "":
+		return s, n.level.condemns(value)
+	case isHarmless(value) || isProse(value):
+		return s, false
+	case isDrawn(value):
+		return s, true
+	case isOfToken:
+		// A parser quotes a token too, but a short one.
+		const shortest = 6
+		isQuoted := quote != "" && len(value) >= shortest && !notPassword().MatchString(value)
+		return s, isQuoted || uuid().MatchString(value) || isPasswordLike(value)
+	case n.level != password:
+		return s, isStrongPassword(value)
+	case isPasswordLike(value):
+		return s, true
+	}
+	// Any word may be a password. It may also be the sentence's next, which is harmless elsewhere.
+	s.local = true
+	isGiven := lead[0] != " " || givesPassword().MatchString(before)
+	return s, isGiven && !tellsOfFailure(value) && !participle().MatchString(value) && !phraseEnd().MatchString(value)
 }
 
 // findPrinted finds what a script writes out, if it looks random or goes to a place with a credential's name.

@@ -26,6 +26,7 @@ const (
 	headers        = "header values"
 	namedValues    = "credential-like values"
 	privateKeys    = "private keys"
+	randomWords    = "random-looking words"
 	tokens         = "tokens"
 	urlCredentials = "credentials in URLs"
 )
@@ -41,8 +42,8 @@ func (t Tally) add(sort string) {
 // Its methods change nothing in it, so that goroutines may share one.
 type Redactor struct {
 	known index[secret]
-	// hasWeak means that a known value could be an ordinary name too.
-	hasWeak bool
+	// identifiers are the random words that name something in the cluster.
+	identifiers map[string]bool
 	// seen spares the patterns what many objects repeat, while the Redactor learns.
 	seen map[string]bool
 }
@@ -55,19 +56,39 @@ type span struct {
 	local bool
 }
 
-// Text returns text without its credentials.
-func (r *Redactor) Text(text string) string { return r.text(text, nil) }
+func (s span) movedBy(offset int) span {
+	s.start, s.end = s.start+offset, s.end+offset
+	return s
+}
+
+// Text returns a message without its credentials. The message may name flags and commands of ours.
+func (r *Redactor) Text(text string) string { return remove(text, r.find, nil) }
+
+// Quote returns what a user's program or file says, without its credentials. One-letter flags lose their values too.
+func (r *Redactor) Quote(text string) string { return r.quote(text, nil) }
+
+func (r *Redactor) quote(text string, tally Tally) string { return remove(text, r.findInQuote, tally) }
 
 // Fields applies Text in place to each string that JSON would write of what pointer points to.
 func (r *Redactor) Fields(pointer any) {
 	walker{text: func(_, text string) string { return r.Text(text) }}.walk(pointer)
 }
 
-func (r *Redactor) text(text string, tally Tally) string {
+// Suspects reports whether Fields would change anything.
+func (r *Redactor) Suspects(pointer any) bool {
+	suspects := false
+	walker{text: func(_, text string) string {
+		suspects = suspects || r.Text(text) != text
+		return text
+	}}.walk(pointer)
+	return suspects
+}
+
+func remove(text string, find func(string) []span, tally Tally) string {
 	// Removing one credential can change how the text around it reads, so the result is read again.
 	for range 4 {
 		visible := withoutColours(text)
-		found := r.find(visible)
+		found := slices.DeleteFunc(find(visible), func(s span) bool { return visible[s.start:s.end] == Marker })
 		if len(found) == 0 {
 			break
 		}
@@ -84,9 +105,18 @@ func withoutColours(text string) string {
 	return text
 }
 
+func (r *Redactor) findInQuote(text string) []span {
+	return append(r.find(text), findShortFlags(text)...)
+}
+
 func (r *Redactor) find(text string) []span {
-	found := slices.Concat(findPrivateKeys(text), findDescribed(text), findShapes(text), findUserInfo(text), findPairs(text), findPrinted(text),
-		r.findEncoded(text), r.findKnown(text))
+	return append(r.findInLines(text), r.findWrapped(text)...)
+}
+
+// findInLines takes each line break for a true one.
+func (r *Redactor) findInLines(text string) []span {
+	found := slices.Concat(findPrivateKeys(text), findDescribed(text), findShapes(text), findUserInfo(text), findPairs(text),
+		findPrinted(text), r.findEncoded(text), r.findKnown(text), r.findRandom(text))
 	return slices.DeleteFunc(found, func(s span) bool { return s.start >= s.end || text[s.start:s.end] == Marker })
 }
 

@@ -15,13 +15,13 @@ type shape struct {
 }
 
 var shapes = []shape{
-	{[]string{"://"}, lazy(`://[^\s/:"']*:([^\s/"]+)@|://([^\s/:@"']{16,})@`), urlCredentials},
-	{[]string{"@tcp("}, lazy(`\w:(\S+)@tcp\(`), urlCredentials},
+	{[]string{"!"}, lazy(`\w@\w+![\w.-]+=([\w-]{8,})`), tokens}, // Proxmox's
 	{[]string{"hooks.slack.com", "/api/webhooks/"}, lazy(`(?:hooks\.slack\.com/services|/api/webhooks)/([\w/-]{20,})`), urlCredentials},
 	{[]string{"earer", "EARER"}, lazy(`(?i)bearer(?: +|%20)([\w.~+/=-]{7,}[\w=])`), tokens},
 	{[]string{"Basic "}, lazy(`Basic ([A-Za-z0-9+/]{2,}[A-Z0-9+/][A-Za-z0-9+/]{4,}=*)`), tokens},
-	{[]string{"-u ", "-user"}, lazy(`(?:^|\s)(?:-u|--user|--proxy-user)[ =]["']?[\w.@-]+:([^\s"':]+)(?:$|[\s"'])`), namedValues},
+	{[]string{"curl ", "wget "}, lazy(`\b(?:curl|wget)\b[^\n;|&]*? (?:-u|--user|--proxy-user)[ =]["']?([\w.@-]+:[^\s"']+)`), urlCredentials},
 	{[]string{" -p", " -a "}, lazy(`(?:sshpass|login\b[^\n;|&]*?) -p ?["']?([^\s"']+)|mysql\w*\b[^\n;|&]*? -p["']?([^\s"']+)|redis-cli\b[^\n;|&]*? -a ["']?([^\s"']+)`), namedValues},
+	{[]string{"invalid argument "}, lazy(`(?i)invalid argument \\*"([^"\\]+)\\*" for \\*"(?:-\w, )?--[\w-]*(?:token|password|secret|key)\\*" flag`), flagValues},
 	{[]string{"</"}, lazy(`(?i)<\w*(?:password|token|secret|accesskey)>([^<\n]+)</`), namedValues},
 	{[]string{"eyJ"}, lazy(`(eyJ[\w-]{8,}(?:\.[\w-]+){1,4})`), tokens},
 	{[]string{"AKIA", "ASIA", "AIza", "ya29.", "LTAI", "gAAAAA", "Q~", "K10", "AGE-SECRET"}, lazy(`((?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{35}|ya29\.[\w.-]{20,}|` +
@@ -39,14 +39,27 @@ func findShapes(text string) []span {
 		}
 		for _, groups := range s.pattern().FindAllStringSubmatchIndex(text, -1) {
 			at := groups[2+slices.IndexFunc(groups[2:], func(i int) bool { return i >= 0 }):]
-			// A URL's password is one however ordinary it looks.
-			if value := text[at[0]:at[1]]; !pointer().MatchString(value) && !isDigest(text[at[1]:]) &&
-				(s.sort == urlCredentials || (!isHarmless(value) && !isProse(value))) {
+			value := text[at[0]:at[1]]
+			if !isHarmless(value) && !isProse(value) {
 				found = append(found, span{start: at[0], end: at[1], sort: s.sort})
 			}
 		}
 	}
-	return append(found, findBootstrapTokens(text)...)
+	return slices.Concat(found, findBootstrapTokens(text), findPrintedVariables(text))
+}
+
+var printedVariable = lazy(`EnvVar\{Name:[\w.-]+,Value:(.*?),ValueFrom:`)
+
+// findPrintedVariables finds the environment of a container that the kubelet prints when it cannot start it.
+func findPrintedVariables(text string) []span {
+	if !strings.Contains(text, "EnvVar{") {
+		return nil
+	}
+	var found []span
+	for _, at := range printedVariable().FindAllStringSubmatchIndex(text, -1) {
+		found = append(found, span{start: at[2], end: at[3], sort: environment, local: true})
+	}
+	return found
 }
 
 // findBootstrapTokens finds kubeadm's, which are six characters, a dot, and sixteen more.

@@ -151,3 +151,31 @@ func TestStandIns(t *testing.T) {
 	})...)
 	expectLines(t, []string{s.Nodes[0].Spec.ProviderID, s.Nodes[1].Name}, "aws:///eu-west-1a/i-00000000000000003", "anon-node-2")
 }
+
+func TestStandInsForAccounts(t *testing.T) {
+	const kept = `service account "cloud-thing" of the project is missing, golang.org/x/net@v0.1.0`
+	s := &snapshot.Snapshot{
+		Pods: []*corev1.Pod{{Spec: corev1.PodSpec{Containers: []corev1.Container{{
+			Args: []string{"--project", "acme-prod"}, Env: []corev1.EnvVar{{Name: "OS_TENANT_ID", Value: "t4711x"}},
+		}}}}},
+		Lines: []string{"acme-prod t4711x arn:aws:iam::123456789012:root Jane.Doe@acme.zone jane.doe%40acme.zone", kept},
+	}
+	accounts := redact.Accounts(s)
+	redact.Snapshot(s)
+	redact.Anonymize(s, accounts...)
+	expectLines(t, s.Lines, "anon-id-2 anon-id-3 arn:aws:iam::900000000001:root anon-user-1@domain-1.example anon-user-1%40domain-1.example", kept)
+}
+
+func TestThePartsOfACredentialAreTraced(t *testing.T) {
+	token := fake("t", 40)
+	s := &snapshot.Snapshot{
+		Nodes: []*corev1.Node{{Spec: corev1.NodeSpec{ProviderID: "zork://" + fake("i", 24)}}},
+		Values: []snapshot.Value{
+			{Kind: snapshot.Env, Key: "PROXY", Text: "http://svc:winter#x@proxy:3128"},
+			{Kind: snapshot.Env, Key: "TOKEN", Text: token}, {Kind: snapshot.Env, Key: "PASSWORD", Text: "6443"},
+		},
+		Lines: []string{"near winter", "ends in " + token[28:], "got 6443 from 10.0.0.1:6443", "no " + fake("i", 24)},
+	}
+	redact.Snapshot(s)
+	expectLines(t, s.Lines, "near REDACTED", "ends in REDACTED", "got REDACTED from 10.0.0.1:6443", "no "+fake("i", 24))
+}

@@ -3,6 +3,7 @@ package redact_test
 import (
 	"crypto/sha512"
 	"encoding/base64"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -22,6 +23,24 @@ func keyLines() []string {
 	return []string{"-----BEGIN" + label, fake("a", 64), fake("b", 64), fake("c", 64), fake("d", 22) + "==", "-----END" + label}
 }
 
+// expectGone puts a value in place of each form's §, and a user with it for a password in place of ¶. Only those may go.
+func expectGone(t *testing.T, value string, forms ...string) {
+	t.Helper()
+	for _, form := range forms {
+		want := strings.NewReplacer("§", redact.Marker, "¶", redact.Marker).Replace(form)
+		for _, user := range []string{"me", "administrator@vsphere.local"} {
+			text := strings.NewReplacer("§", value, "¶", user+":"+value).Replace(form)
+			if got := new(redact.Redactor).Quote(text); got != want {
+				t.Errorf("%q became %q, want %q", text, got, want)
+				break
+			}
+		}
+		if got := new(redact.Redactor).Quote(want); got != want {
+			t.Errorf("a second reading made %q of %q", got, want)
+		}
+	}
+}
+
 func TestOnlyTheValueGoes(t *testing.T) {
 	for _, form := range []string{
 		`--token=§ --v=2`, `ccm --token § --v=2`, `ccm -api_key='§'`, "ccm --password \\\n  § \\\n --v=2", `I0102 flags.go:64] FLAG: --token="§"`,
@@ -29,41 +48,100 @@ func TestOnlyTheValueGoes(t *testing.T) {
 		`{"clientSecret":"§","region":"a"}`, `"{\"aadClientSecret\": \"§\"}"`, `{"K3S_TOKEN":"§"}`, "auth:\n  password: §\n  user: me",
 		"[Global]\npassword = §\nregion = a", `conf="[Global]\npassword=§\nregion=a"`, "password: |\n  §\nuser: me", `{Region:a Password:§ Zone:b}`,
 		`main.Config{Token:"§", Zone:"b"}`, `map[X-Auth-Token:[§] Accept:[json]]`, `{"name":"API_TOKEN","value":"§"}`, "- name: API_TOKEN\n  value: §",
-		`EnvVar{Name:API_TOKEN,Value:§,ValueFrom:nil,}`, `Get "https://me:§@api.test/v1": EOF`, `redis://:§@db:6379`, `https://api.test/?a=b&access_token=§&c=d`,
-		`Authorization: Bearer §`, `curl -H "Authorization: Basic §" x`, `curl -u me:§ x`, `me:§@tcp(db:3306)/x`, `cannot sign in with password: §`,
+		`EnvVar{Name:API_TOKEN,Value:§,ValueFrom:nil,}`, `Get "https://¶@api.test/v1": EOF`, `redis://¶@db:6379`, `https://api.test/?a=b&access_token=§&c=d`,
+		`Authorization: Bearer §`, `curl --header "Authorization: Basic §" x`, `curl -u ¶ x`, `¶@tcp(db:3306)/x`, `cannot sign in with password: §`,
 		`level=error token=§ msg=x`, `<password>§</password>`, `AccountName=a;AccountKey=§;Suffix=b`, `"command failed" err="refused: token=§"`,
-		`https://administrator@vsphere.local:§@vc.test/sdk`, `--proxy=admin:§@proxy.test:3128`, `via me@corp.test:§@10.0.0.1:3128 failed`, `HTTPS_PROXY=me:§@proxy.test`,
+		`https://¶@vc.test/sdk`, `--proxy=¶@proxy.test:3128`, `via ¶@10.0.0.1:3128 failed`, `HTTPS_PROXY=¶@proxy.test`,
 		`echo § > /c/token`, `printf '%s' "§" >>/c/password; run`, `echo -n '§' | tee /c/api-key`, `echo § | docker login --password-stdin`,
 	} {
 		for _, value := range []string{fake(form, 32), "hunter" + "2", "sword" + "fish"} {
-			want := strings.ReplaceAll(form, "§", redact.Marker)
-			for _, text := range []string{strings.ReplaceAll(form, "§", value), want} {
-				if got := new(redact.Redactor).Text(text); got != want {
-					t.Errorf("got %q, want %q", got, want)
-				}
-			}
+			expectGone(t, value, form)
 		}
 	}
 }
 
 func TestValuesThatTheirLooksGiveAway(t *testing.T) {
-	check := func(value string, forms ...string) {
-		for _, form := range forms {
-			want := strings.ReplaceAll(form, "§", redact.Marker)
-			for _, text := range []string{strings.ReplaceAll(form, "§", value), want} {
-				if got := new(redact.Redactor).Text(text); got != want {
-					t.Errorf("%q became %q, want %q", text, got, want)
-				}
-			}
-		}
-	}
 	for _, value := range []string{"Vmw4re" + "!pass", "9aB/" + fake("u", 8), "12/" + fake("u", 8), "a/b@" + fake("u", 8), "p@ss" + "W0rd"} {
-		check(value, `Post "https://administrator@vsphere.local:§@vc.test/sdk": EOF`, `https://u:§@vc.test`, `http://a.test:80,https://u:§@vc.test/sdk`, `--proxy=u:§@proxy.test:3128`)
+		expectGone(t, value, `Post "https://¶@vc.test/sdk": EOF`, `https://¶@vc.test`, `http://a.test:80,https://¶@vc.test/sdk`, `--proxy=¶@proxy.test:3128`)
 	}
 	for _, seed := range []string{"a", "b", "c", "d"} {
-		check(fake(seed, 22), `--ak=§ --sk § --metal-hmac=§`, `FLAG: --robot="§"`, `using token § for x`, `the api key is "§".`, `hmac §`, `echo § > /c/x`, `me:§@db.test`)
+		expectGone(t, fake(seed, 22), `--ak=§ --sk § --metal-hmac=§`, `FLAG: --robot="§"`, `using token § for x`, `the api key is "§".`, `hmac §`, `echo § > /c/x`, `¶@db.test`)
 	}
-	check("Tr0ub4dor"+"&3xyz", `login failed for admin with password §`, `password "§" is wrong`)
+	expectGone(t, "Tr0ub4dor"+"&3xyz", `login failed for admin with password §`, `password "§" is wrong`)
+}
+
+func TestAValueUnderACredentialsNameGoesWhateverItLooksLike(t *testing.T) {
+	for _, value := range []string{"48213", "7", "admin", "1.2.3", "10s", "/hunter"} {
+		expectGone(t, value, `password=§`, `login failed: password=§ user=me`, `--token=§`, `ccm --password § --v=2`, `{"apiKey":§}`, "password: §\nuser: me",
+			`VSPHERE_PASSWORD_DC1=§`, `TOKEN_STAGING=§`, "HCLOUD_TOKEN:\n  value: \"§\"", "password:\n  §\nuser: me")
+	}
+	for _, value := range []string{"true", "a://b", "correct horse battery staple", "my name is bob"} {
+		expectGone(t, value, `password=§`, `config: password=§ user=me`, `{User:me Password:§ Port:443}`, "password = §\nuser = me", `--password=§ --v=2`,
+			`bad login (password: §)`, `password "§" was refused`)
+	}
+	expectGone(t, "correct horse battery staple", `password=§: 401 Unauthorized`, `password=§ was refused`, `got password: §, user: me`)
+	expectGone(t, "swordfish", `login with password § failed`, `the password is §`, `machine a login me password §`)
+	expectGone(t, "[104 117 110 116]", `{Token:§ Zone:a}`)
+	expectGone(t, "swordfish", `sent X-Auth-Key: § is refused`, `bad token: § is expired`, `token "§" is invalid`, `ZORK_KEY=§`, `ccm --key § --v=2`,
+		`invalid argument "§" for "--api-token" flag: bad`, `{"apiKey":§,"err":"x"}`, `map[Cookie:[§] Accept:[a]]`)
+	expectGone(t, "it''s mine", `password: '§'`)
+}
+
+func TestTheUserAndPasswordOfAURLGo(t *testing.T) {
+	for _, value := range []string{"plain", "443/abc", "Winter2024#x", "a?b", "it's", "a@b"} {
+		expectGone(t, value, `http://¶@proxy:3128`, `proxy ¶@proxy.test is down`, `HTTP_PROXY=¶@proxy`, `"¶@10.0.0.1"`)
+	}
+	expectGone(t, "two words", `parse "http://¶@proxy:3128": net/url: invalid userinfo`)
+	expectGone(t, "Winter2024", `parse "http://¶": invalid port ":§" after host`, `https://§@git.test/x`)
+}
+
+func TestOneLetterFlagsLoseTheirValues(t *testing.T) {
+	expectGone(t, "swordfish", `+ ccm -p § -v 2`, `ccm -k=§ -c /etc/ccm.yaml`, `args=[-t §]`, `["-p","§"]`, `ccm -P '§'; sh -c "exec ccm"`)
+	expectGone(t, "Hunter22", `unknown shorthand flag: 'p' in -p§`)
+	const ours = "kubectl get pods -n cattle-system -o wide; kubectl create rolebinding a --user=system:anonymous"
+	if got := new(redact.Redactor).Text(ours); got != ours {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestRandomWordsGoAndIdentifiersStay(t *testing.T) {
+	const uuid, hex = "3f2504e0-4f89-11d3-9a0c-0305e82c3301", "9f86d081884c7d659a2feaa0c55ad015"
+	for i := range 200 {
+		expectGone(t, fake(strconv.Itoa(i), 32), `must be 64 characters long: §`, `GET /hooks/§/send`)
+	}
+	expectGone(t, fake("s", 13)+"/"+fake("t", 7)+"+"+fake("u", 18), `cannot sign with §.`)
+	for _, value := range []string{"qhzkwpdmvxtrnbgjslfcyqwe", "Xk2.9fQ_zL1-pW8.rT4vB6nM", "Winter" + "2024!"} {
+		expectGone(t, value, `cannot use § here`)
+	}
+	expectGone(t, hex, `cannot use § here`, `got "§"`)
+	expectGone(t, uuid, `the token is not valid: §`)
+	for _, line := range []string{
+		"no instance i-0abc1234def567890", "sha256:" + hex + hex, "containerd://" + hex + hex, `sandbox "` + hex + hex + `"`, "openstack:///" + uuid,
+		"cannot find " + uuid, "bad token, request id: " + uuid, "RequestID=" + fake("r", 24), "GET https://nova.test/v2.1/" + hex + "/servers",
+		"lookup " + hex + ".gr7.eu-west-1.eks.amazonaws.com", "ocid1.instance.oc1.phx.anyhq" + hex, "pvc-" + uuid, "lock is held by node-1_" + uuid,
+		"/subscriptions/" + uuid + "/resourceGroups/MC_myRG_myAKS_westeurope/providers/Microsoft.Compute/virtualMachineScaleSets/aks-pool1-12345678-vmss",
+		"InvalidInstanceID.NotFound", "AADSTS7000215", "DescribeInstanceTopology", "IPv6DualStackNoUpgrade", "ListVMSSVirtualMachinesByID",
+		"EC2RoleRequestError", "X509CertificateSignedByUnknownAuthority", "CSIMigrationvSphereComplete", "ccm-5c9b878996-qd868", "v0.0.0-20240102030405-0a1b2c3d4e5f",
+		`invalid port ":6443 " after host`, "getting password: permission denied", "password is required", "invalid password provided",
+		"failed to get the token: keystone went away", "validatingadmissionpolicybindings", "--taint-key=dedicated", `unexpected token "}"`,
+	} {
+		if got := new(redact.Redactor).Quote(line); got != line {
+			t.Errorf("%q became %q", line, got)
+		}
+	}
+}
+
+func TestAWrappedCredentialGoesFromEachLine(t *testing.T) {
+	const width = 80
+	secret := strings.ToLower(fake("w", 40))
+	for padding := 30; padding < width; padding++ {
+		line := strings.Repeat(".", padding) + " password=" + secret + " user=me"
+		got := new(redact.Redactor).Quote(line[:width] + "\r\n" + line[width:])
+		want := strings.Replace(line, secret, "", 1)
+		if left := strings.NewReplacer(redact.Marker, "", "\r\n", "").Replace(got); left != want {
+			t.Errorf("got %q", got)
+		}
+	}
 }
 
 func TestCredentialsWithoutAName(t *testing.T) {
@@ -105,11 +183,11 @@ func TestEvidenceSurvives(t *testing.T) {
 		"secret:\n  secretName: cloud\n  defaultMode: 420", `environment variable "HCLOUD_TOKEN" is required`, `HCLOUD_TOKEN:  <set to the key 'token' in secret 'hcloud'>`,
 		`failed to refresh cached credentials: EC2RoleRequestError`, `bad token: InvalidOAuth2Token`, `bad token: invalid_oauth2_grant`, `no credentials: InvalidEC2ID.NotFound`,
 		`nginx:1.27@sha256:` + strings.Repeat("0a", 32), `docker://nginx:v1-a@sha256:` + strings.Repeat("0a", 32), `oci://hub.test:5000/a/B:v1@sha256:` + strings.Repeat("0a", 32),
-		`host:443/path@x`, `https://host:443/users/me@corp.test/x`, `https://[::1]:443/a@b.test/`, `user:me2@corp.test`, `{User:administrator@vsphere.local Port:443}`,
+		`https://api.test:443/users/me@corp.test/x`, `https://api/users/me@corp.test`, `https://[::1]:443/a@b.test/`, `User "oidc:me2@corp.test" cannot`, `{User:administrator@vsphere.local Port:443}`,
 		`password authentication failed`, `password base64 is bad`, `secret vsphere-creds2 not found`, `token RotateKubeletServerCertificate`, `password for admin2`,
 		`echo $TOKEN > /c/token`, `echo ready > /c/state`, `--zone-id=` + fake("z", 22), `--resource=MC_myRG_myAKS_eastus`, `--disk=standard --sk=1`,
 	} {
-		if got := new(redact.Redactor).Text(line); got != line {
+		if got := new(redact.Redactor).Quote(line); got != line {
 			t.Errorf("%q became %q", line, got)
 		}
 	}

@@ -1,74 +1,139 @@
 package redact
 
 import (
-	"iter"
+	"regexp"
+	"slices"
 	"strings"
 )
 
 var (
-	// A password with a slash reads like a port and a path, so each pattern has what follows the @ too.
-	slashedPassword = lazy(`^://([^\s/:"'\[]*):([^\s@"']*/[^\s@"']*(?:@[^\s/@"']*)*)@([\w-]+[.:/])`)
-	withoutScheme   = lazy(`(?:^|[=,(\[{])([\w.@\\-]+):([^:/].*?)@((?:[\w.-]+|\[[\w:]+\]):\d{1,5}\b|(?:[\w-]+\.)+[A-Za-z]{2,}\b/?|\d+(?:\.\d+){3}/?)(?:$|[^@]*$|,)`)
-	portAndPath     = lazy(`^(\d{1,5}|\$[({]\w+[)}]|\$[A-Z_]+)[/?#,]`)
-	digest          = lazy(`^@sha\d{3}:`)
+	// A password may hold any character, so it runs to the last @ that a host follows.
+	withScheme    = lazy(`^://(.+)@[\w\[$]`)
+	withoutScheme = lazy(`(?:^|[=,(\[{<'])([\w.@\\%+-]+:[^:].*)@[\w\[]`)
+	// In these, the @ is a part of a path or a query.
+	hostAndPath = lazy(`^(?:[^:/?#@]*|(?:[\w-]+(?:\.[\w-]+)+|localhost|\[[\w:]+\]):(?:\d{1,5}|\$[({]?\w+[)}]?))[/?]`)
+	// An image has its digest after an @, and a Go module its version.
+	digestOrVersion = lazy(`^@(?:sha\d{3}:|v\d+\.\d+\.\d)`)
+	// An e-mail address may follow these, as in "User:me@example.com".
+	addressLabels = []string{"User", "Username", "UserName", "Email", "email", "mailto", "serviceAccount"}
+	// Go cuts a URL at a #, / or ? in its password, and then quotes the start of that password as a port.
+	passwordAsPort = lazy(`(?:parse \\*"\w+://([^"\\]+)\\*": )?invalid port \\*":([^"\\]+)\\*" after host`)
 )
 
 // longestAddress bounds the work for each address.
-const longestAddress = 512
+const longestAddress = 1 << 10
 
-// findUserInfo finds the passwords that a URL's syntax does not mark: those with a slash, and those before a bare host.
+// findUserInfo finds the user and the password of each URL, with or without a scheme.
 func findUserInfo(text string) []span {
 	var found []span
-	for start, word := range wordsWith(text, '@') {
-		add := func(offset int, at []int) {
-			user, password, host := word[offset+at[2]:offset+at[3]], word[offset+at[4]:offset+at[5]], word[offset+at[6]:offset+at[7]]
-			if strings.Contains(password, "://") || pointer().MatchString(password) || isDigest(word[offset+at[5]:]) {
-				return
-			}
-			isHost := strings.Contains(user, ".") && !strings.Contains(user, "@")
-			if portAndPath().MatchString(password) && (isHost || !isMixed(password)) {
-				return
-			}
-			// Without a scheme, a port or a path, it may be a label and an e-mail address, as in "user:me@example.com".
-			isURL := strings.HasPrefix(word[offset:], "://") || strings.ContainsAny(host, ":/") || strings.Contains(strings.ToLower(word[:at[2]]), "proxy")
-			if isURL || isDrawn(password) || (isPasswordLike(password) && (isMixed(password) || strings.ContainsAny(password, symbols))) {
-				found = append(found, span{start: start + offset + at[4], end: start + offset + at[5], sort: urlCredentials})
-			}
+	for end := 0; ; {
+		at := strings.IndexByte(text[end:], '@')
+		if at < 0 {
+			return append(found, findPasswordsAsPorts(text)...)
 		}
-		for i := range len(word) {
-			if strings.HasPrefix(word[i:], "://") {
-				if at := slashedPassword().FindStringSubmatchIndex(word[i:min(len(word), i+longestAddress)]); at != nil {
-					add(i, at)
-				}
-			}
+		var start int
+		start, end = addressAround(text, end, end+at)
+		// Kubernetes quotes a user's name, which may be a prefix and an e-mail address.
+		isUserName := strings.HasSuffix(strings.TrimRight(text[:start], `\"`), "User ")
+		if isUserName {
+			continue
 		}
-		if strings.Contains(word, ":") && !strings.Contains(word, "://") {
-			for _, at := range withoutScheme().FindAllStringSubmatchIndex(word, -1) {
-				add(0, at)
-			}
+		for _, s := range userInfoIn(text[start:end]) {
+			found = append(found, s.movedBy(start))
+		}
+	}
+}
+
+// addressAround returns the bounds of the word that has an @ at text[at], or of the quoted URL. It starts no earlier than from.
+func addressAround(text string, from, at int) (start, end int) {
+	const wordBreaks, quoteBreaks = " \t\r\n\"", "\r\n\""
+	from, limit := max(from, at-longestAddress), min(len(text), at+longestAddress)
+	bounds := func(breaks string) (int, int) {
+		first := from + strings.LastIndexAny(text[from:at], breaks) + 1
+		length := strings.IndexAny(text[at:limit], breaks)
+		if length < 0 {
+			return first, limit
+		}
+		return first, at + length
+	}
+	start, end = bounds(quoteBreaks)
+	isQuoted := start > 0 && text[start-1] == '"' && end < len(text) && text[end] == '"'
+	if isQuoted && isURLWithPassword(text[start:end]) {
+		return start, end
+	}
+	return bounds(wordBreaks)
+}
+
+var (
+	urlWithPassword = lazy(`^\w+://[^\s:/]+:.*@\S+$`)
+	urlThenWords    = lazy(`^\w+://[^\s:/]+:\d+[/\s:]\S*\s`)
+)
+
+// isURLWithPassword reports whether text is one URL, whose password may have spaces.
+func isURLWithPassword(text string) bool {
+	return urlWithPassword().MatchString(text) && !urlThenWords().MatchString(text)
+}
+
+func userInfoIn(address string) []span {
+	if !strings.Contains(address, "://") {
+		s, has := matchUserInfo(withoutScheme(), address)
+		user, _, _ := strings.Cut(address[s.start:s.end], ":")
+		// A value under a credential's name goes whole, and its name stays.
+		if !has || slices.Contains(addressLabels, user) || suspect(user) >= certain {
+			return nil
+		}
+		return []span{s}
+	}
+	var found []span
+	urls := schemeMark().FindAllStringIndex(address, -1)
+	for i, at := range urls {
+		end := len(address)
+		if i+1 < len(urls) {
+			end = urls[i+1][0]
+		}
+		s, has := matchUserInfo(withScheme(), address[at[0]:end])
+		if has {
+			found = append(found, s.movedBy(at[0]))
 		}
 	}
 	return found
 }
 
-func isDigest(rest string) bool { return digest().MatchString(rest[:min(len(rest), len("@sha256:"))]) }
+var schemeMark = lazy(`://`)
 
-// wordsWith yields the place and the text of each word that holds b. Spaces and quotes part words.
-func wordsWith(text string, b byte) iter.Seq2[int, string] {
-	const breaks = " \t\r\n\"'"
-	return func(yield func(int, string) bool) {
-		for end := 0; ; {
-			at := strings.IndexByte(text[end:], b)
-			if at < 0 {
-				return
-			}
-			start := strings.LastIndexAny(text[:end+at], breaks) + 1
-			if end = len(text); strings.ContainsAny(text[start:], breaks) {
-				end = start + strings.IndexAny(text[start:], breaks)
-			}
-			if !yield(start, text[start:end]) {
-				return
-			}
+func matchUserInfo(pattern *regexp.Regexp, address string) (span, bool) {
+	at := pattern.FindStringSubmatchIndex(address)
+	if at == nil {
+		return span{}, false
+	}
+	userInfo := address[at[2]:at[3]]
+	user, password, _ := strings.Cut(userInfo, ":")
+	isTemplate := pointer().MatchString(user) && pointer().MatchString(password)
+	isOtherUse := digestOrVersion().MatchString(address[at[3]:]) || hostAndPath().MatchString(userInfo)
+	return span{start: at[2], end: at[3], sort: urlCredentials}, !isTemplate && !isOtherUse
+}
+
+func findPasswordsAsPorts(text string) []span {
+	if !strings.Contains(text, "invalid port") {
+		return nil
+	}
+	var found []span
+	for _, at := range passwordAsPort().FindAllStringSubmatchIndex(text, -1) {
+		// A port with a slip of the pen in it is the very thing that its owner has to see.
+		if mistypedPort().MatchString(text[at[4]:at[5]]) {
+			continue
+		}
+		found = append(found, span{start: at[4], end: at[5], sort: namedValues})
+		if at[2] < 0 {
+			continue
+		}
+		// A URL that has kept the @ after its password is found as any other.
+		_, afterUser, _ := strings.Cut(text[at[2]:at[3]], ":")
+		if !strings.Contains(afterUser, "@") {
+			found = append(found, span{start: at[2], end: at[3], sort: urlCredentials})
 		}
 	}
+	return found
 }
+
+var mistypedPort = lazy(`^(\d{2,5}(\W*|:\d{2,5})|\$[({]\w+[)}]|port|PORT)$`)

@@ -19,25 +19,35 @@ const (
 	innocent suspicion = iota
 	// A flag with no telling name counts if its value cannot be a name or an id.
 	anyFlag
-	// A possible name, such as TOKEN_STAGING or key, counts if its value looks random.
+	// A possible name, such as key or signature, counts if its value looks random.
 	possible
+	// A likely name, such as --key or ZORK_KEY, counts unless its value reads as the name of something.
+	likely
 	certain
+	// A password is chosen by a person, so it may have spaces, or look like a switch or a path.
+	password
 )
 
 var (
-	nameHints = []string{"pass", "pwd", "token", "secret", "cred", "key", "auth", "cookie", "sig", "dsn", "connection", "psk", "jwt", "bearer", "pat", "hmac", "salt", "ak", "sk"}
+	nameHints = []string{"pass", "pw", "pin", "token", "secret", "cred", "key", "auth", "cookie", "sig", "dsn", "connection", "psk", "jwt", "bearer", "pat", "hmac", "salt", "ak", "sk"}
 	// Flags that end so hold no credential, however random their values look.
 	publicEndings = []string{"id", "ids", "name", "namespace", "hash", "version", "file", "path", "dir", "image", "tag", "group", "gates", "controllers"}
 	camelHump     = lazy(`([a-z0-9])([A-Z])`)
 	// These see a name in lower case, with hyphens between its words.
-	certainName = lazy(`(password|passwd|passphrase|token|secret|credentials?|authorization|cookie|connection-?string|secret-?id|access-?key-?id|` +
-		`(^|-)(pass|pwd|creds|auth|dsn|psk|jwt|pat|bearer)|` +
+	passwordName = lazy(`(password|passwd|passphrase|passcode|passwort)s?(-|\d|$)|(^|-)(pass|pwd|pw)(-?\d+)?$`)
+	// A variable often ends in what its credential is for, as TOKEN_STAGING does.
+	credentialVariable = lazy(`^([A-Z0-9]+_)*(TOKEN|SECRET|API_?KEY)(_[A-Z0-9]+)+$`)
+	keySetting         = lazy(`^(--([\w-]+-)?key|[A-Z0-9_]+_KEY)$`)
+	otherKey           = lazy(`(?i)taint|label|annotation|topology|selector|tag|config|cache`)
+	certainName        = lazy(`(token|secret|credentials?|authorization|cookie|connection-?string|secret-?id|access-?key-?id|` +
+		`(^|-)(pin|creds|auth|dsn|psk|jwt|pat|bearer)|` +
 		`(secret|access|private|client|api|account|auth|license|encryption|signing|shared|master|app|application|consumer|subscription|session|certificate|hmac)-?key)` +
 		`(-?(\d+|value|data|string|json|b64|base64))?$`)
 	possibleName = lazy(`passw|token|secret|credential|(^|-)(keys?|sig|signature|hmac|salt|ak|sk|aksk)(-|$)`)
 	// A switch, or the name of the place where a credential is.
 	innocentName = lazy(`^(use|enable|disable|allow|skip|no|require|automount)-|pull-?secret$|` +
-		`(file|path|dir|name|namespace|ref|url|uri|endpoint|type|hash|uid|version|public-key|-go)s?$`)
+		`(file|path|dir|name|namespace|ref|url|uri|endpoint|type|hash|uid|version|public-key|-go|` +
+		`ttl|timeout|expiry|expiration|duration|seconds|length|policy|enabled|required|audience|issuer|method|mode|stdin)s?$`)
 )
 
 func suspect(name string) suspicion {
@@ -48,13 +58,19 @@ func suspect(name string) suspicion {
 	if !slices.ContainsFunc(nameHints, func(hint string) bool { return strings.Contains(lower, hint) }) {
 		return otherwise
 	}
+	isVariable := credentialVariable().MatchString(name) && !strings.HasSuffix(name, "_ID")
+	isSettingOfKey := keySetting().MatchString(name) && !otherKey().MatchString(name)
 	name = strings.ToLower(camelHump().ReplaceAllString(name, "$1-$2"))
-	name = strings.Join(strings.FieldsFunc(name, func(r rune) bool { return r > 'z' || !isAlphanumeric(byte(r)) }), "-")
+	name = strings.Join(strings.FieldsFunc(name, isNoAlphanumeric), "-")
 	switch {
 	case innocentName().MatchString(name):
 		return innocent
-	case certainName().MatchString(name):
+	case passwordName().MatchString(name):
+		return password
+	case certainName().MatchString(name) || isVariable:
 		return certain
+	case isSettingOfKey:
+		return likely
 	case possibleName().MatchString(name):
 		return possible
 	}
@@ -65,33 +81,54 @@ func suspect(name string) suspicion {
 func isCredential(name, value string) bool { return suspect(name).condemns(value) }
 
 func (s suspicion) condemns(value string) bool {
-	if s == anyFlag {
-		return isMixed(value) && isDrawn(value)
+	switch s {
+	case anyFlag:
+		return (isMixed(value) && isDrawn(value)) || isStrongPassword(value)
+	case possible:
+		looksTheRole := isRandom(value) || isDrawn(value) || isStrongPassword(value)
+		return looksTheRole && !strings.ContainsAny(value, " \n") && !isHarmless(value)
+	case likely:
+		isName := isProse(value) || notPassword().MatchString(value)
+		return possible.condemns(value) || (!isName && !isHarmless(value))
+	case certain:
+		return !isHarmless(value)
+	case password:
+		return !isAbsent(value) && !systemPath().MatchString(value)
+	default:
+		return false
 	}
-	return (s == certain || (s == possible && (isRandom(value) || isDrawn(value)) && !strings.ContainsAny(value, " \n"))) && !isHarmless(value)
 }
 
 var (
 	setting = lazy(`^(?i:true|false|true\|false|yes|no|on|off|none|null|nil|-?\d{1,5}|(\d+(\.\d+)?(ms|s|m|h))+)$`)
-	// A reference to a variable, a placeholder, a mask, a version, or the place where the credential is.
-	pointer = lazy(`^((?i:bearer|basic|token) )?(\$[A-Z_][A-Z0-9_]*|\$\{\w+\}|\$\([^)]*\)?|\{\{.*|<[a-zA-Z _-]+>?|%[sqv]|\*+|\.\.\.|…|\[?(?i:redacted|masked|hidden)\]?)$|` +
-		`^(VALUE|FILE|PATH|latest|v?\d{1,3}(\.\d{1,3}){1,2}|v\d)$`)
-	location = lazy(`^(\.{0,2}(/[a-z0-9._-]+)+/?|[\w./-]+\.(key|pem|crt|json|ya?ml|conf|ini)|kube-system/[a-z0-9.-]+)$`)
-	uuid     = lazy(`(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
+	onOrOff = lazy(`^(?i:true|false|true\|false|yes|no|on|off|none|enabled|disabled|[01])$`)
+	version = lazy(`^(latest|v\d{1,3}(\.\d{1,3}){0,2})$`)
+	// A reference to a variable, a placeholder or a mask.
+	pointer = lazy(`^((?i:bearer|basic|token) )?(\$[A-Z_][A-Z0-9_]*|\$\{\w+\}|\$\([^)]*\)?|\{\{.*|<[a-zA-Z _-]+>|<(set|nil)\b.*|%[sqv]|\*+|\.\.\.|…|\[?(?i:redacted|masked|hidden)\]?)$|` +
+		`^(VALUE|FILE|PATH|null|nil)$`)
+	systemPath = lazy(`^/(etc|var|run|opt|mnt|tmp|home|root|srv|usr|secrets?)(/[a-z0-9._-]+)+$`)
+	location   = lazy(`^(\.{0,2}(/[a-z0-9._-]+){2,}/?|\./[a-z0-9._-]+|[\w./-]+\.(key|pem|crt|json|ya?ml|conf|ini)|kube-system/[a-z0-9.-]+)$`)
+	uuid       = lazy(`(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
 	// Words as people and programs write them: lower-case, Capitalised, or in CamelCase.
 	wordy = lazy(`^([A-Z]?[a-z]+([A-Z][a-z]{2,})*|[A-Z]{1,11})$`)
 )
 
+// isAbsent reports whether a value only stands for one that is elsewhere.
+func isAbsent(value string) bool {
+	return strings.TrimSpace(value) == "" || pointer().MatchString(value)
+}
+
+// isHarmless reports whether a value is absent, a switch, an image's tag, or the place where a credential is.
 func isHarmless(value string) bool {
-	return strings.TrimSpace(value) == "" || setting().MatchString(value) || pointer().MatchString(value) ||
-		(location().MatchString(value) && !isRandom(value))
+	isPlace := location().MatchString(value) && !isRandom(value)
+	return isAbsent(value) || onOrOff().MatchString(value) || version().MatchString(value) || isPlace
 }
 
 // isRandom reports whether a part of value is more likely drawn by a machine than chosen as a name.
 func isRandom(value string) bool {
 	// A pod template's hash has ten characters, and few words have twenty.
 	const hashLength, wordLength = 10, 20
-	for run := range strings.FieldsFuncSeq(value, func(r rune) bool { return r > 'z' || !isAlphanumeric(byte(r)) }) {
+	for run := range strings.FieldsFuncSeq(value, isNoAlphanumeric) {
 		if len(run) > hashLength+1 && (!wordy().MatchString(run) || (len(run) >= wordLength && run == strings.ToLower(run))) {
 			return true
 		}
@@ -121,19 +158,9 @@ func isDrawn(value string) bool {
 		return oneCaseKey().MatchString(value) && strings.ContainsAny(value, "0123456789") && strings.Trim(value, "0123456789") != ""
 	}
 	// Words keep to small letters for longer than chance does.
-	var letters []byte
-	changes := 0
-	for _, b := range []byte(value) {
-		if isAlphanumeric(b) {
-			// Digits, capitals and small letters each have a block of 32 codes.
-			if len(letters) > 0 && letters[len(letters)-1]/32 != b/32 {
-				changes++
-			}
-			letters = append(letters, b)
-		}
-	}
+	letters := strings.Join(strings.FieldsFunc(value, isNoAlphanumeric), "")
 	separators := strings.Count(value, "-") + strings.Count(value, "_")
-	return changes*3 >= len(letters) && separators*8 <= len(value) && !wordy().MatchString(string(letters))
+	return changesOfClass(letters)*3 >= len(letters) && separators*8 <= len(value) && !wordy().MatchString(letters)
 }
 
 // isPasswordLike reports whether a word has letters, and the digits or symbols that a rule for passwords asks for.
@@ -141,6 +168,12 @@ func isPasswordLike(word string) bool {
 	const shortest = 6
 	return len(word) >= shortest && strings.ToLower(word) != strings.ToUpper(word) &&
 		strings.ContainsAny(strings.TrimRight(word, "!?"), "0123456789"+symbols) && !notPassword().MatchString(word)
+}
+
+// isStrongPassword reports whether a word has both cases, a digit and a symbol, as few names do.
+func isStrongPassword(word string) bool {
+	hasEverything := isMixed(word) && strings.ContainsAny(word, "0123456789") && strings.ContainsAny(word, symbols)
+	return hasEverything && isPasswordLike(word) && !strings.ContainsAny(word, " \n:/") && !strings.Contains(word, Marker)
 }
 
 // Words that Kubernetes' and providers' messages are made of. Where one follows "token:", a sentence goes on,
@@ -165,6 +198,12 @@ func isCommon(word string) bool { return slices.Contains(commonWords(), strings.
 var errorCode = lazy(`^(AADSTS\d+|[\w.]*(Error|Exception|Fail(ed|ure)|NotFound|Denied)|` +
 	`(Invalid|Unauthorized|Expired|Missing|No)([A-Z][A-Za-z]+|[A-Z][A-Za-z]*\d{1,3}([A-Z][a-z]{2,})*)|(invalid|unauthorized|access|expired)(_[a-z]+\d{0,3})+)$`)
 
+var failureWord = lazy(`(?i)\b(fail|invalid|refus|denied|error|unauthori|forbidden|reject|incorrect|wrong|expired|missing|empty|required|mismatch|` +
+	`unable|cannot|timeout|timed out|exceeded|unexpected|unknown|unavailable|malformed|too (short|long|many)|(not|no|eof|must|bad|40\d)\b)`)
+
+// tellsOfFailure reports whether text has a word that errors have.
+func tellsOfFailure(text string) bool { return failureWord().MatchString(text) }
+
 // isProse reports whether a word is more likely the next of a sentence than a value.
 func isProse(word string) bool {
 	word = strings.Trim(word, "().,")
@@ -172,6 +211,8 @@ func isProse(word string) bool {
 }
 
 func isAlphanumeric(b byte) bool { return isDigit(b) || (b|0x20 >= 'a' && b|0x20 <= 'z') }
+
+func isNoAlphanumeric(r rune) bool { return r > 'z' || !isAlphanumeric(byte(r)) }
 
 func isDigit(b byte) bool { return b >= '0' && b <= '9' }
 

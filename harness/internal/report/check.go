@@ -17,13 +17,13 @@ func (p *Printer) Check(v cause.Verdict) {
 			severity = p.unsure("%s")
 		}
 		p.Line("%s: "+severity+" "+p.bold("%s")+"   %s", c.Position, c.Severity, c.ID, c.Object)
-		p.Line("  %s", c.Summary)
+		p.Line("  %s", verbatim(c.Summary))
 		p.evidence(c)
 		p.draft(c)
 		p.Line("")
 	}
 	for _, note := range v.Notes {
-		p.Line("%s: note: %s", note.Position, note.Summary)
+		p.Line("%s: note: %s", note.Position, verbatim(note.Summary))
 	}
 	for _, c := range v.Ignored {
 		p.Line("%s: ignored %s: %s", c.Position, c.ID, c.Summary)

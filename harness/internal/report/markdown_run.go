@@ -102,7 +102,7 @@ func (m *markdown) round(round run.Round) {
 func inProse(texts []string) []string {
 	items := make([]string, len(texts))
 	for i, text := range texts {
-		items[i] = prose(text)
+		items[i] = prose(patterns.Text(text))
 	}
 	return items
 }

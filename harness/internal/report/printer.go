@@ -24,7 +24,7 @@ var workflowCommand = regexp.MustCompile(`^(\s*:)(:)|(##)(\[)`)
 var patterns redact.Redactor
 
 // Printer writes text for a person. Whatever it is given stays text: control codes are removed,
-// and so is what looks like a credential, which an error or a note may quote.
+// and so is what looks like a credential, which an error or a note may quote, unless the text is verbatim.
 type Printer struct {
 	out                     io.Writer
 	onGitHub                bool
@@ -45,14 +45,19 @@ func New(out io.Writer) *Printer {
 	return &Printer{out: out, onGitHub: os.Getenv("GITHUB_ACTIONS") == "true", good: paint(color.FgGreen), bad: paint(color.FgRed), unsure: paint(color.FgYellow), bold: paint(color.Bold)}
 }
 
+// verbatim is text that is ours, or was redacted where it was made. Redacting it here could only damage it.
+type verbatim string
+
 // Line prints one line. Its arguments are cleaned, and its format is not.
 func (p *Printer) Line(format string, args ...any) {
 	for i, arg := range args {
 		switch arg := arg.(type) {
+		case verbatim:
+			args[i] = oneLine(string(arg))
 		case string:
-			args[i] = oneLine(arg)
+			args[i] = oneLine(patterns.Text(plain.Text(arg)))
 		case fmt.Stringer:
-			args[i] = oneLine(arg.String())
+			args[i] = oneLine(patterns.Text(plain.Text(arg.String())))
 		}
 	}
 	line := strings.TrimRight(fmt.Sprintf(format, args...), " ")
@@ -69,10 +74,10 @@ func (p *Printer) Block(indent, text string) {
 	}
 }
 
-// labelled prints lines in a column, with a label before the first.
+// labelled prints verbatim lines in a column, with a label before the first.
 func (p *Printer) labelled(label string, lines ...string) {
 	for _, line := range lines {
-		p.Line("  %-*s%s", labelWidth, label, line)
+		p.Line("  %-*s%s", labelWidth, label, verbatim(line))
 		label = ""
 	}
 }
@@ -85,7 +90,7 @@ func (p *Printer) mark(ok bool) string {
 }
 
 func oneLine(text string) string {
-	return strings.NewReplacer("\n", " ", "\t", " ").Replace(patterns.Text(plain.Text(text)))
+	return strings.NewReplacer("\n", " ", "\t", " ").Replace(plain.Text(text))
 }
 
 // JSON writes a value for a program.

@@ -134,7 +134,7 @@ func (p *Printer) list(heading string, items []string) {
 
 func (p *Printer) installer(i run.Installer) {
 	said := i.Said[strings.LastIndex(i.Said, "\n")+1:]
-	p.labelled("Installer", map[bool]string{true: "succeeds: ", false: "fails: "}[i.Succeeded]+said)
+	p.labelled("Installer", map[bool]string{true: "succeeds: ", false: "fails: "}[i.Succeeded]+patterns.Text(said))
 	p.labelled("Gate", i.WaitCommand, "  "+gateEnding(i))
 }
 

@@ -32,7 +32,7 @@ func (p *Printer) Verdict(v cause.Verdict) {
 		p.labelled("Fix", fixes...)
 		others = others[1:]
 	} else {
-		p.Line(p.statusMark(v.Status)+" "+p.bold("%s")+"   %s", v.Status, v.Summary)
+		p.Line(p.statusMark(v.Status)+" "+p.bold("%s")+"   %s", v.Status, verbatim(v.Summary))
 		if len(others)+len(v.Candidates)+len(v.Next)+len(v.Unseen) > 0 {
 			p.Line("")
 		}
@@ -68,11 +68,11 @@ func (p *Printer) cause(c cause.Cause) {
 	if c.Confidence == cause.Likely {
 		heading += "   (likely)"
 	}
-	p.Line(p.mark(false)+" "+p.bold("%s")+"   %s", c.ID, heading)
+	p.Line(p.mark(false)+" "+p.bold("%s")+"   %s", c.ID, verbatim(heading))
 	p.Line("")
-	p.Line("  %s", c.Summary)
+	p.Line("  %s", verbatim(c.Summary))
 	for depth, link := range c.Chain {
-		p.Line("  %s└─ %s", strings.Repeat("   ", depth), link)
+		p.Line("  %s└─ %s", strings.Repeat("   ", depth), verbatim(link))
 	}
 	p.Line("")
 	p.evidence(c)

@@ -1,0 +1,66 @@
+package redact
+
+import (
+	"strings"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/logline"
+)
+
+// A line is a part of a text, and its place there.
+type line struct {
+	start int
+	text  string
+}
+
+func (l line) end() int { return l.start + len(l.text) }
+
+// findWrapped reads lines that a terminal may have wrapped as one, and returns the pieces of what a break runs through.
+func (r *Redactor) findWrapped(text string) []span {
+	if !strings.Contains(text, "\n") {
+		return nil
+	}
+	var found []span
+	var pieces []line
+	start := 0
+	for whole := range strings.Lines(text) {
+		next := line{start, strings.TrimRight(whole, "\r\n")}
+		start += len(whole)
+		if len(pieces) > 0 && !continues(pieces[len(pieces)-1].text, next.text) {
+			found = append(found, r.findInPieces(pieces)...)
+			pieces = pieces[:0]
+		}
+		pieces = append(pieces, next)
+	}
+	return append(found, r.findInPieces(pieces)...)
+}
+
+// continues is false beside a Marker, or each reading would take one word more.
+func continues(line, next string) bool {
+	return !strings.HasSuffix(line, Marker) && !strings.HasPrefix(next, Marker) && logline.MayContinue(line, next)
+}
+
+func (r *Redactor) findInPieces(pieces []line) []span {
+	if len(pieces) < 2 {
+		return nil
+	}
+	var joined strings.Builder
+	for _, piece := range pieces {
+		joined.WriteString(piece.text)
+	}
+	var found []span
+	for _, s := range r.findInLines(joined.String()) {
+		offset := 0
+		for _, piece := range pieces {
+			part := s
+			part.start, part.end = max(0, s.start-offset), min(len(piece.text), s.end-offset)
+			offset += len(piece.text)
+			if part.start >= part.end {
+				continue
+			}
+			// A piece is too short to be recognised where its line is quoted alone.
+			part.local = s.local && part.end-part.start == s.end-s.start
+			found = append(found, part.movedBy(piece.start))
+		}
+	}
+	return found
+}
