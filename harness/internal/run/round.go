@@ -111,7 +111,7 @@ func (r *run) diagnose(ctx context.Context, index int) error {
 			return fmt.Errorf("the detector also names %s, which the scenario does not have: %s", other.ID, other.Summary)
 		}
 	}
-	return r.record(s, strconv.Itoa(index+1))
+	return r.record(ctx, s, strconv.Itoa(index+1))
 }
 
 func (r *run) remediate(ctx context.Context, fault scenario.Fault, round *Round) error {

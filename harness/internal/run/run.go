@@ -73,6 +73,8 @@ type run struct {
 	cluster  *cluster.Cluster
 	checker  check.Checker
 	recovery *check.Recovery
+	// secrets knows the credentials of a cluster that has failed.
+	secrets redact.Redactor
 }
 
 // What the phases do.
@@ -138,7 +140,7 @@ func (r *run) finish(failure, trouble error) (Result, error) {
 		r.result.Replay = &Replay{Faithful: []string{}, Simulated: r.Replay.Simulated}
 	}
 	if err := cmp.Or(trouble, failure); err != nil {
-		r.result.Error = new(redact.Redactor).Text(err.Error())
+		r.result.Error = r.secrets.Text(err.Error())
 	}
 	r.result.Passed, r.result.Trouble = r.result.Error == "", trouble != nil
 	return r.result, trouble

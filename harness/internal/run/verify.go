@@ -44,12 +44,12 @@ func (r *run) awaitHealthy(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return r.record(s, "recovered")
+	return r.record(ctx, s, "recovered")
 }
 
 // converge verifies a sound cluster, and fails if the detector blames it at any time.
-func (r *run) converge(ctx context.Context) error {
-	group, ctx := errgroup.WithContext(ctx)
+func (r *run) converge(parent context.Context) error {
+	group, ctx := errgroup.WithContext(parent)
 	watching, stop := context.WithCancel(ctx)
 	defer stop()
 	var converging *snapshot.Snapshot
@@ -79,5 +79,5 @@ func (r *run) converge(ctx context.Context) error {
 	if err := group.Wait(); err != nil || converging == nil {
 		return err
 	}
-	return r.record(converging, "converging")
+	return r.record(parent, converging, "converging")
 }
