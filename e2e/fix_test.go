@@ -62,7 +62,8 @@ var _ = Describe("A fix on a real kubelet", Ordered, Label("command"), func() {
 		Expect(on(ctx, "fix", "--undo", "wrong.json", "--yes").status).To(BeZero())
 		Expect(on(ctx, "diagnose", "-o", "json").expectCause("config-object-missing").Causes).To(HaveLen(1))
 
-		right := on(ctx, "fix", "--apply", "--yes", "-o", "json", "--cloud-config", inCheckout("scenarios", "config-object-missing", "token"))
+		token := inCheckout("scenarios", "config-object-missing", "token")
+		right := on(ctx, "fix", "--apply", "--yes", "-o", "json", "--cloud-config", token)
 		Expect(right.verdict()).To(And(HaveField("Applied", true), HaveField("Status", "healthy")))
 	})
 
@@ -90,7 +91,8 @@ var _ = Describe("A fix on a real kubelet", Ordered, Label("command"), func() {
 			_, err := api.CoreV1().Pods(namespace).Create(ctx, probe, metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}})
 			return err
 		}
-		Eventually(ctx, tryCreate).WithTimeout(time.Minute).WithPolling(200 * time.Millisecond).Should(MatchError(ContainSubstring("exceeded")))
+		Eventually(ctx, tryCreate).WithTimeout(time.Minute).WithPolling(200 * time.Millisecond).
+			Should(MatchError(ContainSubstring("exceeded")))
 
 		refused := on(ctx, "fix", "--apply", "--yes", "--provider", "example")
 		Expect(refused.status).To(Equal(2))
@@ -105,7 +107,8 @@ var _ = Describe("A fix on a real kubelet", Ordered, Label("command"), func() {
 		killed := commandOn(ctx, "fix", "--apply", "--yes", "--provider", "example", "--undo-file", "pod.json")
 		killed.Stderr = GinkgoWriter
 		Expect(killed.Start()).To(Succeed())
-		Eventually(ctx, barePod).WithTimeout(time.Minute).WithPolling(50 * time.Millisecond).Should(HaveField("DeletionTimestamp", Not(BeNil())))
+		Eventually(ctx, barePod).WithTimeout(time.Minute).WithPolling(50 * time.Millisecond).
+			Should(HaveField("DeletionTimestamp", Not(BeNil())))
 		Expect(killed.Process.Kill()).To(Succeed())
 		Expect(killed.Wait()).To(MatchError("signal: killed"))
 		Eventually(ctx, func() error {
@@ -120,7 +123,8 @@ var _ = Describe("A fix on a real kubelet", Ordered, Label("command"), func() {
 		Expect(finished.verdict()).To(And(HaveField("Applied", true), HaveField("Status", "healthy")))
 
 		label := []byte(`{"metadata": {"labels": {"team": "cloud"}}}`)
-		Expect(api.CoreV1().Pods(namespace).Patch(ctx, ccm, types.MergePatchType, label, metav1.PatchOptions{})).Error().NotTo(HaveOccurred())
+		_, err := api.CoreV1().Pods(namespace).Patch(ctx, ccm, types.MergePatchType, label, metav1.PatchOptions{})
+		Expect(err).NotTo(HaveOccurred())
 		Expect(on(ctx, "fix", "--undo", "pod.json", "--yes").status).To(BeZero())
 		restored, err := barePod(ctx)
 		Expect(err).NotTo(HaveOccurred())

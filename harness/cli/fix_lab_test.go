@@ -61,7 +61,8 @@ func (lab fixLab) withNewCluster() fixLab {
 	server := httptest.NewServer(lab.api)
 	lab.t.Cleanup(server.Close)
 	lab.kubeconfig = filepath.Join(lab.t.TempDir(), "kubeconfig")
-	config := "clusters: [{name: c, cluster: {server: '" + server.URL + "'}}]\ncontexts: [{name: c, context: {cluster: c}}]\ncurrent-context: c\n"
+	config := "clusters: [{name: c, cluster: {server: '" + server.URL + "'}}]\n" +
+		"contexts: [{name: c, context: {cluster: c}}]\ncurrent-context: c\n"
 	lab.check(os.WriteFile(lab.kubeconfig, []byte(config), 0o600))
 	return lab
 }

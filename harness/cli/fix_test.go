@@ -74,7 +74,7 @@ func TestTheNextFixOffersToFinishAKilledOne(t *testing.T) {
 			undoFile, first := lab.files("repro-undo-*.json")[0], lab
 			move(&lab)
 
-			lab.start().exits(1, "an earlier fix is unfinished", fixedPod.String(), "repro fix --apply --yes")
+			lab.start().exits(1, "an earlier fix is unfinished", fixedPod.String(), "repro fix --apply --yes --kubeconfig="+lab.kubeconfig)
 			offer := lab.start("-o", "json")
 			offer.exits(1)
 			var printed struct {

@@ -80,7 +80,8 @@ func (f *fixCommand) findUnfinished(ctx context.Context, t target) ([]*remedy.En
 			continue
 		}
 		if !entry.Lock() {
-			return nil, fmt.Errorf("nothing was changed: another 'repro fix' is recreating %s; run this again once it has ended", entry.Object)
+			return nil, fmt.Errorf("%w: another 'repro fix' is recreating %s; run this again once it has ended",
+				remedy.ErrNothingChanged, entry.Object)
 		}
 		unfinished, err := isUnfinished(ctx, t, entry)
 		switch {

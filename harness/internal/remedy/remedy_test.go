@@ -157,7 +157,8 @@ func TestUndoRefusesAnotherClusterAndALaterChange(t *testing.T) {
 	if err := tryRevert(t, c, undo); err == nil || !strings.Contains(err.Error(), "has changed since the fix") {
 		t.Errorf("got %v", err)
 	}
-	if err := tryRevert(t, &kube.Client{Objects: c.Objects, Server: "https://other.test"}, later); err == nil || !strings.Contains(err.Error(), "made on https://cluster.test") {
+	other := &kube.Client{Objects: c.Objects, Server: "https://other.test"}
+	if err := tryRevert(t, other, later); err == nil || !strings.Contains(err.Error(), "made on https://cluster.test") {
 		t.Errorf("got %v", err)
 	}
 	revert(t, c, later)

@@ -36,9 +36,10 @@ func backingOff() corev1.PodStatus {
 }
 
 func readyPod() corev1.PodStatus {
+	running := corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: metav1.Now()}}
 	return corev1.PodStatus{
 		Phase: corev1.PodRunning, Conditions: []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionTrue}},
-		ContainerStatuses: []corev1.ContainerStatus{{State: corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: metav1.Now()}}}},
+		ContainerStatuses: []corev1.ContainerStatus{{State: running}},
 	}
 }
 
@@ -51,20 +52,20 @@ func betweenCrashes() corev1.PodStatus {
 // addPod gives a workload a pod of its present template, as its controllers would.
 func addPod(api *fakeapi.Server, ref object.Ref, status corev1.PodStatus) object.Ref {
 	workload := api.Get(ref)
-	owner := metav1.OwnerReference{Kind: ref.Kind, Name: ref.Name, UID: workload.GetUID(), Controller: new(true)}
+	owners := []metav1.OwnerReference{{Kind: ref.Kind, Name: ref.Name, UID: workload.GetUID(), Controller: new(true)}}
 	labels := map[string]string{"app": "ccm"}
 	if d, isDeployment := workload.(*appsv1.Deployment); isDeployment {
 		labels[appsv1.DefaultDeploymentUniqueLabelKey] = "hash"
 		d.Spec.Template.Labels = labels
 		api.Add(&appsv1.ReplicaSet{
-			ObjectMeta: metav1.ObjectMeta{Namespace: ref.Namespace, Name: ref.Name + "-hash", OwnerReferences: []metav1.OwnerReference{owner}},
+			ObjectMeta: metav1.ObjectMeta{Namespace: ref.Namespace, Name: ref.Name + "-hash", OwnerReferences: owners},
 			Spec:       appsv1.ReplicaSetSpec{Replicas: new(int32(1)), Template: d.Spec.Template},
 		})
-		owner.Kind, owner.Name = object.ReplicaSet, ref.Name+"-hash"
+		owners[0].Kind, owners[0].Name = object.ReplicaSet, ref.Name+"-hash"
 	}
 	pod := object.Ref{Kind: object.Pod, Namespace: ref.Namespace, Name: ref.Name + "-1"}
 	api.Add(&corev1.Pod{
-		ObjectMeta: metav1.ObjectMeta{Namespace: pod.Namespace, Name: pod.Name, Labels: labels, OwnerReferences: []metav1.OwnerReference{owner}},
+		ObjectMeta: metav1.ObjectMeta{Namespace: pod.Namespace, Name: pod.Name, Labels: labels, OwnerReferences: owners},
 		Spec:       *object.PodSpec(workload), Status: status,
 	})
 	return pod

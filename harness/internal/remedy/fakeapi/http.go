@@ -151,7 +151,8 @@ func discover(path string) any {
 func listResources(version string) metav1.APIResourceList {
 	list := metav1.APIResourceList{GroupVersion: version}
 	for _, kind := range kindsByVersion[version] {
-		list.APIResources = append(list.APIResources, metav1.APIResource{Name: resourceOf(kind), Kind: kind, Namespaced: kind != object.Node})
+		resource := metav1.APIResource{Name: resourceOf(kind), Kind: kind, Namespaced: kind != object.Node}
+		list.APIResources = append(list.APIResources, resource)
 	}
 	return list
 }
