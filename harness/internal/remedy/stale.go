@@ -19,7 +19,6 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
 	"github.com/ccm-repro/ccm-repro/harness/internal/object"
 	"github.com/ccm-repro/ccm-repro/harness/internal/ready"
-	"github.com/ccm-repro/ccm-repro/harness/internal/snapshot"
 )
 
 // A staleWorkload has pods that got a fix which did not work, such as a wrong token. An undo alone would leave
@@ -76,13 +75,12 @@ func findStale(ctx context.Context, c *kube.Client, steps []pendingStep) ([]stal
 	return stale, nil
 }
 
-// reached reports whether the change that the step undoes has got to a pod.
+// reached reports whether the change that the step undoes has got to a pod, or may do so while the user is asked.
 func (step pendingStep) reached(pod *corev1.Pod) bool {
 	if step.Object.Kind != object.Secret && step.Object.Kind != object.ConfigMap {
 		return diagnose.OwnerOf(pod) == step.Object
 	}
-	hasRun := len(snapshot.ContainerStatuses(pod)) > 0 && !neverHadAContainer(pod)
-	return hasRun && usesConfig(pod, step.Object) && diagnose.Suspects()(pod)
+	return usesConfig(pod, step.Object) && diagnose.Suspects()(pod)
 }
 
 func isCompleteJob(workload client.Object) bool {

@@ -29,6 +29,8 @@ func supplyToken(t *testing.T, api *fakeapi.Server, ref object.Ref) remedy.Undo 
 	return apply(t, api.Client(), must(p.Choose("")))
 }
 
+func starting() corev1.PodStatus { return corev1.PodStatus{Phase: corev1.PodPending} }
+
 func backingOff() corev1.PodStatus {
 	return corev1.PodStatus{Phase: corev1.PodRunning, ContainerStatuses: []corev1.ContainerStatus{{
 		ContainerID: "containerd://1", State: corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "CrashLoopBackOff"}},
@@ -82,6 +84,7 @@ func TestAnUndoReplacesThePodsThatATokenDidNotHelp(t *testing.T) {
 		taints   []corev1.Taint
 		replaced bool
 	}{
+		"it may start at any moment":        {starting, nil, true},
 		"it backs off":                      {backingOff, nil, true},
 		"it is Ready between two crashes":   {betweenCrashes, nil, true},
 		"it runs, and initialises no node":  {readyPod, tainted, true},
@@ -108,9 +111,9 @@ func TestAnUndoReplacesThePodsThatATokenDidNotHelp(t *testing.T) {
 }
 
 func TestAnUndoRecreatesABarePodOrAJobThatHasTheWrongToken(t *testing.T) {
-	for _, ref := range []object.Ref{barePod, bareJob} {
+	for ref, workload := range map[object.Ref]client.Object{barePod: slowPod(tokenFromSecret), bareJob: job(tokenFromSecret)} {
 		inBubble(t, ref.Kind, func(t *testing.T) {
-			api := fakeapi.New(slowPod(tokenFromSecret), job(tokenFromSecret))
+			api := fakeapi.New(workload)
 			undo := supplyToken(t, api, ref)
 			if ref == barePod {
 				api.Edit(ref, func(o client.Object) { o.(*corev1.Pod).Status = backingOff() })
