@@ -8,13 +8,27 @@ kubelet_flag() {
   grep -qF -- "$1" $unit || sed -i "s|^ExecStart=/usr/bin/kubelet|& $1|" $unit
 }
 
-# With cgroup v1, going through systemd for each container costs a tenth of a scenario's CPU time.
-if [ ! -f /sys/fs/cgroup/cgroup.controllers ]; then
-  sed -i 's/SystemdCgroup = true/SystemdCgroup = false/' /etc/containerd/config.toml
-  kubelet_flag --cgroup-driver=cgroupfs
-fi
+# Trades likeness to the official image for speed.
+tune() {
+  # With cgroup v1, going through systemd for each container costs a tenth of a scenario's CPU time.
+  if [ ! -f /sys/fs/cgroup/cgroup.controllers ]; then
+    sed -i 's/SystemdCgroup = true/SystemdCgroup = false/' /etc/containerd/config.toml
+    kubelet_flag --cgroup-driver=cgroupfs
+  fi
 
-# A kubelet that may not lower its OOM score sleeps and tries again, at each start.
-(echo -999 >/proc/self/oom_score_adj) 2>/dev/null || kubelet_flag "--oom-score-adj=$(</proc/self/oom_score_adj)"
+  # kind's hook slows the start of each container.
+  local spec
+  spec=$(jq 'del(.hooks)' /etc/containerd/cri-base.json)
+  echo "$spec" >/etc/containerd/cri-base.json
+
+  # The CNI plugins inherit both, and runc inherits GOGC. They end too soon to gain from more threads, or from collecting garbage.
+  mkdir -p /etc/systemd/system/containerd.service.d
+  printf '[Service]\nEnvironment=GOMAXPROCS=1 GOGC=400\n' >/etc/systemd/system/containerd.service.d/go.conf
+
+  # A kubelet that may not lower its OOM score sleeps and tries again, at each start.
+  (echo -999 >/proc/self/oom_score_adj) 2>/dev/null || kubelet_flag "--oom-score-adj=$(</proc/self/oom_score_adj)"
+}
+
+[ -n "${CCM_REPRO_UNTUNED:-}" ] || tune
 
 exec /usr/local/bin/entrypoint "$@"

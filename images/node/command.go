@@ -35,6 +35,17 @@ func run(cmd *exec.Cmd) error {
 	return err
 }
 
+// runIn runs commands in a folder, one after another.
+func runIn(folder string, commands ...*exec.Cmd) error {
+	for _, cmd := range commands {
+		cmd.Dir = folder
+		if err := run(cmd); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // inRoot runs a script inside the node's file system. Its mounts and processes end with it.
 func (b build) inRoot(ctx context.Context, script string, args ...string) *exec.Cmd {
 	const enter = `mount --bind "$0" "$0" && mount --rbind /dev "$0/dev" && mount -t proc proc "$0/proc" && exec chroot "$0" "$@"`

@@ -12,6 +12,9 @@ import (
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 )
 
+// provisionerImage is the one that storage.yaml names.
+const provisionerImage = "ccm-repro.test/stand-in/local-path-provisioner:v1"
+
 var (
 	//go:embed stage.sh
 	stageScript string
@@ -39,9 +42,11 @@ func (b build) component(name string) (component, error) {
 			"/usr/sbin/conntrack", "/usr/sbin/nft", "/usr/lib/*/xtables/*.so",
 		}}, nil
 	case "etcd":
-		return component{program: b.root("usr/bin/etcd")}, nil
+		return component{program: b.compiled("server")}, nil // Go names it after its module.
 	case "coredns":
-		return component{program: b.scratch("bin", name), entrypoint: []string{name}}, nil
+		return component{program: b.compiled(name), entrypoint: []string{name}}, nil
+	case "local-path-provisioner":
+		return component{program: b.compiled("workload"), entrypoint: []string{name}}, nil
 	case "pause":
 		return component{program: b.root("usr/bin/catatonit"), entrypoint: []string{name, "-P"}}, nil
 	}
@@ -81,11 +86,7 @@ func (b build) buildComponent(ctx context.Context, name, reference, archive stri
 }
 
 func (b build) componentReferences(ctx context.Context) ([]string, error) {
-	listed, err := output(b.inRoot(ctx, `kubeadm config images list --kubernetes-version "$1"`, b.kubernetes))
-	if err != nil {
-		return nil, err
-	}
-	etcd, err := b.etcdVersion(ctx)
+	references, err := b.kubeadmImages(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -93,18 +94,8 @@ func (b build) componentReferences(ctx context.Context) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	references := strings.Fields(listed)
-	for i, reference := range references {
-		if repository, _, _ := strings.Cut(reference, ":"); path.Base(repository) == "etcd" {
-			references[i] = repository + ":" + etcd
-		}
-	}
 	if match := sandboxImage.FindSubmatch(containerdConfig); match != nil {
 		references = append(references, string(match[1]))
 	}
-	return references, nil
-}
-
-func (b build) etcdVersion(ctx context.Context) (string, error) {
-	return output(b.inRoot(ctx, `etcd --version | sed -n 's/^etcd Version: //p'`))
+	return append(references, provisionerImage), nil
 }

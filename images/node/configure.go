@@ -14,6 +14,8 @@ var (
 	configureScript string
 	//go:embed adapt.sh
 	adaptScript []byte
+	//go:embed storage.yaml
+	storageManifest []byte
 )
 
 func (b build) configure(ctx context.Context) error {
@@ -21,10 +23,19 @@ func (b build) configure(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	localPrograms := []string{b.compiled("crictl")}
+	for _, program := range containerdPrograms {
+		if b.usesDebiansContainerd() {
+			localPrograms = append(localPrograms, b.root("usr/bin", program))
+		} else {
+			localPrograms = append(localPrograms, b.compiled(program))
+		}
+	}
 	for _, args := range [][]string{
 		{"cp", "-R", "--no-preserve=mode", filepath.Join(kindModule, "images", "base", "files") + "/.", b.root()},
 		{"install", "-t", b.root("usr/bin"), b.kubernetesProgram("kubelet"), b.kubernetesProgram("kubeadm"), b.kubernetesProgram("kubectl")},
-		{"install", "-t", b.root("usr/local/bin"), b.scratch("bin", "crictl")},
+		append([]string{"mv", "-t", b.root("usr/local/bin")}, localPrograms...),
+		{"mkdir", b.root("kind/manifests")},
 	} {
 		if err := run(command(ctx, args[0], args[1:]...)); err != nil {
 			return err
@@ -33,7 +44,8 @@ func (b build) configure(ctx context.Context) error {
 	if err := os.WriteFile(b.root(entrypoint), adaptScript, 0o600); err != nil {
 		return err
 	}
+	if err := os.WriteFile(b.root("kind/manifests/default-storage.yaml"), storageManifest, 0o600); err != nil {
+		return err
+	}
 	return run(b.inRoot(ctx, configureScript, b.kubernetes))
 }
-
-func (b build) kubernetesProgram(name string) string { return b.scratch("kubernetes", "bin", name) }

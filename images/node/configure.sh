@@ -3,18 +3,10 @@
 kubernetes=$1
 
 chmod 755 /usr/local/bin/* /kind/bin/*
-mkdir -p /etc/kubernetes/manifests /etc/cni/net.d /kind/manifests /opt/cni/bin
+mkdir -p /etc/kubernetes/manifests /etc/cni/net.d /opt/cni/bin
 echo "v$kubernetes" >/kind/version
-# kind applies this file to every cluster, and fails on an empty one.
-cat >/kind/manifests/default-storage.yaml <<'EOF'
-apiVersion: storage.k8s.io/v1
-kind: StorageClass
-metadata:
-  name: standard
-provisioner: kubernetes.io/no-provisioner
-EOF
 
-# Only the kubelet and containerd start: no etcd.service, and nothing that touches the host's devices.
+# Only the kubelet and containerd start: nothing that touches the host's devices.
 rm -f /etc/systemd/system/*.wants/* /usr/lib/systemd/system/{multi-user,local-fs,basic}.target.wants/* \
   /usr/lib/systemd/system/sockets.target.wants/*{udev,initctl}* \
   /usr/lib/systemd/system/sysinit.target.wants/systemd-tmpfiles-setup*
@@ -26,20 +18,15 @@ systemctl mask systemd-binfmt.service
 systemctl mask ldconfig.service systemd-journal-catalog-update.service systemd-sysusers.service
 
 # Programs go where kind's units and the official image have them.
-ln -s /usr/bin/containerd /usr/bin/ctr /usr/local/bin/
 mv /usr/lib/cni/{host-local,loopback,portmap,ptp} /opt/cni/bin/
 rm -r /usr/lib/cni
-ln -s /opt/cni/bin /usr/lib/cni
+ln -s /opt/cni/bin /usr/lib/cni # Debian's containerd looks here.
 
 # Without CAP_SYS_RESOURCE, containerd may neither lower an OOM score nor raise a limit.
 sed -i 's/restrict_oom_score_adj = false/restrict_oom_score_adj = true/' /etc/containerd/config.toml
-printf '\n[plugins."io.containerd.grpc.v1.cri".registry]\n  config_path = "/etc/containerd/certs.d"\n' >>/etc/containerd/config.toml
-# kind's hook, which shows pods the node's made-up product id, is left out: it slows the start of each container.
-ctr oci spec | jq 'del(.process.rlimits)' >/etc/containerd/cri-base.json
-
-# The CNI plugins inherit both, and runc inherits GOGC. They end too soon to gain from more threads, or from collecting garbage.
-mkdir /etc/systemd/system/containerd.service.d
-printf '[Service]\nEnvironment=GOMAXPROCS=1 GOGC=400\n' >/etc/systemd/system/containerd.service.d/go.conf
+# kind's hook shows pods the node's made-up product id.
+ctr oci spec |
+  jq 'del(.process.rlimits) | .hooks.createContainer = [{path: "/kind/bin/mount-product-files.sh"}]' >/etc/containerd/cri-base.json
 
 # These name the building machine's mirrors, proxy and resolver.
 rm -r /etc/apt

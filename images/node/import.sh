@@ -10,7 +10,7 @@ done
 
 # Unpacked here once, the images cost no node any time. An image of one layer needs no overlay for that.
 for archive in /tmp/*.tar; do
-  ctr --namespace k8s.io images import --discard-unpacked-layers "$archive"
+  ctr --namespace k8s.io images import --local --discard-unpacked-layers "$archive"
 done
 # Nothing could pull these again, so the kubelet must never collect them.
 for image in $(ctr --namespace k8s.io images list --quiet); do

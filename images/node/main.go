@@ -46,8 +46,16 @@ func (b build) run(ctx context.Context) error {
 	}
 	downloads, downloading := errgroup.WithContext(ctx)
 	downloads.Go(func() error { return step(downloading, "unpacking Debian", b.unpackDebian) })
-	downloads.Go(func() error { return step(downloading, "fetching Kubernetes "+b.kubernetes, b.fetchKubernetes) })
+	downloads.Go(func() error {
+		if err := step(downloading, "fetching Kubernetes "+b.kubernetes, b.fetchKubernetes); err != nil {
+			return err
+		}
+		return step(downloading, "compiling etcd", b.compileEtcd)
+	})
 	downloads.Go(func() error { return step(downloading, "compiling CoreDNS and crictl", b.compileTools) })
+	if !b.usesDebiansContainerd() {
+		downloads.Go(func() error { return step(downloading, "compiling containerd", b.compileContainerd) })
+	}
 	if err := downloads.Wait(); err != nil {
 		return err
 	}

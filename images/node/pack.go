@@ -11,22 +11,13 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/tarball"
 )
 
-const (
-	searchPath = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
-	// etcdLabel carries the tag to give kubeadm, which would otherwise pass flags of a newer etcd.
-	etcdLabel = "ccm-repro.etcd-tag"
-)
+const searchPath = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 
 func (b build) pack(ctx context.Context) error {
-	etcd, err := b.etcdVersion(ctx)
-	if err != nil {
-		return err
-	}
 	return b.writeImage(ctx, b.root(), v1.Config{
 		Entrypoint: []string{"/" + entrypoint, "/sbin/init"},
 		Env:        []string{"container=docker"},
 		StopSignal: "SIGRTMIN+3",
-		Labels:     map[string]string{etcdLabel: etcd},
 	}, b.tag, b.output)
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/scenario"
 )
 
+// registryPatch has containerd 1.7 read the hosts of registries from where containerd 2 does.
 const registryPatch = `[plugins."io.containerd.grpc.v1.cri".registry]
   config_path = "/etc/containerd/certs.d"`
 
@@ -43,11 +44,9 @@ func seedConfig(spec Spec) *v1alpha4.Cluster {
 func kindConfig(spec Spec) *v1alpha4.Cluster {
 	config := &v1alpha4.Cluster{
 		// kind's own CNI tolerates every taint and bypasses kube-proxy, which would hide deadlocks.
-		Networking:           v1alpha4.Networking{DisableDefaultCNI: true, APIServerPort: apiServerPort(spec)},
-		KubeadmConfigPatches: encode(clusterPatch(spec)),
-	}
-	if !spec.Image.ReadsRegistryHosts { // A patch costs a restart of containerd.
-		config.ContainerdConfigPatches = []string{registryPatch}
+		Networking:              v1alpha4.Networking{DisableDefaultCNI: true, APIServerPort: apiServerPort(spec)},
+		KubeadmConfigPatches:    encode(clusterPatch()),
+		ContainerdConfigPatches: []string{registryPatch},
 	}
 	for i, node := range spec.Scenario.Cluster.Nodes {
 		kindNode := v1alpha4.Node{Role: v1alpha4.NodeRole(node.Role), Image: spec.Image.Name}
@@ -72,14 +71,11 @@ func apiServerPort(spec Spec) int32 {
 	return int32(spec.APIServerPort)
 }
 
-func clusterPatch(spec Spec) patch {
+func clusterPatch() patch {
 	// With one control plane an election only costs time, and on a busy machine it can be lost.
 	noElection := patch{"extraArgs": patch{"leader-elect": "false"}}
 	// Nothing in these clusters has to survive a power cut.
 	etcd := patch{"extraArgs": patch{"unsafe-no-fsync": "true"}}
-	if spec.Image.EtcdTag != "" {
-		etcd["imageTag"] = spec.Image.EtcdTag
-	}
 	return patch{"kind": "ClusterConfiguration", "controllerManager": noElection, "scheduler": noElection, "etcd": patch{"local": etcd}}
 }
 

@@ -4,9 +4,10 @@ package engine
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
+	"net/netip"
 	"os/exec"
 	"strconv"
 	"strings"
@@ -18,8 +19,6 @@ const (
 	Docker = "docker"
 	Podman = "podman"
 )
-
-const answerTimeout = 20 * time.Second
 
 // Engine is a container engine that answered.
 type Engine struct {
@@ -34,71 +33,41 @@ type Engine struct {
 	// Cores and Memory, in bytes, are those of the machine that runs its containers.
 	Cores  int
 	Memory int64
+	// Kernel is the release of that machine's kernel.
+	Kernel string
+	// Rootless is nil for an engine that runs as root.
+	Rootless *Rootless
 	// Wrapper is the path of hack/with-engine, if this is its private engine with no route out.
 	Wrapper string
 }
 
-var infoFormats = map[string]string{
-	Docker: "{{.ServerVersion}}|{{.Architecture}}|{{.DockerRootDir}}|{{.ID}}|{{.NCPU}}|{{.MemTotal}}",
-	Podman: "{{.Version.Version}}|{{.Host.Arch}}|{{.Store.GraphRoot}}|{{.Store.GraphRoot}}|{{.Host.CPUs}}|{{.Host.MemTotal}}",
-}
-
-// Detect returns the engine that REPRO_ENGINE names, or else the first that answers.
-func Detect(ctx context.Context) (Engine, error) {
-	names := []string{Docker, Podman}
-	if chosen := os.Getenv("REPRO_ENGINE"); chosen != "" {
-		if infoFormats[chosen] == "" {
-			return Engine{}, fmt.Errorf("REPRO_ENGINE is %q; set it to docker or podman", chosen)
-		}
-		names = []string{chosen}
-	}
-	var reasons []string
-	for _, name := range names {
-		engine, err := probe(ctx, name)
-		if err == nil || ctx.Err() != nil {
-			return engine, ctx.Err()
-		}
-		reasons = append(reasons, err.Error())
-	}
-	return Engine{}, fmt.Errorf("no container engine answers (%s): install and start Docker or podman, or run this through hack/with-engine",
-		strings.Join(reasons, "; "))
-}
-
-func probe(ctx context.Context, name string) (Engine, error) {
-	if _, err := exec.LookPath(name); err != nil {
-		return Engine{}, fmt.Errorf("%s is not installed", name)
-	}
-	ctx, cancel := context.WithTimeout(ctx, answerTimeout)
-	defer cancel()
-	e := Engine{Name: name, Wrapper: os.Getenv("REPRO_ENGINE_WRAPPER")}
-	info, err := e.run(ctx, "info", "--format", infoFormats[name])
-	fields := strings.Split(info, "|")
-	switch {
-	case ctx.Err() != nil:
-		return Engine{}, fmt.Errorf("%s info hangs", name)
-	case err != nil:
-		return Engine{}, err
-	case len(fields) != 6 || fields[0] == "": // Some clients exit 0 without a daemon.
-		return Engine{}, fmt.Errorf("%s's daemon is not running", name)
-	}
-	e.Version, e.DataFolder, e.ID = fields[0], fields[2], name+":"+fields[3]
-	e.Cores, _ = strconv.Atoi(fields[4]) // Unknown is as good as none.
-	e.Memory, _ = strconv.ParseInt(fields[5], 10, 64)
-	e.Architecture = strings.NewReplacer("x86_64", "amd64", "aarch64", "arm64").Replace(fields[1])
-	return e, nil
+// Rootless is what an engine that runs without root has been granted.
+type Rootless struct {
+	CgroupV2 bool
+	// Controllers are the cgroup controllers that are delegated to it.
+	Controllers []string
+	// UserIDs is how many user ids its containers can have. It is zero if the engine does not say.
+	UserIDs int
 }
 
 // HasImage reports whether the engine holds an image.
 func (e Engine) HasImage(ctx context.Context, image string) bool {
-	_, err := e.run(ctx, "image", "inspect", "--format", "{{.Id}}", "--", image)
+	_, err := e.run(ctx, "image", "inspect", "--", image)
 	return err == nil
 }
 
-// InspectImage returns an image's id, and the value of a label or "".
-func (e Engine) InspectImage(ctx context.Context, image, label string) (id, value string, err error) {
-	both, err := e.run(ctx, "image", "inspect", "--format", fmt.Sprintf("{{.Id}} {{with .Config.Labels}}{{with index . %q}}{{.}}{{end}}{{end}}", label), image)
-	id, value, _ = strings.Cut(both, " ")
-	return id, value, err
+// ImageID returns the id of an image that the engine holds.
+func (e Engine) ImageID(ctx context.Context, image string) (string, error) {
+	var images []struct {
+		ID string `json:"Id"`
+	}
+	if err := e.decode(ctx, &images, "image", "inspect", "--", image); err != nil {
+		return "", err
+	}
+	if len(images) != 1 || images[0].ID == "" {
+		return "", fmt.Errorf("%s names no id of the image %s", e.Name, image)
+	}
+	return images[0].ID, nil
 }
 
 // Pull fetches an image from its registry.
@@ -161,9 +130,31 @@ func (e Engine) AwaitStop(ctx context.Context, container string) {
 
 // PublishedAddress returns the host and port at which a container's TCP port is reachable.
 func (e Engine) PublishedAddress(ctx context.Context, container string, port int) (string, error) {
-	addresses, err := e.run(ctx, "port", container, strconv.Itoa(port)+"/tcp")
-	first, _, _ := strings.Cut(addresses, "\n")
-	return first, err
+	listed, err := e.run(ctx, "port", container, strconv.Itoa(port)+"/tcp")
+	if err != nil {
+		return "", err
+	}
+	first, _, _ := strings.Cut(listed, "\n")
+	address, err := netip.ParseAddrPort(strings.TrimSpace(first))
+	if err != nil || address.Port() == 0 {
+		return "", fmt.Errorf("%s has not published port %d of %s: it says %q", e.Name, port, container, listed)
+	}
+	if address.Addr().IsUnspecified() { // The cluster's certificate names the loopback address.
+		return fmt.Sprintf("127.0.0.1:%d", address.Port()), nil
+	}
+	return address.String(), nil
+}
+
+// decode reads a command's JSON. A Go template would fail on any field that a release leaves out when it is empty.
+func (e Engine) decode(ctx context.Context, into any, args ...string) error {
+	printed, err := e.run(ctx, args...)
+	if err != nil {
+		return err
+	}
+	if err := json.Unmarshal([]byte(printed), into); err != nil {
+		return fmt.Errorf("cannot read the answer of %s %s: %w", e.Name, args[0], err)
+	}
+	return nil
 }
 
 func (e Engine) run(ctx context.Context, args ...string) (string, error) {

@@ -16,23 +16,17 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/engine"
 )
 
-const etcdLabel = "ccm-repro.etcd-tag"
-
 // The two choices of node image that are not an image's name.
 const (
 	Official = "official"
 	Offline  = "offline"
 )
 
-// NodeImage is an image that the engine holds.
+// NodeImage is an image that the engine holds. Nothing that uses it knows where it came from.
 type NodeImage struct {
 	Name string
 	// ID changes with the content, which a name need not.
 	ID string
-	// EtcdTag is set where the image's etcd is not the one that kubeadm expects.
-	EtcdTag string
-	// ReadsRegistryHosts is set where containerd is known to read /etc/containerd/certs.d as it is.
-	ReadsRegistryHosts bool
 }
 
 // ChooseNodeImage settles an empty choice: the private engine cannot pull, so it gets the offline image.
@@ -50,7 +44,7 @@ func ChooseNodeImage(e engine.Engine, choice string) string {
 func EnsureNodeImage(ctx context.Context, e engine.Engine, choice string, version Kubernetes, note func(string)) (NodeImage, error) {
 	var name string
 	var err error
-	switch choice = ChooseNodeImage(e, choice); choice {
+	switch ChooseNodeImage(e, choice) {
 	case Offline:
 		name, err = ensureOffline(ctx, e, version.String(), note)
 	case Official:
@@ -61,8 +55,8 @@ func EnsureNodeImage(ctx context.Context, e engine.Engine, choice string, versio
 	if err != nil {
 		return NodeImage{}, err
 	}
-	id, etcdTag, err := e.InspectImage(ctx, name, etcdLabel)
-	return NodeImage{Name: name, ID: id, EtcdTag: etcdTag, ReadsRegistryHosts: choice == Offline}, err
+	id, err := e.ImageID(ctx, name)
+	return NodeImage{Name: name, ID: id}, err
 }
 
 func ensurePulled(ctx context.Context, e engine.Engine, image string, note func(string)) error {
@@ -81,7 +75,7 @@ func ensureOffline(ctx context.Context, e engine.Engine, kubernetesVersion strin
 	if err != nil {
 		return "", err
 	}
-	key, err := cache.Key(os.DirFS(source), []string{"images/node"}, kubernetesVersion, kindversion.Version(), runtime.GOARCH)
+	key, err := cache.Key(os.DirFS(source), []string{"images/node", "images/workload"}, kubernetesVersion, kindversion.Version(), runtime.GOARCH)
 	if err != nil {
 		return "", err
 	}
