@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"path/filepath"
 	"slices"
 	"time"
@@ -51,8 +52,21 @@ func (c *Cluster) bootPlainly(ctx context.Context) error {
 		return err
 	}
 	return c.WhileNodeRuns(ctx, func(ctx context.Context) error {
-		return sequence(ctx, c.findNodes, c.connect, c.hastenDNS, c.startCloud, c.pointAtRegistry, c.pointAtCloud, c.pushImages,
-			c.checkKubelets, c.furnishNodes, c.awaitServices)
+		return sequence(ctx,
+			c.findNodes,
+			c.writeKubeconfig,
+			c.connect,
+			c.hastenDNS,
+			c.startCloud,
+			c.pointAtRegistry,
+			c.pointAtCloud,
+			c.isolate,
+			c.replaceWorkerProxies,
+			c.pushImages,
+			c.checkKubelets,
+			c.furnishNodes,
+			c.awaitServices,
+		)
 	})
 }
 
@@ -108,6 +122,7 @@ func (c *Cluster) findNodes(ctx context.Context) error {
 		return withOutput(err)
 	}
 	c.nodes, c.addresses, c.uploaded = map[string]nodes.Node{}, map[string]string{}, map[v1.Hash]bool{}
+	c.ipv6Addresses = nil
 	for i, name := range c.spec.Scenario.Cluster.NodeNames() {
 		container := containerName(c.Name(), i)
 		found := slices.IndexFunc(listed, func(node nodes.Node) bool { return node.String() == container })
@@ -115,8 +130,13 @@ func (c *Cluster) findNodes(ctx context.Context) error {
 			return fmt.Errorf("kind created no container named %s", container)
 		}
 		c.nodes[name] = listed[found]
-		if c.addresses[name], _, err = listed[found].IP(); err != nil {
+		ipv4, ipv6, err := listed[found].IP()
+		if err != nil {
 			return withOutput(err)
+		}
+		c.addresses[name] = ipv4
+		if net.ParseIP(ipv6) != nil { // For an address that is not set, Docker 29's client prints "invalid IP".
+			c.ipv6Addresses = append(c.ipv6Addresses, ipv6)
 		}
 	}
 	c.control, err = c.spec.Engine.PublishedAddress(ctx, containerName(c.Name(), 0), controlPort)

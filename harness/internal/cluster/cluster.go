@@ -51,6 +51,9 @@ type Cluster struct {
 	control   string                // host and port of the registry and the cloud's state
 	uploaded  map[v1.Hash]bool      // layers that the registry has
 
+	// ipv6Addresses are the nodes', where the engine's network has any.
+	ipv6Addresses []string
+
 	seed     seed.Seed // that it started from
 	pristine inventory.Inventory
 }

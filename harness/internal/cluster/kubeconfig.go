@@ -16,9 +16,10 @@ const (
 	kindEntryPrefix = "kind-"
 )
 
-// writeKubeconfig writes what kind would export, which would take it eight commands of the engine.
+// writeKubeconfig takes the API server's address from the real port binding. kind's own export prefers
+// a label of Docker Desktop's, which has the port that was asked for, and that may be zero.
 func (c *Cluster) writeKubeconfig(ctx context.Context) error {
-	admin, err := c.seed.File(scenario.NodeName(0), adminConfig)
+	admin, err := c.onNode(ctx, scenario.NodeName(0), "cat "+adminConfig, nil)
 	if err != nil {
 		return err
 	}

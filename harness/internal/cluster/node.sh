@@ -1,7 +1,9 @@
 # shellcheck shell=bash
-# What saving, restoring and resetting a cluster do on a node. The caller appends a call of one function.
+# What isolating, saving, restoring and resetting a cluster do on a node. The caller appends a call of one function.
 cd / || exit
 export LC_ALL=C
+# On cgroup v1, each call of ctr would add a warning to the errors.
+export CONTAINERD_SUPPRESS_DEPRECATION_WARNINGS=1
 notes=/run/ccm-repro
 control_plane='^(etcd|kube-(apiserver|controller-manager|scheduler))'
 
@@ -35,6 +37,19 @@ flags_file=var/lib/kubelet/kubeadm-flags.env
 read_flags() { cut -d '"' -f 2 $flags_file; }
 write_flags() { printf 'KUBELET_KUBEADM_ARGS="%s"\n' "$(cat)" >$flags_file; }
 
+# Isolating
+
+# A node that the engine restarts gets a new network, so a unit loads the rules again before any container can run.
+install_firewall() {
+  local units=etc/systemd/system rules=/etc/ccm-repro-firewall.nft
+  echo "define subnet = $(ip -4 route show dev eth0 proto kernel | cut -d ' ' -f 1)" >$rules
+  cat >>$rules
+  nft --file $rules
+  printf '[Unit]\nBefore=containerd.service\n[Service]\nType=oneshot\nRemainAfterExit=yes\nExecStart=nft --file %s\n' $rules >$units/firewall.service
+  mkdir -p $units/containerd.service.requires
+  ln -sf ../firewall.service $units/containerd.service.requires/
+}
+
 # Saving
 
 # Leaves the API server and etcd alone at work, so that nothing makes again what is deleted.
@@ -57,7 +72,8 @@ take_files() {
   # Collecting garbage less often trades some memory for time, most of all in a program's first seconds.
   # With one thread, a program that has little to do does not wake others to look for work.
   find etc/kubernetes/manifests -type f | while read -r manifest; do
-    settings=(GOGC=400)
+    # kubeadm passes the host's proxy on. It is out of reach, its URL may hold a password, and its exceptions name this network.
+    settings=(GOGC=400 {HTTP_PROXY,HTTPS_PROXY,NO_PROXY,http_proxy,https_proxy,no_proxy}-)
     [[ $manifest == */kube-apiserver.yaml ]] || settings+=(GOMAXPROCS=1)
     KUBECONFIG=/dev/null kubectl set env --local --filename "$manifest" --output yaml "${settings[@]}" >run/manifest
     cat run/manifest >"$manifest"
@@ -107,6 +123,7 @@ settings() {
   ip -oneline link | cut -d ' ' -f 2,4,5
   tc qdisc | cut -d ' ' -f 2,5
   { rules nft; rules legacy; } | grep -vE '^[#*]|^COMMIT|KUBE-|CNI-| ACCEPT \['
+  nft list table inet ccm-repro
   nft list tables | grep -vE ' ip6? (filter|nat|mangle|raw|kube-proxy)$'
   sysctl --all --pattern '^net\.ipv4\.' 2>/dev/null
   findmnt --raw --noheadings --output TARGET | grep -vE '^/(run/containerd|var/lib/kubelet/pods)/'

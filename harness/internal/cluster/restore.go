@@ -34,7 +34,7 @@ func seedKey(spec Spec, now time.Time) (string, error) {
 		return "", err
 	}
 	settings := []string{seedFormat, nodeScript, string(config), spec.Image.ID, spec.Engine.ID, kindversion.Version(), now.UTC().Format("2006-01")}
-	for _, variable := range []string{"HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY"} { // kubeadm writes them into the manifests.
+	for _, variable := range []string{"HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY"} { // kubeadm writes them into kube-proxy's pods.
 		settings = append(settings, os.Getenv(variable), os.Getenv(strings.ToLower(variable)))
 	}
 	return cache.Key(nil, nil, settings...)
@@ -68,7 +68,7 @@ func (c *Cluster) bootFromSeed(ctx context.Context, note func(string)) (discard 
 	folder, err = cache.Entry(ctx, seedsFolder, key, waiting, func(folder string) error {
 		saving = true
 		note("running kubeadm, and saving its control plane for later clusters of this shape")
-		if err := sequence(ctx, c.createForSeed, c.findNodes, c.connect, c.hastenDNS, c.pointAtRegistry); err != nil {
+		if err := sequence(ctx, c.createForSeed, c.findNodes, c.writeKubeconfig, c.connect, c.hastenDNS, c.pointAtRegistry); err != nil {
 			return err
 		}
 		return c.WhileNodeRuns(ctx, func(ctx context.Context) error {
@@ -116,7 +116,7 @@ func (c *Cluster) restore(ctx context.Context, saved seed.Seed) (err error) {
 		return err
 	}
 	surroundings := func(ctx context.Context) error {
-		return sequence(ctx, c.startCloud, c.pushImages, c.unpackPrograms)
+		return sequence(ctx, c.isolate, c.startCloud, c.pushImages, c.unpackPrograms)
 	}
 	kubernetes := func(ctx context.Context) error {
 		return sequence(ctx, c.startControlPlane, c.pointAtCloud, c.writeKubeconfig, c.connect, c.createObjects,

@@ -78,18 +78,6 @@ func (s Seed) For(next Identity) (Seed, error) {
 	return fitted, nil
 }
 
-// File returns one of a node's files, by its path from the root.
-func (s Seed) File(node, path string) ([]byte, error) {
-	for reader := tar.NewReader(bytes.NewReader(s.Files[node])); ; {
-		header, err := reader.Next()
-		if err != nil {
-			return nil, fmt.Errorf("looking for %s of %s: %w", path, node, err)
-		} else if header.Name == path {
-			return io.ReadAll(reader)
-		}
-	}
-}
-
 type renaming struct {
 	from, to  string
 	addresses map[string]string

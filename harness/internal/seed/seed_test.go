@@ -226,13 +226,3 @@ func TestAMissingOrTruncatedSeedIsNotRead(t *testing.T) {
 		t.Error("a truncated seed was read")
 	}
 }
-
-func TestAFileIsFoundByItsNodeAndPath(t *testing.T) {
-	s := saved(pack(plain("a", "first"), plain("etc/b", "second")))
-	if got := string(must(s.File("node-1", "etc/b"))); got != "second" {
-		t.Errorf("got %q", got)
-	}
-	if _, err := s.File("node-2", "etc/b"); err == nil || !strings.Contains(err.Error(), "etc/b of node-2") {
-		t.Errorf("got %v", err)
-	}
-}
