@@ -4,7 +4,7 @@ import "strings"
 
 var (
 	// What may stand between a name and its value in flags, JSON, YAML, INI, queries and Go's %+v.
-	assignment = lazy(`^(\\*["'])?\]?[ \t]*(=>|:=|[=:])[ \t]*`)
+	assignment = lazy(`^(\\*["']|%22)?\]?[ \t]*(=>|:=|[=:]|%3[AaDd]|\\u003d)[ \t]*`)
 	// A flag's value may also be the next word of a script, or the next item of a list.
 	nextWord = lazy(`^(\\*["'],\s*|["']?\r?\n[ \t]*- +|[ \t]*\\\r?\n[ \t]*|["']?[ \t]+)`)
 	// A variable's name and value are two fields in a pod's spec, and in a chart's values.
@@ -172,13 +172,15 @@ func (n name) isNoValue(word, rest string, between separator) bool {
 	case word[0] == '=' || (n.level != password && strings.Contains(word, "://")):
 		return true
 	case between.isSpace:
-		return word[0] == '-' || (isProse(word) && goesOn && !strings.HasPrefix(after, " -"))
+		flag, _, _ := strings.Cut(word, "=")
+		isNextFlag := word[0] == '-' && (n.text[n.start+1] != '-' || strings.HasPrefix(word, "--") || len(flag) <= len("-v"))
+		return isNextFlag || (isProse(word) && goesOn && !strings.HasPrefix(after, " -"))
 	case strings.HasPrefix(between.text, "= ") || (hasGap && n.isFlag()):
 		// The value is empty.
 		return word[0] == '-' || isProse(word) || strings.Contains(strings.TrimRight(word, "="), "=")
 	case !hasColon || isRandom(word):
 		return hasGap && errorCode().MatchString(word)
-	case nextField().MatchString(rest):
+	case nextField().MatchString(rest) && (n.level != password || strings.Contains(n.text[max(0, n.start-lookahead):n.start], "{")):
 		return true
 	case !hasGap || between.isField:
 		// A host may be named like a credential, as in auth:443.
@@ -190,10 +192,19 @@ func (n name) isNoValue(word, rest string, between separator) bool {
 		return true
 	case !goesOn:
 		return tellsOfFailure(word)
+	case n.level != password && !startsLine(n.text, n.start) && n.isWordOfSentence(word):
+		return true
 	case n.followsAttempt():
 		return isProse(word) || wordy().MatchString(word) || (after[0] == ':' && !isPasswordLike(word))
 	}
 	return (isProse(word) || tellsOfFailure(word)) && (n.level != password || tellsOfFailure(firstLine(rest)))
+}
+
+// isWordOfSentence reports whether a name is a mere noun, and the next word too short or too plain to be what it names.
+func (n name) isWordOfSentence(next string) bool {
+	const shortestToken = 8
+	noun := n.text[n.start:n.end]
+	return isCommon(noun) && wordy().MatchString(next) && (len(next) < shortestToken || strings.EqualFold(noun, "credentials"))
 }
 
 var attempt = lazy(`(?i)\b(to \w+|\w+ing|cannot \w+|(could|can)(n't| not) \w+|get|fetch|read|load|parse|refresh|create|request)( [\w-]+){0,3} $`)
@@ -224,12 +235,16 @@ var phraseEnd = lazy(`^([-(\[{<>|\\#]|&&|\.{0,2}/)|[=:]`)
 // phrase extends a password, whose first word has the given length, over the words that may be a part of it.
 // Where an error goes on in the same clause, the first of its ordinary words ends the password.
 func phrase(rest string, length int) string {
-	errorFollows := tellsOfFailure(firstLine(rest[length:]))
+	clause := firstLine(rest[length:])
 	for strings.HasPrefix(rest[length:], " ") {
 		word := bare(rest[length+1:])
+		if word == "" || phraseEnd().MatchString(word) {
+			break
+		}
+		errorFollows := tellsOfFailure(clause)
 		isPair := strings.HasPrefix(rest[length+1+len(word):], ":") && !errorFollows
 		startsError := errorFollows && (isProse(word) || tellsOfFailure(word) || numberInSentence().MatchString(rest[length+1:]))
-		if word == "" || phraseEnd().MatchString(word) || isPair || startsError {
+		if isPair || startsError {
 			break
 		}
 		length += 1 + len(word)

@@ -6,7 +6,7 @@ import (
 )
 
 var (
-	beforeToldValue = lazy(`^ (?:(?:is|was):? )?(\\*["'\x60])?`)
+	beforeToldValue = lazy(`^ (?:(?:is|was):? |for \S+: )?(\\*["'\x60])?`)
 	// "With password x" gives one, as does a line of a netrc file. "Password authentication" does not.
 	givesPassword = lazy(`(?i)\b(with|using|and|login \S+|user \S+|bad|wrong|invalid|incorrect)( the)? $`)
 	apiKey        = lazy(`(?i)\b(api|access|secret)[ _-]?key$`)
@@ -53,7 +53,8 @@ func (n name) toldValue() (span, bool) {
 	}
 	// Any word may be a password. It may also be the sentence's next, which is harmless elsewhere.
 	s.local = true
-	isGiven := lead[0] != " " || givesPassword().MatchString(before)
+	isWholeLine := startsLine(n.text, n.start) && strings.TrimSpace(firstLine(rest)) == value
+	isGiven := isWholeLine || lead[0] != " " || givesPassword().MatchString(before)
 	return s, isGiven && !tellsOfFailure(value) && !participle().MatchString(value) && !phraseEnd().MatchString(value)
 }
 

@@ -44,7 +44,7 @@ func findStrongPasswords(text string) []span {
 			continue
 		}
 		word = strings.TrimRight(word, ".,:;)")
-		if barePassword().MatchString(word) && isStrongPassword(word) {
+		if barePassword().MatchString(word) && isStrongPassword(word) && escapesIn(word) == nil {
 			found = append(found, span{start: start, end: start + len(word), sort: randomWords, local: true})
 		}
 	}
@@ -83,15 +83,14 @@ func mixedCaseParts(word string) []span {
 	noise := 0
 	endStretch := func() {
 		length := stretch.end - stretch.start
-		isMostlyNoise := length >= shortestMixedCase && noise*4 >= length*3
+		isMostlyNoise := length >= shortestMixedCase && noise*3 >= length*2
 		if isMostlyNoise || noise >= shortestMixedCase {
 			found = append(found, stretch)
 		}
 		stretch, noise = span{}, 0
 	}
 	for start, run := range runsOf(word, isAlphanumeric) {
-		const shortestName = 4
-		if len(run) >= shortestName && plainName().MatchString(run) && !isNoise(run) {
+		if isPlainName(run) {
 			endStretch()
 			continue
 		}
@@ -113,6 +112,14 @@ var (
 	// A word has a vowel, and no long row of consonants or of rare letters.
 	unspeakable = lazy(`(?i)^[^aeiouy]+$|[^aeiouy]{5}|q[^u]|[jqxz]{2}|[^aeioubdn]j|j[^aeiou]|^[^aeiouy]{4}`)
 )
+
+// isPlainName is strict with short runs, since a random word has some in one case by chance.
+func isPlainName(run string) bool {
+	const shortest, shortestWord, shortestUnspeakable = 4, 5, 7
+	isHex := strings.Trim(run, "0123456789abcdef") == ""
+	isWord := len(run) >= shortestWord && isLetters(run) && !unspeakable().MatchString(run)
+	return len(run) >= shortest && plainName().MatchString(run) && !isNoise(run) && (isHex || isWord || len(run) >= shortestUnspeakable)
+}
 
 // isNoise reports whether a run of letters and digits has both cases, and less than half of it can be read as words.
 func isNoise(run string) bool {
@@ -176,9 +183,11 @@ func uuidsIn(word string) []span {
 
 var (
 	// An id may have any form. It follows its label at once.
-	idLabel = lazy(`(?:(?i:(?:\b|[_-])(?:id|uid|uuid|request-?id|trace-?id|id-2)|sha\d+|digest|checksum|fingerprint|code)|[a-z](?:ID|Id|UID))s?[\\"'\s:=\[(]+$`)
+	idLabel = lazy(`(?:(?i:(?:\b|[_-])(?:id|uid|uuid|request-?id|trace-?id|id-2)|sha\d+|digest|checksum|fingerprint|code|instance|\bvm)|[a-z](?:ID|Id|UID))s?[\\"'\s:=\[(]+$`)
+	// A providerID has its id after a scheme. Some clouds put that of a request after the error's code, in brackets.
+	beforeID = lazy(`\w:///?$|\([a-z_]+, $`)
 	// Clouds and runtimes name these things in hexadecimal.
-	thingLabel = lazy(`(?i)(?:name|hash|commit|revision|version|image|layer|sandbox|container|pod|node|instance|server|vm|machine|volume|network|subnet|` +
+	thingLabel = lazy(`(?i)(?:name|hash|commit|revision|version|image|layer|sandbox|container|pod|node|server|lb|app|machine|volume|network|subnet|` +
 		`balancer|project|tenant|domain|user|account|cluster|request|lease|task|zone)s?(?: for| with| of)?[\\"'\s:=\[({]+$`)
 	credentialWord = lazy(`(?i)(?:token|secret|passw|credential|api[ _-]?key|\bkey\b|\bsk\b)`)
 	// The start of a name such as i-0abc, of a path, or of a host.
@@ -192,7 +201,7 @@ func readsAsIdentifier(text string, s span) bool {
 	word, after := text[s.start:s.end], text[s.end:min(len(text), s.end+reach)]
 	before := text[max(0, s.start-reach):s.start]
 	before = before[strings.LastIndexByte(before, '\n')+1:]
-	if idLabel().MatchString(before) {
+	if idLabel().MatchString(before) || beforeID().MatchString(before) {
 		return true
 	}
 	if isMixed(word) && !uuid().MatchString(word) {

@@ -84,6 +84,10 @@ func TestAValueUnderACredentialsNameGoesWhateverItLooksLike(t *testing.T) {
 	expectGone(t, "[104 117 110 116]", `{Token:§ Zone:a}`)
 	expectGone(t, "swordfish", `sent X-Auth-Key: § is refused`, `bad token: § is expired`, `token "§" is invalid`, `ZORK_KEY=§`, `ccm --key § --v=2`,
 		`invalid argument "§" for "--api-token" flag: bad`, `{"apiKey":§,"err":"x"}`, `map[Cookie:[§] Accept:[a]]`)
+	expectGone(t, "swordfish", `password%3D§`, `password\u003d§`, `Password for bob: §`, "password §\nlogin me")
+	for _, value := range []string{"-swordfish", "$(swordfish", "{{swordfish", "Sword:fish"} {
+		expectGone(t, value, `ccm --password § --v=2`, `password: §`)
+	}
 	expectGone(t, "it''s mine", `password: '§'`)
 }
 
@@ -107,7 +111,7 @@ func TestOneLetterFlagsLoseTheirValues(t *testing.T) {
 func TestRandomWordsGoAndIdentifiersStay(t *testing.T) {
 	const uuid, hex = "3f2504e0-4f89-11d3-9a0c-0305e82c3301", "9f86d081884c7d659a2feaa0c55ad015"
 	for i := range 200 {
-		expectGone(t, fake(strconv.Itoa(i), 32), `must be 64 characters long: §`, `GET /hooks/§/send`)
+		expectGone(t, fake(strconv.Itoa(i), 32), `must be 64 characters long: §`, `GET /hooks/§/events`)
 	}
 	expectGone(t, fake("s", 13)+"/"+fake("t", 7)+"+"+fake("u", 18), `cannot sign with §.`)
 	for _, value := range []string{"qhzkwpdmvxtrnbgjslfcyqwe", "Xk2.9fQ_zL1-pW8.rT4vB6nM", "Winter" + "2024!"} {
@@ -124,6 +128,8 @@ func TestRandomWordsGoAndIdentifiersStay(t *testing.T) {
 		"EC2RoleRequestError", "X509CertificateSignedByUnknownAuthority", "CSIMigrationvSphereComplete", "ccm-5c9b878996-qd868", "v0.0.0-20240102030405-0a1b2c3d4e5f",
 		`invalid port ":6443 " after host`, "getting password: permission denied", "password is required", "invalid password provided",
 		"failed to get the token: keystone went away", "validatingadmissionpolicybindings", "--taint-key=dedicated", `unexpected token "}"`,
+		"invalid token: jwt expired", "invalid credentials: keystone returned 401", "--cloud-config-secret=cloud-config",
+		"unable to authenticate (unauthorized, " + hex + ")", "providerID zork://" + fake("p", 22),
 	} {
 		if got := new(redact.Redactor).Quote(line); got != line {
 			t.Errorf("%q became %q", line, got)

@@ -37,9 +37,11 @@ var (
 	passwordName = lazy(`(password|passwd|passphrase|passcode|passwort)s?(-|\d|$)|(^|-)(pass|pwd|pw)(-?\d+)?$`)
 	// A variable often ends in what its credential is for, as TOKEN_STAGING does.
 	credentialVariable = lazy(`^([A-Z0-9]+_)*(TOKEN|SECRET|API_?KEY)(_[A-Z0-9]+)+$`)
-	keySetting         = lazy(`^(--([\w-]+-)?key|[A-Z0-9_]+_KEY)$`)
-	otherKey           = lazy(`(?i)taint|label|annotation|topology|selector|tag|config|cache`)
-	certainName        = lazy(`(token|secret|credentials?|authorization|cookie|connection-?string|secret-?id|access-?key-?id|` +
+	// Such a flag names the Secret that holds the credential.
+	secretReference = lazy(`(config|credentials|creds|tls|cert)-secret$`)
+	keySetting      = lazy(`^(--([\w-]+-)?key|[A-Z0-9_]+_KEY)$`)
+	otherKey        = lazy(`(?i)taint|label|annotation|topology|selector|tag|config|cache`)
+	certainName     = lazy(`(token|secret|credentials?|authorization|cookie|connection-?string|secret-?id|access-?key-?id|` +
 		`(^|-)(pin|creds|auth|dsn|psk|jwt|pat|bearer)|` +
 		`(secret|access|private|client|api|account|auth|license|encryption|signing|shared|master|app|application|consumer|subscription|session|certificate|hmac)-?key)` +
 		`(-?(\d+|value|data|string|json|b64|base64))?$`)
@@ -67,6 +69,8 @@ func suspect(name string) suspicion {
 		return innocent
 	case passwordName().MatchString(name):
 		return password
+	case secretReference().MatchString(name):
+		return likely
 	case certainName().MatchString(name) || isVariable:
 		return certain
 	case isSettingOfKey:
@@ -104,9 +108,9 @@ var (
 	onOrOff = lazy(`^(?i:true|false|true\|false|yes|no|on|off|none|enabled|disabled|[01])$`)
 	version = lazy(`^(latest|v\d{1,3}(\.\d{1,3}){0,2})$`)
 	// A reference to a variable, a placeholder or a mask.
-	pointer = lazy(`^((?i:bearer|basic|token) )?(\$[A-Z_][A-Z0-9_]*|\$\{\w+\}|\$\([^)]*\)?|\{\{.*|<[a-zA-Z _-]+>|<(set|nil)\b.*|%[sqv]|\*+|\.\.\.|…|\[?(?i:redacted|masked|hidden)\]?)$|` +
+	pointer = lazy(`^((?i:bearer|basic|token) )?(\$[A-Z_][A-Z0-9_]*|\$\{\w+\}|\$\([^)]*\)|\$\((cat|<)|\{\{([ .$-].*)?|<[a-zA-Z _-]+>|<(set|nil)\b.*|%[sqv]|\*+|\.\.\.|…|\[?(?i:redacted|masked|hidden)\]?)$|` +
 		`^(VALUE|FILE|PATH|null|nil)$`)
-	systemPath = lazy(`^/(etc|var|run|opt|mnt|tmp|home|root|srv|usr|secrets?)(/[a-z0-9._-]+)+$`)
+	systemPath = lazy(`^/(etc|var|run|opt|mnt|tmp|home|root|srv|usr|secrets?)(/[a-z0-9._-]+)*$`)
 	location   = lazy(`^(\.{0,2}(/[a-z0-9._-]+){2,}/?|\./[a-z0-9._-]+|[\w./-]+\.(key|pem|crt|json|ya?ml|conf|ini)|kube-system/[a-z0-9.-]+)$`)
 	uuid       = lazy(`(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
 	// Words as people and programs write them: lower-case, Capitalised, or in CamelCase.
@@ -201,8 +205,11 @@ var errorCode = lazy(`^(AADSTS\d+|[\w.]*(Error|Exception|Fail(ed|ure)|NotFound|D
 var failureWord = lazy(`(?i)\b(fail|invalid|refus|denied|error|unauthori|forbidden|reject|incorrect|wrong|expired|missing|empty|required|mismatch|` +
 	`unable|cannot|timeout|timed out|exceeded|unexpected|unknown|unavailable|malformed|too (short|long|many)|(not|no|eof|must|bad|40\d)\b)`)
 
-// tellsOfFailure reports whether text has a word that errors have.
-func tellsOfFailure(text string) bool { return failureWord().MatchString(text) }
+// tellsOfFailure reports whether the start of a text has a word that errors have.
+func tellsOfFailure(text string) bool {
+	const reach = 160
+	return failureWord().MatchString(text[:min(len(text), reach)])
+}
 
 // isProse reports whether a word is more likely the next of a sentence than a value.
 func isProse(word string) bool {
