@@ -87,7 +87,8 @@ func (p *planter) accounts() (message string, ids []string) {
 	anonymous := newPlanter(p.random.Uint64())
 	account := fmt.Sprint(100_000_000_000 + p.random.Int64N(900_000_000_000))
 	subscription, project, mailbox := anonymous.uuid(""), anonymous.word(""), anonymous.word("")
-	message = fmt.Sprintf(" arn:aws:iam::%s:root /subscriptions/%s/x projects/%s/zones/a %s@corp.test", account, subscription, project, mailbox)
+	message = fmt.Sprintf(" arn:aws:iam::%s:root /subscriptions/%s/x projects/%s/zones/a %s@corp.test", account, subscription,
+		project, mailbox)
 	return message, []string{account, subscription, project, mailbox}
 }
 
@@ -141,7 +142,8 @@ func (p *planter) prose() string {
 	} {
 		parts = append(parts, p.fill(form))
 	}
-	for _, form := range []string{`password=§ § §,`, `http://§:§@proxy:3128`, `§:§@proxy.test`, `run -p §`, `invalid port ":§" after host`} {
+	for _, form := range []string{`password=§ § §,`, `http://§:§@proxy:3128`, `§:§@proxy.test`, `run -p §`,
+		`invalid port ":§" after host`} {
 		parts = append(parts, p.plain(form))
 	}
 	parts = append(parts, p.pin()+",", "refused "+p.draw("a bare token", 64), "me@pve!ccm="+p.uuid("Proxmox's token"))

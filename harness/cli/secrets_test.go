@@ -63,12 +63,14 @@ func TestNoPlantedSecretComesOut(t *testing.T) {
 			}
 		}
 		repro := func(args ...string) []byte {
-			output, _ := exec.CommandContext(t.Context(), "repro", append(args, saved, configs, pasted)...).CombinedOutput() // A broken cluster exits 1.
+			args = append(args, saved, configs, pasted)
+			output, _ := exec.CommandContext(t.Context(), "repro", args...).CombinedOutput() // A broken cluster exits 1.
 			return output
 		}
 
 		s = read(saved, configs, pasted)
-		s.Lines = slices.DeleteFunc(s.Lines, func(line string) bool { return bytes.Contains(paste, []byte(line)) }) // Only a bundle drops these.
+		// A reporter's own lines are left out of a bundle, and not redacted.
+		s.Lines = slices.DeleteFunc(s.Lines, func(line string) bool { return bytes.Contains(paste, []byte(line)) })
 		redact.Snapshot(s)
 		redacted, _ := json.Marshal(s)
 		inspect("the redacted snapshot", redacted, redact.Marker)

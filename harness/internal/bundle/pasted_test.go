@@ -18,12 +18,15 @@ func TestOfPastedTextOnlyEvidenceIsKept(t *testing.T) {
 		name, pasted string
 		want         []string
 	}{
-		{"prose, commands and settings", "We at Acme use it.\nhelm install ccm --set a=b\n[Global]\nregion = north\n" + info + "\n" + fatal + "\nThanks!", []string{info, fatal}},
+		{"prose, commands and settings", "We at Acme use it.\nhelm install ccm --set a=b\n[Global]\nregion = north\n" + info +
+			"\n" + fatal + "\nThanks!", []string{info, fatal}},
 		{"a log line in a sentence", "Acme's cluster says `" + fatal + "` each day", []string{fatal}},
 		{"the words that the verdict needs", "At Acme our CCM is down since Monday\n" + refused, []string{"… CCM …", refused}},
-		{"an error in a sentence", "The CCM of Acme answers with unknown flag: --zork when Bob starts it", []string{"… CCM … unknown flag: --zork …"}},
+		{"an error in a sentence", "The CCM of Acme answers with unknown flag: --zork when Bob starts it",
+			[]string{"… CCM … unknown flag: --zork …"}},
 		{"what follows a pasted log", "$ kubectl logs zork-ccm-b29gt\n" + fatal + "\nregion = north\nAny idea?", []string{fatal}},
-		{"a last line in an unknown format", "$ kubectl logs zork-ccm-b29gt\n<3> zork: 401 Unauthorized here\nAny idea?", []string{"<3> zork: 401 Unauthorized here"}},
+		{"a last line in an unknown format", "$ kubectl logs zork-ccm-b29gt\n<3> zork: 401 Unauthorized here\nAny idea?",
+			[]string{"<3> zork: 401 Unauthorized here"}},
 		{"a bystander's log", fatal + "\n$ kubectl logs shop-b29gt\nError: order 7 of Bob is lost", []string{fatal}},
 		{"the kubelet's log", fatal + "\nkubelet[812]: E0102 03:04:05.000001 812 pod_workers.go:74] shop is down", []string{fatal}},
 		{"a wrapped line", fatal[:76] + "\n" + fatal[76:] + "\nAny idea?", []string{fatal[:76], fatal[76:]}},

@@ -12,7 +12,8 @@ import (
 )
 
 func denialOf(user string) string {
-	return `E0102 03:04:05.000001 1 node_controller.go:1] cloud provider: nodes is forbidden: User "` + user + `" cannot patch resource "nodes"`
+	return `E0102 03:04:05.000001 1 node_controller.go:1] cloud provider: nodes is forbidden: User "` + user +
+		`" cannot patch resource "nodes"`
 }
 
 func TestRedactionDamagesNoCommand(t *testing.T) {

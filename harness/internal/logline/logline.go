@@ -75,9 +75,10 @@ func MayContinue(line, next string) bool {
 	if len(line) < narrowest || next == "" || len(next) > len(line) {
 		return false
 	}
-	startsWithKlog := len(next) > 5 && strings.Contains("IWEF", next[:1]) && next[5] == ' ' && klogHeader().MatchString(next)
-	return !startsWithKlog && startOf(next) < 0
+	return startOf(next) < 0 && !startsWithTime().MatchString(next)
 }
+
+var startsWithTime = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^` + timestamp) })
 
 var (
 	usualWidths = []int{72, 76, 80, 100, 120, 132, 160, 200}

@@ -2,6 +2,7 @@ package redact
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -10,16 +11,20 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/snapshot"
 )
 
-const accountKind = `(?:account|project|subscription|tenant|tenancy|compartment|organi[sz]ation|org|owner|resource[ _-]?group|(?:client|application|object|user)[ _-]?id)`
+const accountKind = `(?:account|project|subscription|tenant|tenancy|compartment|organi[sz]ation|org|owner|resource[ _-]?group|` +
+	`(?:client|application|object|user)[ _-]?id)`
 
 var (
 	// The name of a setting, a flag or a label whose value is an account.
 	accountSetting = lazy(`(?i)` + accountKind + `(?:[ _.-]?(?:id|name|number))?$`)
 	// An account follows its label, or stands in a path.
-	labelledAccount = lazy(`(?i)([\w-]*? ?)` + accountKind + `(?:s/|(?:[ _.-]?(?:id|name|number))?(?:\\*["']? ?[=:] ?\\*["']?| \\*["']|( )))([a-z0-9][\w.-]*\w)`)
+	labelledAccount = lazy(`(?i)([\w-]*? ?)` + accountKind + `(?:s/|(?:[ _.-]?(?:id|name|number))?(?:\\*["']? ?[=:] ?\\*["']?|` +
+		` \\*["']|( )))([a-z0-9][\w.-]*\w)`)
 	// These have a form of their own: AWS's in an ARN, a registry or alone, OpenStack's in an endpoint, and Oracle's.
-	shapedAccount = lazy(`(?:^|[^\w.-])(\d{12})(?:$|[^\w-])|/v\d[\d.]*/(?:AUTH_)?([0-9a-f]{32})\b|\bocid1\.(?:tenancy|compartment|user)\.\w+\.[\w-]*\.(\w+)|` +
-		`@([\w-]+)\.iam\.gserviceaccount\.com|login\.microsoftonline\.com/([0-9a-f-]{36})|assumed-role/([\w+=,.@-]+)|:(?:user|role)/([\w+=,.@-]+)`)
+	shapedAccount = lazy(`(?:^|[^\w.-])(\d{12})(?:$|[^\w-])|/v\d[\d.]*/(?:AUTH_)?([0-9a-f]{32})\b|\bocid1\.(?:tenancy|compartment|` +
+		`user)\.\w+\.[\w-]*\.(\w+)|` +
+		`@([\w-]+)\.iam\.gserviceaccount\.com|login\.microsoftonline\.com/([0-9a-f-]{36})|assumed-role/([\w+=,.@-]+)|:(?:user|` +
+		`role)/([\w+=,.@-]+)`)
 	emailAddress = lazy(`([A-Za-z0-9][\w.+-]*)(@|%40)((?:[A-Za-z0-9-]+\.)+[A-Za-z]{2,})\b`)
 )
 
@@ -39,12 +44,7 @@ func Accounts(s *snapshot.Snapshot) []string {
 		}
 		return text
 	}}.walk(s)
-	var accounts []string
-	for account := range found {
-		accounts = append(accounts, account)
-	}
-	slices.Sort(accounts)
-	return accounts
+	return slices.Sorted(maps.Keys(found))
 }
 
 type accountSet map[string]bool

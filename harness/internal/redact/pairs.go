@@ -207,7 +207,8 @@ func (n name) isWordOfSentence(next string) bool {
 	return isCommon(noun) && wordy().MatchString(next) && (len(next) < shortestToken || strings.EqualFold(noun, "credentials"))
 }
 
-var attempt = lazy(`(?i)\b(to \w+|\w+ing|cannot \w+|(could|can)(n't| not) \w+|get|fetch|read|load|parse|refresh|create|request)( [\w-]+){0,3} $`)
+var attempt = lazy(`(?i)\b(to \w+|\w+ing|cannot \w+|(could|can)(n't| not) \w+|get|fetch|read|load|parse|refresh|create|` +
+	`request)( [\w-]+){0,3} $`)
 
 // followsAttempt reports whether a name ends a clause such as "failed to get the token", after which comes the reason.
 func (n name) followsAttempt() bool {

@@ -183,11 +183,13 @@ func uuidsIn(word string) []span {
 
 var (
 	// An id may have any form. It follows its label at once.
-	idLabel = lazy(`(?:(?i:(?:\b|[_-])(?:id|uid|uuid|request-?id|trace-?id|id-2)|sha\d+|digest|checksum|fingerprint|code|instance|\bvm)|[a-z](?:ID|Id|UID))s?[\\"'\s:=\[(]+$`)
+	idLabel = lazy(`(?:(?i:(?:\b|[_-])(?:id|uid|uuid|request-?id|trace-?id|id-2)|sha\d+|digest|checksum|fingerprint|code|instance|` +
+		`\bvm)|[a-z](?:ID|Id|UID))s?[\\"'\s:=\[(]+$`)
 	// A providerID has its id after a scheme. Some clouds put that of a request after the error's code, in brackets.
 	beforeID = lazy(`\w:///?$|\([a-z_]+, $`)
 	// Clouds and runtimes name these things in hexadecimal.
-	thingLabel = lazy(`(?i)(?:name|hash|commit|revision|version|image|layer|sandbox|container|pod|node|server|lb|app|machine|volume|network|subnet|` +
+	thingLabel = lazy(`(?i)(?:name|hash|commit|revision|version|image|layer|sandbox|container|pod|node|server|lb|app|machine|` +
+		`volume|network|subnet|` +
 		`balancer|project|tenant|domain|user|account|cluster|request|lease|task|zone)s?(?: for| with| of)?[\\"'\s:=\[({]+$`)
 	credentialWord = lazy(`(?i)(?:token|secret|passw|credential|api[ _-]?key|\bkey\b|\bsk\b)`)
 	// The start of a name such as i-0abc, of a path, or of a host.

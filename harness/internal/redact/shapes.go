@@ -19,9 +19,11 @@ var shapes = []shape{
 	{[]string{"hooks.slack.com", "/api/webhooks/"}, lazy(`(?:hooks\.slack\.com/services|/api/webhooks)/([\w/-]{20,})`), urlCredentials},
 	{[]string{"earer", "EARER"}, lazy(`(?i)bearer(?: +|%20)([\w.~+/=-]{7,}[\w=])`), tokens},
 	{[]string{"Basic "}, lazy(`Basic ([A-Za-z0-9+/]{2,}[A-Z0-9+/][A-Za-z0-9+/]{4,}=*)`), tokens},
-	{[]string{"curl ", "wget "}, lazy(`\b(?:curl|wget)\b[^\n;|&]*? (?:-u|--user|--proxy-user)[ =]["']?([\w.@-]+:[^\s"']+)`), urlCredentials},
+	{[]string{"curl ", "wget "}, lazy(`\b(?:curl|wget)\b[^\n;|&]*? (?:-u|--user|` +
+		`--proxy-user)[ =]["']?([\w.@-]+:[^\s"']+)`), urlCredentials},
 	{[]string{" -p", " -a "}, lazy(`(?:sshpass|login\b[^\n;|&]*?) -p ?["']?([^\s"']+)|mysql\w*\b[^\n;|&]*? -p["']?([^\s"']+)|redis-cli\b[^\n;|&]*? -a ["']?([^\s"']+)`), namedValues},
-	{[]string{"invalid argument "}, lazy(`(?i)invalid argument \\*"([^"\\]+)\\*" for \\*"(?:-\w, )?--[\w-]*(?:token|password|secret|key)\\*" flag`), flagValues},
+	{[]string{"invalid argument "}, lazy(`(?i)invalid argument \\*"([^"\\]+)\\*" for \\*"(?:-\w, )?--[\w-]*(?:token|password|` +
+		`secret|key)\\*" flag`), flagValues},
 	{[]string{"</"}, lazy(`(?i)<\w*(?:password|token|secret|accesskey)>([^<\n]+)</`), namedValues},
 	{[]string{"eyJ"}, lazy(`(eyJ[\w-]{8,}(?:\.[\w-]+){1,4})`), tokens},
 	{[]string{"AKIA", "ASIA", "AIza", "ya29.", "LTAI", "gAAAAA", "Q~", "K10", "AGE-SECRET"}, lazy(`((?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{35}|ya29\.[\w.-]{20,}|` +

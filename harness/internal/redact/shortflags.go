@@ -15,18 +15,20 @@ var (
 	shortFlag = lazy(`^-[A-Za-z]$`)
 	// Go's own parser takes long flags after one hyphen, so a value joined to its flag has to look unlike their names.
 	joinedShortFlag = lazy(`^(-[A-Za-z])([^=\s]+)$`)
-	shortFlagInText = lazy(`(?:^|[\s\["'])(-[A-Za-z])(?:(?:=|[ \t]+|\\*", ?|\r?\n[ \t]*- +)(?:\\*"([^"\\\n]+)|'([^'\n]+)|([^\s"'\\;|&<>\]]+))|([^\s"'=;\]]+))`)
-	shells          = []string{"sh", "bash", "ash", "dash", "zsh"}
+	shortFlagInText = lazy(`(?:^|[\s\["'])(-[A-Za-z])(?:(?:=|[ \t]+|\\*", ?|\r?\n[ \t]*- +)(?:\\*"([^"\\\n]+)|'([^'\n]+)|` +
+		`([^\s"'\\;|&<>\]]+))|([^\s"'=;\]]+))`)
+	shells = []string{"sh", "bash", "ash", "dash", "zsh"}
 )
 
 // hidesValueOf reports whether a flag has one letter, and a value that has to go.
 func hidesValueOf(flag, value string) bool {
-	if !shortFlag().MatchString(flag) || slices.Contains(libraryShortFlags, flag) || strings.HasPrefix(value, "--") || shortFlag().MatchString(value) {
+	if !shortFlag().MatchString(flag) || slices.Contains(libraryShortFlags, flag) {
 		return false
 	}
+	isNextFlag := strings.HasPrefix(value, "--") || shortFlag().MatchString(value)
 	isScript := flag == "-c" && (strings.ContainsAny(value, " \n") || strings.HasPrefix(value, "/"))
 	isFolder := strings.HasPrefix(value, "/") && isCommon(value[1:])
-	return !isScript && !isFolder && !isHarmless(value)
+	return !isNextFlag && !isScript && !isFolder && !isHarmless(value)
 }
 
 // isJoinedValue reports whether what follows a flag's letter, as in -pSecret1, is a value.

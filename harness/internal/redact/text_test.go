@@ -48,8 +48,10 @@ func TestOnlyTheValueGoes(t *testing.T) {
 		`{"clientSecret":"§","region":"a"}`, `"{\"aadClientSecret\": \"§\"}"`, `{"K3S_TOKEN":"§"}`, "auth:\n  password: §\n  user: me",
 		"[Global]\npassword = §\nregion = a", `conf="[Global]\npassword=§\nregion=a"`, "password: |\n  §\nuser: me", `{Region:a Password:§ Zone:b}`,
 		`main.Config{Token:"§", Zone:"b"}`, `map[X-Auth-Token:[§] Accept:[json]]`, `{"name":"API_TOKEN","value":"§"}`, "- name: API_TOKEN\n  value: §",
-		`EnvVar{Name:API_TOKEN,Value:§,ValueFrom:nil,}`, `Get "https://¶@api.test/v1": EOF`, `redis://¶@db:6379`, `https://api.test/?a=b&access_token=§&c=d`,
-		`Authorization: Bearer §`, `curl --header "Authorization: Basic §" x`, `curl -u ¶ x`, `¶@tcp(db:3306)/x`, `cannot sign in with password: §`,
+		`EnvVar{Name:API_TOKEN,Value:§,ValueFrom:nil,}`, `Get "https://¶@api.test/v1": EOF`, `redis://¶@db:6379`,
+		`https://api.test/?a=b&access_token=§&c=d`,
+		`Authorization: Bearer §`, `curl --header "Authorization: Basic §" x`, `curl -u ¶ x`, `¶@tcp(db:3306)/x`,
+		`cannot sign in with password: §`,
 		`level=error token=§ msg=x`, `<password>§</password>`, `AccountName=a;AccountKey=§;Suffix=b`, `"command failed" err="refused: token=§"`,
 		`https://¶@vc.test/sdk`, `--proxy=¶@proxy.test:3128`, `via ¶@10.0.0.1:3128 failed`, `HTTPS_PROXY=¶@proxy.test`,
 		`echo § > /c/token`, `printf '%s' "§" >>/c/password; run`, `echo -n '§' | tee /c/api-key`, `echo § | docker login --password-stdin`,
@@ -62,27 +64,32 @@ func TestOnlyTheValueGoes(t *testing.T) {
 
 func TestValuesThatTheirLooksGiveAway(t *testing.T) {
 	for _, value := range []string{"Vmw4re" + "!pass", "9aB/" + fake("u", 8), "12/" + fake("u", 8), "a/b@" + fake("u", 8), "p@ss" + "W0rd"} {
-		expectGone(t, value, `Post "https://¶@vc.test/sdk": EOF`, `https://¶@vc.test`, `http://a.test:80,https://¶@vc.test/sdk`, `--proxy=¶@proxy.test:3128`)
+		expectGone(t, value, `Post "https://¶@vc.test/sdk": EOF`, `https://¶@vc.test`, `http://a.test:80,https://¶@vc.test/sdk`,
+			`--proxy=¶@proxy.test:3128`)
 	}
 	for _, seed := range []string{"a", "b", "c", "d"} {
-		expectGone(t, fake(seed, 22), `--ak=§ --sk § --metal-hmac=§`, `FLAG: --robot="§"`, `using token § for x`, `the api key is "§".`, `hmac §`, `echo § > /c/x`, `¶@db.test`)
+		expectGone(t, fake(seed, 22), `--ak=§ --sk § --metal-hmac=§`, `FLAG: --robot="§"`, `using token § for x`,
+			`the api key is "§".`, `hmac §`, `echo § > /c/x`, `¶@db.test`)
 	}
 	expectGone(t, "Tr0ub4dor"+"&3xyz", `login failed for admin with password §`, `password "§" is wrong`)
 }
 
 func TestAValueUnderACredentialsNameGoesWhateverItLooksLike(t *testing.T) {
 	for _, value := range []string{"48213", "7", "admin", "1.2.3", "10s", "/hunter"} {
-		expectGone(t, value, `password=§`, `login failed: password=§ user=me`, `--token=§`, `ccm --password § --v=2`, `{"apiKey":§}`, "password: §\nuser: me",
+		expectGone(t, value, `password=§`, `login failed: password=§ user=me`, `--token=§`, `ccm --password § --v=2`,
+			`{"apiKey":§}`, "password: §\nuser: me",
 			`VSPHERE_PASSWORD_DC1=§`, `TOKEN_STAGING=§`, "HCLOUD_TOKEN:\n  value: \"§\"", "password:\n  §\nuser: me")
 	}
 	for _, value := range []string{"true", "a://b", "correct horse battery staple", "my name is bob"} {
-		expectGone(t, value, `password=§`, `config: password=§ user=me`, `{User:me Password:§ Port:443}`, "password = §\nuser = me", `--password=§ --v=2`,
+		expectGone(t, value, `password=§`, `config: password=§ user=me`, `{User:me Password:§ Port:443}`,
+			"password = §\nuser = me", `--password=§ --v=2`,
 			`bad login (password: §)`, `password "§" was refused`)
 	}
 	expectGone(t, "correct horse battery staple", `password=§: 401 Unauthorized`, `password=§ was refused`, `got password: §, user: me`)
 	expectGone(t, "swordfish", `login with password § failed`, `the password is §`, `machine a login me password §`)
 	expectGone(t, "[104 117 110 116]", `{Token:§ Zone:a}`)
-	expectGone(t, "swordfish", `sent X-Auth-Key: § is refused`, `bad token: § is expired`, `token "§" is invalid`, `ZORK_KEY=§`, `ccm --key § --v=2`,
+	expectGone(t, "swordfish", `sent X-Auth-Key: § is refused`, `bad token: § is expired`, `token "§" is invalid`, `ZORK_KEY=§`,
+		`ccm --key § --v=2`,
 		`invalid argument "§" for "--api-token" flag: bad`, `{"apiKey":§,"err":"x"}`, `map[Cookie:[§] Accept:[a]]`)
 	expectGone(t, "swordfish", `password%3D§`, `password\u003d§`, `Password for bob: §`, "password §\nlogin me")
 	for _, value := range []string{"-swordfish", "$(swordfish", "{{swordfish", "Sword:fish"} {
@@ -100,7 +107,8 @@ func TestTheUserAndPasswordOfAURLGo(t *testing.T) {
 }
 
 func TestOneLetterFlagsLoseTheirValues(t *testing.T) {
-	expectGone(t, "swordfish", `+ ccm -p § -v 2`, `ccm -k=§ -c /etc/ccm.yaml`, `args=[-t §]`, `["-p","§"]`, `ccm -P '§'; sh -c "exec ccm"`)
+	expectGone(t, "swordfish", `+ ccm -p § -v 2`, `ccm -k=§ -c /etc/ccm.yaml`, `args=[-t §]`, `["-p","§"]`,
+		`ccm -P '§'; sh -c "exec ccm"`)
 	expectGone(t, "Hunter22", `unknown shorthand flag: 'p' in -p§`)
 	const ours = "kubectl get pods -n cattle-system -o wide; kubectl create rolebinding a --user=system:anonymous"
 	if got := new(redact.Redactor).Text(ours); got != ours {
@@ -120,14 +128,20 @@ func TestRandomWordsGoAndIdentifiersStay(t *testing.T) {
 	expectGone(t, hex, `cannot use § here`, `got "§"`)
 	expectGone(t, uuid, `the token is not valid: §`)
 	for _, line := range []string{
-		"no instance i-0abc1234def567890", "sha256:" + hex + hex, "containerd://" + hex + hex, `sandbox "` + hex + hex + `"`, "openstack:///" + uuid,
-		"cannot find " + uuid, "bad token, request id: " + uuid, "RequestID=" + fake("r", 24), "GET https://nova.test/v2.1/" + hex + "/servers",
-		"lookup " + hex + ".gr7.eu-west-1.eks.amazonaws.com", "ocid1.instance.oc1.phx.anyhq" + hex, "pvc-" + uuid, "lock is held by node-1_" + uuid,
+		"no instance i-0abc1234def567890", "sha256:" + hex + hex, "containerd://" + hex + hex, `sandbox "` + hex + hex + `"`,
+		"openstack:///" + uuid,
+		"cannot find " + uuid, "bad token, request id: " + uuid, "RequestID=" + fake("r", 24), "GET https://nova.test/v2.1/" +
+			hex + "/servers",
+		"lookup " + hex + ".gr7.eu-west-1.eks.amazonaws.com", "ocid1.instance.oc1.phx.anyhq" + hex, "pvc-" + uuid,
+		"lock is held by node-1_" + uuid,
 		"/subscriptions/" + uuid + "/resourceGroups/MC_myRG_myAKS_westeurope/providers/Microsoft.Compute/virtualMachineScaleSets/aks-pool1-12345678-vmss",
-		"InvalidInstanceID.NotFound", "AADSTS7000215", "DescribeInstanceTopology", "IPv6DualStackNoUpgrade", "ListVMSSVirtualMachinesByID",
-		"EC2RoleRequestError", "X509CertificateSignedByUnknownAuthority", "CSIMigrationvSphereComplete", "ccm-5c9b878996-qd868", "v0.0.0-20240102030405-0a1b2c3d4e5f",
+		"InvalidInstanceID.NotFound", "AADSTS7000215", "DescribeInstanceTopology", "IPv6DualStackNoUpgrade",
+		"ListVMSSVirtualMachinesByID",
+		"EC2RoleRequestError", "X509CertificateSignedByUnknownAuthority", "CSIMigrationvSphereComplete", "ccm-5c9b878996-qd868",
+		"v0.0.0-20240102030405-0a1b2c3d4e5f",
 		`invalid port ":6443 " after host`, "getting password: permission denied", "password is required", "invalid password provided",
-		"failed to get the token: keystone went away", "validatingadmissionpolicybindings", "--taint-key=dedicated", `unexpected token "}"`,
+		"failed to get the token: keystone went away", "validatingadmissionpolicybindings", "--taint-key=dedicated",
+		`unexpected token "}"`,
 		"invalid token: jwt expired", "invalid credentials: keystone returned 401", "--cloud-config-secret=cloud-config",
 		"unable to authenticate (unauthorized, " + hex + ")", "providerID zork://" + fake("p", 22),
 	} {
@@ -145,6 +159,15 @@ func TestAWrappedCredentialGoesFromEachLine(t *testing.T) {
 		got := new(redact.Redactor).Quote(line[:width] + "\r\n" + line[width:])
 		want := strings.Replace(line, secret, "", 1)
 		if left := strings.NewReplacer(redact.Marker, "", "\r\n", "").Replace(got); left != want {
+			t.Errorf("got %q", got)
+		}
+	}
+}
+
+func TestAnIDAtTheEndOfALongLineStays(t *testing.T) {
+	for _, next := range []string{"Thanks", "PS it is new", "2026-01-02T03:04:05Z stderr F x"} {
+		text := strings.Repeat(".", 80) + " there is no i-0abc1234def567890\n" + next
+		if got := new(redact.Redactor).Quote(text); got != text {
 			t.Errorf("got %q", got)
 		}
 	}
@@ -189,7 +212,8 @@ func TestEvidenceSurvives(t *testing.T) {
 		"secret:\n  secretName: cloud\n  defaultMode: 420", `environment variable "HCLOUD_TOKEN" is required`, `HCLOUD_TOKEN:  <set to the key 'token' in secret 'hcloud'>`,
 		`failed to refresh cached credentials: EC2RoleRequestError`, `bad token: InvalidOAuth2Token`, `bad token: invalid_oauth2_grant`, `no credentials: InvalidEC2ID.NotFound`,
 		`nginx:1.27@sha256:` + strings.Repeat("0a", 32), `docker://nginx:v1-a@sha256:` + strings.Repeat("0a", 32), `oci://hub.test:5000/a/B:v1@sha256:` + strings.Repeat("0a", 32),
-		`https://api.test:443/users/me@corp.test/x`, `https://api/users/me@corp.test`, `https://[::1]:443/a@b.test/`, `User "oidc:me2@corp.test" cannot`, `{User:administrator@vsphere.local Port:443}`,
+		`https://api.test:443/users/me@corp.test/x`, `https://api/users/me@corp.test`, `https://[::1]:443/a@b.test/`,
+		`User "oidc:me2@corp.test" cannot`, `{User:administrator@vsphere.local Port:443}`,
 		`password authentication failed`, `password base64 is bad`, `secret vsphere-creds2 not found`, `token RotateKubeletServerCertificate`, `password for admin2`,
 		`echo $TOKEN > /c/token`, `echo ready > /c/state`, `--zone-id=` + fake("z", 22), `--resource=MC_myRG_myAKS_eastus`, `--disk=standard --sk=1`,
 	} {

@@ -29,7 +29,10 @@ const (
 )
 
 var (
-	nameHints = []string{"pass", "pw", "pin", "token", "secret", "cred", "key", "auth", "cookie", "sig", "dsn", "connection", "psk", "jwt", "bearer", "pat", "hmac", "salt", "ak", "sk"}
+	nameHints = []string{
+		"pass", "pw", "pin", "token", "secret", "cred", "key", "auth", "cookie", "sig", "dsn",
+		"connection", "psk", "jwt", "bearer", "pat", "hmac", "salt", "ak", "sk",
+	}
 	// Flags that end so hold no credential, however random their values look.
 	publicEndings = []string{"id", "ids", "name", "namespace", "hash", "version", "file", "path", "dir", "image", "tag", "group", "gates", "controllers"}
 	camelHump     = lazy(`([a-z0-9])([A-Z])`)
@@ -108,11 +111,13 @@ var (
 	onOrOff = lazy(`^(?i:true|false|true\|false|yes|no|on|off|none|enabled|disabled|[01])$`)
 	version = lazy(`^(latest|v\d{1,3}(\.\d{1,3}){0,2})$`)
 	// A reference to a variable, a placeholder or a mask.
-	pointer = lazy(`^((?i:bearer|basic|token) )?(\$[A-Z_][A-Z0-9_]*|\$\{\w+\}|\$\([^)]*\)|\$\((cat|<)|\{\{([ .$-].*)?|<[a-zA-Z _-]+>|<(set|nil)\b.*|%[sqv]|\*+|\.\.\.|…|\[?(?i:redacted|masked|hidden)\]?)$|` +
+	pointer = lazy(`^((?i:bearer|basic|token) )?(\$[A-Z_][A-Z0-9_]*|\$\{\w+\}|\$\([^)]*\)|\$\((cat|<)|\{\{([ .$-].*)?|` +
+		`<[a-zA-Z _-]+>|<(set|nil)\b.*|%[sqv]|\*+|\.\.\.|…|\[?(?i:redacted|masked|hidden)\]?)$|` +
 		`^(VALUE|FILE|PATH|null|nil)$`)
 	systemPath = lazy(`^/(etc|var|run|opt|mnt|tmp|home|root|srv|usr|secrets?)(/[a-z0-9._-]+)*$`)
-	location   = lazy(`^(\.{0,2}(/[a-z0-9._-]+){2,}/?|\./[a-z0-9._-]+|[\w./-]+\.(key|pem|crt|json|ya?ml|conf|ini)|kube-system/[a-z0-9.-]+)$`)
-	uuid       = lazy(`(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
+	location   = lazy(`^(\.{0,2}(/[a-z0-9._-]+){2,}/?|\./[a-z0-9._-]+|[\w./-]+\.(key|pem|crt|json|ya?ml|conf|ini)|` +
+		`kube-system/[a-z0-9.-]+)$`)
+	uuid = lazy(`(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
 	// Words as people and programs write them: lower-case, Capitalised, or in CamelCase.
 	wordy = lazy(`^([A-Z]?[a-z]+([A-Z][a-z]{2,})*|[A-Z]{1,11})$`)
 )
@@ -202,8 +207,10 @@ func isCommon(word string) bool { return slices.Contains(commonWords(), strings.
 var errorCode = lazy(`^(AADSTS\d+|[\w.]*(Error|Exception|Fail(ed|ure)|NotFound|Denied)|` +
 	`(Invalid|Unauthorized|Expired|Missing|No)([A-Z][A-Za-z]+|[A-Z][A-Za-z]*\d{1,3}([A-Z][a-z]{2,})*)|(invalid|unauthorized|access|expired)(_[a-z]+\d{0,3})+)$`)
 
-var failureWord = lazy(`(?i)\b(fail|invalid|refus|denied|error|unauthori|forbidden|reject|incorrect|wrong|expired|missing|empty|required|mismatch|` +
-	`unable|cannot|timeout|timed out|exceeded|unexpected|unknown|unavailable|malformed|too (short|long|many)|(not|no|eof|must|bad|40\d)\b)`)
+var failureWord = lazy(`(?i)\b(fail|invalid|refus|denied|error|unauthori|forbidden|reject|incorrect|wrong|expired|missing|empty|` +
+	`required|mismatch|` +
+	`unable|cannot|timeout|timed out|exceeded|unexpected|unknown|unavailable|malformed|too (short|long|many)|(not|no|eof|must|bad|` +
+	`40\d)\b)`)
 
 // tellsOfFailure reports whether the start of a text has a word that errors have.
 func tellsOfFailure(text string) bool {

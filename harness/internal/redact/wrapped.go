@@ -14,7 +14,7 @@ type line struct {
 
 func (l line) end() int { return l.start + len(l.text) }
 
-// findWrapped reads lines that a terminal may have wrapped as one, and returns the pieces of what a break runs through.
+// findWrapped reads lines that a terminal may have wrapped as one, and returns the pieces of what it finds there.
 func (r *Redactor) findWrapped(text string) []span {
 	if !strings.Contains(text, "\n") {
 		return nil
@@ -49,18 +49,37 @@ func (r *Redactor) findInPieces(pieces []line) []span {
 	}
 	var found []span
 	for _, s := range r.findInLines(joined.String()) {
-		offset := 0
-		for _, piece := range pieces {
-			part := s
-			part.start, part.end = max(0, s.start-offset), min(len(piece.text), s.end-offset)
-			offset += len(piece.text)
-			if part.start >= part.end {
-				continue
-			}
-			// A piece is too short to be recognised where its line is quoted alone.
-			part.local = s.local && part.end-part.start == s.end-s.start
-			found = append(found, part.movedBy(piece.start))
+		parts, texts := split(s, pieces)
+		if s.sort != randomWords || !areTwoWords(texts) {
+			found = append(found, parts...)
 		}
 	}
 	return found
+}
+
+// split takes a span of the joined pieces back to the pieces themselves.
+func split(s span, pieces []line) (parts []span, texts []string) {
+	offset := 0
+	for _, piece := range pieces {
+		part := s
+		part.start, part.end = max(0, s.start-offset), min(len(piece.text), s.end-offset)
+		offset += len(piece.text)
+		if part.start >= part.end {
+			continue
+		}
+		// A part is too short to be recognised where its line is quoted alone.
+		part.local = s.local && part.end-part.start == s.end-s.start
+		parts, texts = append(parts, part.movedBy(piece.start)), append(texts, piece.text[part.start:part.end])
+	}
+	return parts, texts
+}
+
+// areTwoWords reports whether texts look random only together, as an id at the end of a line and the next line's first word do.
+func areTwoWords(texts []string) bool {
+	const shortestTelling = 8
+	if len(texts) != 2 {
+		return false
+	}
+	changesCase := len(texts[0]) >= shortestTelling && !isMixed(texts[0]) && isMixed(texts[0]+texts[1])
+	return changesCase || (!isNoise(texts[0]) && wordy().MatchString(texts[1]))
 }

@@ -37,6 +37,7 @@ func (p *Progress) Start(phase, doing string) { p.line("  → %-10s %s", phase, 
 
 // Note implements run.Progress.
 func (p *Progress) Note(text string) {
+	text = patterns.Text(text) // Half a credential would not be recognised.
 	if runes := []rune(text); len(runes) > noteLength {
 		text = string(runes[:noteLength/2]) + " … " + string(runes[len(runes)-noteLength/2:])
 	}
