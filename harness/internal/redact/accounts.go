@@ -92,12 +92,12 @@ func (a accountSet) notice(text string) {
 	if !strings.ContainsAny(text, " /=:") {
 		return
 	}
-	for _, groups := range labelledAccount().FindAllStringSubmatch(text, -1) {
-		account := groups[3]
-		label := strings.TrimRight(strings.TrimSuffix(groups[0], account), `\"' =:/`)
+	for _, at := range labelledAccount().FindAllStringSubmatchIndex(text, -1) {
+		account := text[at[6]:at[7]]
+		label := strings.TrimRight(text[at[0]:at[6]], `\"' =:/`)
 		// After a mere space, a word is likelier the sentence's next.
-		isNextWord := groups[2] != "" && isLetters(account)
-		isDomain := strings.HasSuffix(text[:strings.Index(text, groups[0])], ".") && strings.EqualFold(label, "org")
+		isNextWord := at[4] >= 0 && isLetters(account)
+		isDomain := strings.HasSuffix(text[:at[0]], ".") && strings.EqualFold(label, "org")
 		if !isOtherAccount(label) && !isNextWord && !isDomain {
 			a.add(account)
 		}

@@ -153,7 +153,7 @@ func TestStandIns(t *testing.T) {
 }
 
 func TestStandInsForAccounts(t *testing.T) {
-	const kept = `service account "cloud-thing" of the project is missing, golang.org/x/net@v0.1.0`
+	const kept = `service account "cloud-thing" of the project is missing, golang.org/x/net@v0.1.0, golang.org:5000`
 	s := &snapshot.Snapshot{
 		Pods: []*corev1.Pod{{Spec: corev1.PodSpec{Containers: []corev1.Container{{
 			Args: []string{"--project", "acme-prod"}, Env: []corev1.EnvVar{{Name: "OS_TENANT_ID", Value: "t4711x"}},
