@@ -1,5 +1,8 @@
 version: "2"
 
+run:
+  build-tags: [engine, helm]
+
 linters:
   default: standard
   enable:

@@ -14,9 +14,12 @@ FOUNDING := harvester-cloud-config harvester-cloud-config-path machine-controlle
 ONE_NODE := harvester-cloud-config harvester-cloud-config-path machine-controller-false-success hetzner-feature-gate healthy
 REPORTS := artifacts/reports
 FIXTURES := harness/internal/diagnose/testdata/recorded
+GOTESTSUM := go run gotest.tools/gotestsum@v1.13.0 --format-hide-empty-pkg
+GINKGO := go tool ginkgo run --procs=$(PROCS) --timeout=80m --fail-on-empty --fail-on-pending --silence-skips --no-color --output-dir=$(REPORTS)
+SPECS := bin/e2e.test -- -checkout="$$PWD"
 
 .DEFAULT_GOAL := help
-.PHONY: help build repro test unit e2e matrix replays lint bench bench-diagnose dist installs docs fixtures
+.PHONY: help build repro test test-extra unit e2e suites test-helm test-podman test-docker-29 matrix replays lint bench bench-diagnose dist installs docs fixtures
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-15s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -32,16 +35,32 @@ test: ## Run the unit tests, and then every scenario and the command on kind
 	@status=0; $(MAKE) unit || status=1; $(MAKE) e2e || status=1; exit $$status
 
 unit: ## Run the tests that need no engine
-	helm=$$(hack/tools kubernetes-helm=4.2.0) && PATH=$$PATH:$$helm go run gotest.tools/gotestsum@v1.13.0 --format-hide-empty-pkg --junitfile $(REPORTS)/unit.xml -- -parallel 8 $$(go list ./... | grep -v '/e2e$$')
+	$(GOTESTSUM) --junitfile $(REPORTS)/unit.xml -- -parallel 8 $$(go list ./... | grep -v '/e2e$$')
 
-# The suites are compiled and podman is installed first, because nothing can be downloaded on the private engine's network.
-e2e: build ## Run the tests on kind; FOCUS=text picks some
+e2e: suites ## Run the tests on kind; FOCUS=text picks some
+	$(WITH_ENGINE) $(GINKGO) --focus="$$FOCUS" --junit-report=e2e.xml $(SPECS)
+
+# These are compiled first, because nothing can be downloaded on the private engine's network.
+suites: build
 	go tool ginkgo build -o bin/e2e.test ./e2e
 	GOOS=linux go build -ldflags="-s -w" -o bin/own-ccm ./images/ccm
+	GOOS=linux go build -ldflags="-s -w" -o bin/listener ./e2e/listener
+	go test -c -tags engine -o bin/engine.test ./harness/internal/engine
 	go -C e2e/example test -c -o ../../bin/example.test
-	-REPRO_ENGINE=podman $(WITH_ENGINE) true
-	$(WITH_ENGINE) go tool ginkgo run --procs=$(PROCS) --timeout=80m --fail-on-empty --fail-on-pending --silence-skips --no-color \
-		--focus="$$FOCUS" --output-dir=$(REPORTS) --junit-report=e2e.xml bin/e2e.test -- -checkout="$$PWD"
+
+test-extra: ## Run the tests that need Helm, podman or Docker 29's client, which come from conda-forge
+	@$(MAKE) --keep-going test-helm test-podman test-docker-29
+
+test-helm:
+	helm=$$(hack/tools kubernetes-helm=4.2.0) && PATH=$$PATH:$$helm $(GOTESTSUM) --junitfile $(REPORTS)/helm.xml -- \
+		-tags helm -run TestHelm ./harness/internal/manifest
+
+test-podman: suites
+	REPRO_ENGINE=podman $(WITH_ENGINE) $(GINKGO) --label-filter=engine --junit-report=podman.xml $(SPECS) -client=podman
+
+test-docker-29: suites
+	client=$$(hack/tools docker-cli=29.5.2) && REPRO_ENGINE=docker $(WITH_ENGINE) sh -c 'PATH=$$0:$$PATH exec "$$@"' "$$client" \
+		$(GINKGO) --label-filter=engine --junit-report=docker-29.xml $(SPECS) -client='version 29\.'
 
 matrix: build ## Run the founding scenarios on each tested Kubernetes; KUBERNETES=1.31.4 picks one
 	@status=0; for version in $(KUBERNETES); do \

@@ -2,6 +2,9 @@ package e2e_test
 
 import (
 	"context"
+	"flag"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 
@@ -9,36 +12,80 @@ import (
 	. "github.com/onsi/gomega"
 )
 
-func onPodman(ctx context.Context, args ...string) outcome {
-	cmd := exec.CommandContext(ctx, inCheckout("hack", "with-engine"), args...)
-	cmd.Env = append(os.Environ(), "REPRO_ENGINE=podman")
-	return execute(cmd)
-}
+var wantedClient = flag.String("client", "", "pattern that the version of the engine's client has to match")
 
-func podmanHoldings(ctx context.Context) string {
+var _ = BeforeSuite(func(ctx SpecContext) {
+	Expect(engineSays(ctx, "--version")).To(MatchRegexp(*wantedClient))
+})
+
+func engineHoldings(ctx context.Context) string {
 	GinkgoHelper()
-	o := onPodman(ctx, "sh", "-ec", listHoldings("podman"))
+	o := execute(exec.CommandContext(ctx, "sh", "-ec", listHoldings(containerEngine())))
 	Expect(o.status).To(BeZero(), o.stderr)
 	return o.stdout
 }
 
-// These run alone, since the other specs may use podman too.
-var _ = Describe("On podman", Ordered, Serial, Label("command"), func() {
-	var before string
-	BeforeEach(func(ctx SpecContext) { before = podmanHoldings(ctx) })
+// withClient is the variable that has the engine's client run some lines of shell first.
+func withClient(first string) string {
+	return "PATH=" + wrapClient(containerEngine(), first) + string(os.PathListSeparator) + os.Getenv("PATH")
+}
 
-	It("a scenario passes, and leaves nothing", func(ctx SpecContext) {
-		o := onPodman(ctx, inCheckout("bin", "repro"), "run", "-o", "json", "--artifacts", inCheckout("artifacts"), "harvester-cloud-config")
+// Docker Desktop labels a container with the port that was asked for, and not with the one that it got.
+const labelsPortsAsDockerDesktop = `case "$*" in *desktop.docker.io/ports/*) echo 127.0.0.1:0; exit ;; esac`
+
+// 'make test-extra' runs the specs with the label "engine" again, on podman and with Docker 29's client.
+// These run alone, so that the engine's holdings are theirs.
+var _ = Describe("On this engine", Serial, Label("engine"), func() {
+	var before string
+	BeforeEach(func(ctx SpecContext) { before = engineHoldings(ctx) })
+
+	It("the README's scenario passes, and leaves nothing", func(ctx SpecContext) {
+		o := repro(ctx, "run", "-o", "json", "--artifacts", inCheckout("artifacts"), "harvester-cloud-config")
 		Expect(o.results()).To(HaveExactElements(HaveField("Passed", true)))
-		Expect(podmanHoldings(ctx)).To(Equal(before))
+		Expect(o.stderr).NotTo(ContainSubstring("booting afresh"))
+		Expect(engineHoldings(ctx)).To(Equal(before))
 	})
 
-	It("'repro clean' removes the volume of a run that was killed before it had a node", func(ctx SpecContext) {
-		killer := wrapClient("podman", `[ "$1" != run ] || { kill -9 $PPID; exit 1; }`)
-		onPodman(ctx, "sh", "-c", `PATH=$0:$PATH exec "$1" run healthy`, killer, inCheckout("bin", "repro"))
-		Expect(onPodman(ctx, "podman", "volume", "ls", "--format", "{{.Labels}}").stdout).To(ContainSubstring("-control-plane"))
+	It("each command that repro sends is understood, and so is its answer", func(ctx SpecContext) {
+		o := execute(exec.CommandContext(ctx, inCheckout("bin", "engine.test"), "-test.v", "-test.run=TestARealEngine",
+			"-program", inCheckout("bin", "listener")))
+		Expect(o.stdout).To(ContainSubstring("--- PASS: TestARealEngine"))
+		Expect(o.status).To(BeZero())
+		Expect(engineHoldings(ctx)).To(Equal(before))
+	})
 
-		Expect(onPodman(ctx, inCheckout("bin", "repro"), "clean").stdout).To(ContainSubstring(": removed"))
-		Expect(podmanHoldings(ctx)).To(Equal(before))
+	It("'repro clean' removes what a run leaves that is killed before it has a node", func(ctx SpecContext) {
+		env, _ := ownCache(ctx, "programs", "node-images", "control-planes")
+		runInTurn(ctx, append(env, withClient(`[ "$1" != run ] || { kill -9 $PPID; exit 1; }`)), "healthy")
+		Expect(engineHoldings(ctx)).NotTo(Equal(before))
+		if containerEngine() == "podman" { // There a node's volume is made in a step of its own.
+			Expect(engineSays(ctx, "volume", "ls", "--format", "{{.Labels}}")).To(ContainSubstring("-control-plane"))
+		}
+
+		clean := command(ctx, "clean")
+		clean.Env = env
+		Expect(execute(clean).stdout).To(ContainSubstring(": removed"))
+		Expect(engineHoldings(ctx)).To(Equal(before))
+	})
+})
+
+var _ = Describe("A node as users have it", Label("command"), func() {
+	It("has the systemd cgroup driver and kind's hook, behind a proxy, and is saved, restored and reused", func(ctx SpecContext) {
+		proxy := httptest.NewServer(http.NotFoundHandler())
+		DeferCleanup(proxy.Close)
+		env, _ := ownCache(ctx, "programs", "node-images")
+		// The official image ignores the variable, and is untuned anyway.
+		untuned := `[ "$1" != run ] || { shift; set -- run --env CCM_REPRO_UNTUNED=1 "$@"; }`
+		env = append(env, withClient(labelsPortsAsDockerDesktop+"\n"+untuned), "HTTP_PROXY="+proxy.URL, "HTTPS_PROXY="+proxy.URL)
+
+		inspect := healthyAfter(`etcd=$(pgrep -x etcd)
+grep -E 'kubepods.*\.slice/cri-containerd-.*\.scope' /proc/$etcd/cgroup
+cmp /kind/product_uuid /proc/$etcd/root/product_uuid
+test -z "$(grep -az ^GOMAXPROCS /proc/$(pgrep -x containerd)/environ)"
+test -z "$(grep -ri _proxy /etc/kubernetes/manifests)"
+kubectl -n local-path-storage get deployment/local-path-provisioner`)
+		o := runInTurn(ctx, env, "harvester-cloud-config", inspect)
+		Expect(o.reused()).To(Equal([]bool{false, true}))
+		Expect(o.stderr).To(And(ContainSubstring("saving its control plane"), Not(ContainSubstring("booting afresh"))))
 	})
 })

@@ -1,3 +1,5 @@
+//go:build helm
+
 package manifest_test
 
 import (
@@ -60,7 +62,7 @@ func chartIn(folder string) tree {
 	}
 }
 
-func TestAChartPointsToItsTemplates(t *testing.T) {
+func TestHelmChartPointsToItsTemplates(t *testing.T) {
 	files := chartIn("-c")
 	files["library/Chart.yaml"] = chartOf("library") + "type: library\n"
 	enter(t, files)
@@ -79,7 +81,7 @@ func TestAChartPointsToItsTemplates(t *testing.T) {
 	}
 }
 
-func TestAPackedChartTakesValues(t *testing.T) {
+func TestHelmChartThatIsPackedTakesValues(t *testing.T) {
 	files := chartIn("c")
 	files["-my values.yaml"] = "tag: '2'\nflag: --v=3\n"
 	enter(t, files)
@@ -96,7 +98,7 @@ func TestAPackedChartTakesValues(t *testing.T) {
 	wantAt(t, ccm, "zork-1.0.0.tgz/templates/ccm.yaml:27", inPod("containers", 0, "image")...)
 }
 
-func TestAFailingChartSaysWhy(t *testing.T) {
+func TestHelmChartThatFailsSaysWhy(t *testing.T) {
 	files := chartIn("c")
 	files["strict/Chart.yaml"], files["strict/templates/a.yaml"] = chartOf("strict"), `{{ required "give a token" .Values.token }}`
 	enter(t, files)
