@@ -5,12 +5,10 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
-	"strings"
 
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"sigs.k8s.io/kind/pkg/cluster"
 	"sigs.k8s.io/kind/pkg/cluster/nodes"
-	kindexec "sigs.k8s.io/kind/pkg/exec"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/engine"
 	"github.com/ccm-repro/ccm-repro/harness/internal/inventory"
@@ -110,17 +108,6 @@ func (c *Cluster) WhileNodeRuns(ctx context.Context, do func(context.Context) er
 	err := do(ctx)
 	if err != nil && errors.Is(context.Cause(ctx), ErrNodeStopped) {
 		return ErrNodeStopped
-	}
-	return err
-}
-
-// withOutput adds what a failed command printed, which kind leaves out of its errors.
-func withOutput(err error) error {
-	if failed := kindexec.RunErrorForError(err); failed != nil {
-		const shown = 12
-		lines := strings.Split(strings.TrimSpace(string(failed.Output)), "\n")
-		step, _, _ := strings.Cut(err.Error(), `command "`)
-		return errors.New(step + strings.Join(lines[max(0, len(lines)-shown):], "\n") + " (" + failed.Inner.Error() + ")")
 	}
 	return err
 }
