@@ -19,7 +19,7 @@ func TestFixRepeatsTheConnectionFlagsAndSavesNoCredential(t *testing.T) {
 	repeated := " --kubeconfig=" + lab.kubeconfig + " --server=" + config.Host + ` --token="$TOKEN"`
 
 	p := lab.complete(append(flags, applyFixSaving...)...)
-	p.ends("to revert: repro fix --undo undo.json --yes" + repeated + "\n")
+	p.ends("to revert: repro fix --undo undo.json" + repeated + "\n")
 	file := filepath.Join(lab.folder, "undo.json")
 	undo, err := os.ReadFile(file)
 	lab.check(err)

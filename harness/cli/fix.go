@@ -48,8 +48,8 @@ func newFix(out *format) *cobra.Command {
 		Use:   "fix",
 		Short: "Show the plan for the first cause, apply it, or undo it",
 		Long: `Show the plan for the cluster's first cause as a diff. Nothing changes without --apply, which saves
-an undo file, makes the change, waits for recovery and diagnoses again. --apply and --undo ask first,
-so without a terminal they need --yes. If an earlier fix was killed halfway, this offers to finish it.
+an undo file, makes the change, waits for recovery and diagnoses again. On a terminal, --apply and --undo
+ask first. Without one, --apply needs --yes. If an earlier fix was killed halfway, this offers to finish it.
 
 The exit status is that of the last diagnosis.`,
 		Example:           "  repro fix\n  repro fix --apply --cloud-config ./cloud-config\n  repro fix --undo repro-undo-20260102-150405.json",
@@ -65,7 +65,7 @@ The exit status is that of the last diagnosis.`,
 	flags := f.Flags()
 	f.cluster.addFlags(flags)
 	flags.BoolVar(&f.apply, "apply", false, "carry the plan out")
-	flags.BoolVarP(&f.yes, "yes", "y", false, "do not ask before changing the cluster; required without a terminal")
+	flags.BoolVarP(&f.yes, "yes", "y", false, "do not ask before changing the cluster; --apply needs this without a terminal")
 	flags.StringVar(&f.fix, "fix", "", "id of a fix to use in place of the best one")
 	flags.StringVar(&f.cloudConfig, "cloud-config", "", "file with the content of the missing file or key")
 	flags.StringVar(&f.inputs.HostPath, "host-path", "", "path on the node where the missing file really is")
@@ -86,7 +86,7 @@ func (f *fixCommand) plan(ctx context.Context) error {
 		return err
 	}
 	if f.apply {
-		if err := f.checkCanConfirm("--apply"); err != nil {
+		if err := f.checkCanApply(); err != nil {
 			return err
 		}
 	}
@@ -132,7 +132,7 @@ func (f *fixCommand) plan(ctx context.Context) error {
 	case f.apply || (f.fix != "" && unavailable != nil):
 		return fmt.Errorf("nothing was changed: %w", cmp.Or(unavailable, plan.WhyManual()))
 	case len(option.Changes) > 0:
-		f.note("nothing was changed; add " + withConsent("--apply") + " to carry this out")
+		f.note("nothing was changed; add " + applyFlags() + " to carry this out")
 	}
 	return failed
 }

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"strings"
 
@@ -16,17 +15,17 @@ import (
 
 func hasTerminal() bool { return term.IsTerminal(int(os.Stdin.Fd())) }
 
-// checkCanConfirm refuses a flag that changes the cluster where nobody could be asked.
-func (f *fixCommand) checkCanConfirm(flag string) error {
+// checkCanApply refuses --apply where nobody could be asked. An undo needs no such check: its file names the change.
+func (f *fixCommand) checkCanApply() error {
 	if f.yes || hasTerminal() {
 		return nil
 	}
-	return fmt.Errorf("nothing was changed: standard input is not a terminal, so %s cannot ask you; add --yes to go ahead", flag)
+	return errors.New("nothing was changed: standard input is not a terminal, so --apply cannot ask you; add --yes to go ahead")
 }
 
-// confirm names the cluster, and asks unless --yes has answered.
+// confirm names the cluster, and asks on a terminal unless --yes has answered.
 func (f *fixCommand) confirm(ctx context.Context, action string) error {
-	if f.yes {
+	if f.yes || !hasTerminal() {
 		f.note(action + ".")
 		return nil
 	}
@@ -47,18 +46,18 @@ func (f *fixCommand) confirm(ctx context.Context, action string) error {
 	}
 }
 
-// withConsent completes flags that change the cluster, so that they work where this command runs.
-func withConsent(flags string) string {
+// applyFlags are what it takes to apply a fix where this command runs.
+func applyFlags() string {
 	if hasTerminal() {
-		return flags
+		return "--apply"
 	}
-	return flags + " --yes"
+	return "--apply --yes"
 }
 
 func (f *fixCommand) finishCommand() string {
-	return repeatFlags(f.Flags()).command("repro fix " + withConsent("--apply"))
+	return repeatFlags(f.Flags()).command("repro fix " + applyFlags())
 }
 
 func (f *fixCommand) undoCommand(file string) string {
-	return repeatFlags(f.Flags()).command("repro fix " + withConsent("--undo "+shellescape.Quote(file)))
+	return repeatFlags(f.Flags()).command("repro fix --undo " + shellescape.Quote(file))
 }

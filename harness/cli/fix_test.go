@@ -20,25 +20,26 @@ func TestWithoutATerminalFixNeedsYes(t *testing.T) {
 		t.Run("given "+strings.TrimSpace(input), func(t *testing.T) {
 			lab := newFixLab(t)
 			lab.api.Edit(fixedPod, func(o client.Object) { object.PodSpec(o).TerminationGracePeriodSeconds = new(int64(0)) })
-			refuses := func(args ...string) {
-				t.Helper()
-				earlier := len(lab.api.Writes())
-				p := lab.command(args...)
-				p.Stdin = strings.NewReader(input)
-				lab.check(p.Start())
-				p.exits(2, "add --yes")
-				if writes := lab.api.Writes()[earlier:]; len(writes) > 0 {
-					t.Fatalf("%q wrote %q", args, writes)
-				}
+			p := lab.command("--apply", "--provider", "zork")
+			p.Stdin = strings.NewReader(input)
+			lab.check(p.Start())
+			p.exits(2, "add --yes")
+			if writes := lab.api.Writes(); len(writes) > 0 {
+				t.Errorf("it wrote %q", writes)
 			}
-			refuses("--apply", "--provider", "zork")
 			if files := lab.files("*"); len(files) > 0 {
 				t.Errorf("it left %q", files)
 			}
-			lab.start(applyFixSaving...).ends("to revert: repro fix --undo undo.json --yes")
-			refuses("--undo", "undo.json")
 		})
 	}
+}
+
+func TestAScriptUndoesWithoutYes(t *testing.T) {
+	lab := newFixLab(t)
+	lab.api.Edit(fixedPod, func(o client.Object) { object.PodSpec(o).TerminationGracePeriodSeconds = new(int64(0)) })
+	lab.start(applyFixSaving...).ends("to revert: repro fix --undo undo.json --kubeconfig")
+	lab.start("--undo", "undo.json").exits(0, "restored "+fixedPod.String())
+	lab.expectPod("bad")
 }
 
 func TestASignalDoesNotStopARecreation(t *testing.T) {

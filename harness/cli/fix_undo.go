@@ -32,9 +32,6 @@ func (f *fixCommand) revert(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := f.checkCanConfirm("--undo"); err != nil {
-		return err
-	}
 	t, err := f.cluster.open()
 	if err != nil {
 		return err
@@ -53,7 +50,7 @@ func (f *fixCommand) revert(ctx context.Context) error {
 
 	if len(reversal.Steps())+len(earlierUndos) > 0 {
 		for _, ref := range reversal.Restarts() {
-			f.note(fmt.Sprintf("The fix has not made %s work, so it is restarted too.", ref))
+			f.note(fmt.Sprintf("The fix has not made every pod of %s work, so it is restarted too.", ref))
 		}
 		for _, entry := range earlierUndos {
 			f.note(describeUnfinished(entry) + "; that is finished first.")
