@@ -94,6 +94,49 @@ func scaleCCMToZero(s *snapshot.Snapshot) {
 	s.Pods = slices.DeleteFunc(s.Pods, func(pod *corev1.Pod) bool { return pod == gone })
 }
 
+func inTurn(changes ...func(*snapshot.Snapshot)) func(*snapshot.Snapshot) {
+	return func(s *snapshot.Snapshot) {
+		for _, change := range changes {
+			change(s)
+		}
+	}
+}
+
+func hostControlPlane(s *snapshot.Snapshot) { s.Nodes[0].Labels = nil }
+
+func initialiseByK3s(s *snapshot.Snapshot) { s.Nodes[0].Spec.ProviderID = "k3s://node-1" }
+
+// addTenant adds a copy of the CCM's pod that is given the kubeconfig of another cluster.
+func addTenant(change podChange) func(*snapshot.Snapshot) {
+	return func(s *snapshot.Snapshot) {
+		tenant := podNamed(s, ccm.Name).DeepCopy()
+		tenant.Namespace, tenant.UID, tenant.OwnerReferences = "tenant", "tenant", nil
+		secret := corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: "tenant-kubeconfig"}}
+		tenant.Spec.Volumes = []corev1.Volume{{Name: "kubeconfig", VolumeSource: secret}}
+		container := &tenant.Spec.Containers[0]
+		container.Args = append(container.Args, "--kubeconfig=/etc/tenant/value")
+		container.VolumeMounts = []corev1.VolumeMount{{Name: "kubeconfig", MountPath: "/etc/tenant"}}
+		change(tenant, s.Taken)
+		s.Add(tenant)
+	}
+}
+
+func removeOwnCCM(s *snapshot.Snapshot) {
+	s.Deployments, s.ReplicaSets = nil, nil
+	s.Pods = slices.DeleteFunc(s.Pods, func(pod *corev1.Pod) bool { return pod.Namespace == ccm.Namespace })
+}
+
+// asDaemonSetWithoutNodes leaves a CCM that asks for control-plane nodes, and finds none.
+func asDaemonSetWithoutNodes(s *snapshot.Snapshot) {
+	d := s.Find(ccm).(*appsv1.Deployment)
+	removeWorkloads(s)
+	d.Spec.Template.Spec.NodeSelector = map[string]string{"node-role.kubernetes.io/control-plane": ""}
+	s.Add(&appsv1.DaemonSet{
+		ObjectMeta: d.ObjectMeta, Spec: appsv1.DaemonSetSpec{Template: d.Spec.Template},
+		Status: appsv1.DaemonSetStatus{ObservedGeneration: d.Generation},
+	})
+}
+
 func TestInitialisedNodesAlsoNeedTheirCCM(t *testing.T) {
 	const crashing, unexplained = "broken controller-crashing at the time-out", "converging at the time-out"
 	for name, test := range map[string]struct {
@@ -116,6 +159,15 @@ func TestInitialisedNodesAlsoNeedTheirCCM(t *testing.T) {
 		"crashing beside a load balancer's controller": {
 			recording: "healthy-load-balancer-controller", change: crashAll("cloud-controller-manager"), want: crashing,
 		},
+		"crashing beside a tenant's": {
+			change: inTurn(addTenant(recoveredLongAgo), changePod(ccm.Name, inCrashLoop)), want: crashing,
+		},
+		"crashing under a hosted control plane": {change: inTurn(hostControlPlane, changePod(ccm.Name, inCrashLoop)), want: crashing},
+
+		"only a tenant's, which crashes":              {change: inTurn(addTenant(inCrashLoop), removeOwnCCM), want: "healthy"},
+		"scaled to zero under a hosted control plane": {change: inTurn(hostControlPlane, scaleCCMToZero), want: "healthy"},
+		"with no node under a hosted control plane":   {change: inTurn(hostControlPlane, asDaemonSetWithoutNodes), want: "healthy"},
+		"crashing beside a built-in one":              {change: inTurn(initialiseByK3s, changePod(ccm.Name, inCrashLoop)), want: "healthy"},
 
 		"one early restart":         {change: changePod(ccm.Name, restarted(1)), want: "healthy"},
 		"crashes long ago":          {change: changePod(ccm.Name, recoveredLongAgo), want: "healthy"},
