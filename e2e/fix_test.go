@@ -116,6 +116,7 @@ var _ = Describe("A fix on a real kubelet", Ordered, Label("command"), func() {
 			return err
 		}).WithTimeout(2 * time.Minute).WithPolling(200 * time.Millisecond).Should(MatchError(apierrors.IsNotFound, "IsNotFound"))
 
+		Expect(on(ctx, "diagnose", "-o", "json").verdict()).To(HaveField("Status", "broken"))
 		offered := on(ctx, "fix")
 		Expect(offered.status).To(Equal(1))
 		Expect(offered.stdout).To(ContainSubstring("an earlier fix is unfinished"))

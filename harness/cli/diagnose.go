@@ -1,11 +1,13 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/evidence"
 	"github.com/ccm-repro/ccm-repro/harness/internal/redact"
@@ -26,18 +28,15 @@ inputs are merged. -o also takes markdown and html, which show the fix as a diff
 		Example:     "  repro diagnose\n  kubectl cluster-info dump -A | repro diagnose -\n  repro diagnose issue.md ccm.log\n  repro diagnose -o html > report.html",
 		Annotations: alsoWrites(markdown, html),
 		RunE: func(cmd *cobra.Command, inputs []string) error {
-			s, err := cluster.readEvidence(cmd, inputs)
+			var verdict cause.Verdict
+			var err error
+			if len(inputs) > 0 {
+				verdict, err = diagnoseSaved(cmd, inputs, out)
+			} else {
+				verdict, err = cluster.diagnoseLive(cmd, out)
+			}
 			if err != nil {
 				return err
-			}
-			verdict := diagnose.Run(s)
-			verdict.Saved = len(inputs) > 0
-			if out.showsDiffs() && len(verdict.Causes) > 0 {
-				redact.Snapshot(s) // A diff quotes the lines around its change.
-				remedy.Preview(cmd.Context(), s, verdict.Causes)
-			}
-			if !verdict.Saved {
-				repeatFlags(cmd.Flags()).addTo(&verdict)
 			}
 			return out.conclude(cmd, verdict, verdict)
 		},
@@ -46,16 +45,38 @@ inputs are merged. -o also takes markdown and html, which show the fix as a diff
 	return cmd
 }
 
-// readEvidence reads saved inputs, or the cluster if there are none.
-func (c *connection) readEvidence(cmd *cobra.Command, inputs []string) (*snapshot.Snapshot, error) {
-	if len(inputs) > 0 {
-		return readSaved(cmd, inputs)
+func diagnoseSaved(cmd *cobra.Command, inputs []string, out *format) (cause.Verdict, error) {
+	s, err := readSaved(cmd, inputs)
+	if err != nil {
+		return cause.Verdict{}, err
 	}
+	verdict := diagnoseFor(cmd.Context(), out, s)
+	verdict.Saved = true
+	return verdict, nil
+}
+
+func (c *connection) diagnoseLive(cmd *cobra.Command, out *format) (cause.Verdict, error) {
 	t, err := c.open()
 	if err != nil {
-		return nil, fmt.Errorf("%w; or name a saved input, or - for standard input", err)
+		return cause.Verdict{}, fmt.Errorf("%w; or name a saved input, or - for standard input", err)
 	}
-	return t.read(cmd.Context())
+	s, err := t.read(cmd.Context())
+	if err != nil {
+		return cause.Verdict{}, err
+	}
+	verdict := diagnoseFor(cmd.Context(), out, s)
+	t.flags.addTo(&verdict)
+	return t.heedUnfinished(cmd.Context(), verdict, noter(cmd)), nil
+}
+
+// diagnoseFor adds the fixes' diffs to a verdict, if the format shows them.
+func diagnoseFor(ctx context.Context, out *format, s *snapshot.Snapshot) cause.Verdict {
+	verdict := diagnose.Run(s)
+	if out.showsDiffs() && len(verdict.Causes) > 0 {
+		redact.Snapshot(s) // A diff quotes the lines around its change.
+		remedy.Preview(ctx, s, verdict.Causes)
+	}
+	return verdict
 }
 
 func readSaved(cmd *cobra.Command, inputs []string) (*snapshot.Snapshot, error) {

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -134,7 +135,12 @@ type fixProcess struct {
 }
 
 func (lab fixLab) command(args ...string) *fixProcess {
-	args = append([]string{"fix", "--kubeconfig", lab.kubeconfig, "--timeout", "1s"}, args...)
+	return lab.repro(append([]string{"fix", "--timeout", "1s"}, args...)...)
+}
+
+// repro prepares any command on the lab's cluster.
+func (lab fixLab) repro(args ...string) *fixProcess {
+	args = slices.Insert(args, 1, "--kubeconfig", lab.kubeconfig)
 	p := &fixProcess{Cmd: exec.CommandContext(lab.t.Context(), "repro", args...), lab: lab}
 	p.Dir, p.Stdout, p.Stderr = lab.folder, &p.stdout, &p.stderr
 	p.Env = append(os.Environ(), "XDG_CACHE_HOME="+lab.home)
@@ -154,7 +160,7 @@ func (p *fixProcess) ends(phrases ...string) int {
 	printed := p.stdout.String() + p.stderr.String()
 	for _, phrase := range phrases {
 		if !strings.Contains(printed, phrase) {
-			p.lab.t.Errorf("%q does not say %q:\n%s", p.Args[6:], phrase, printed)
+			p.lab.t.Errorf("%q does not say %q:\n%s", p.Args[1:], phrase, printed)
 		}
 	}
 	return p.ProcessState.ExitCode()
@@ -163,7 +169,7 @@ func (p *fixProcess) ends(phrases ...string) int {
 func (p *fixProcess) exits(status int, phrases ...string) {
 	p.lab.t.Helper()
 	if got := p.ends(phrases...); got != status {
-		p.lab.t.Errorf("%q exits %d, want %d:\n%s%s", p.Args[6:], got, status, &p.stdout, &p.stderr)
+		p.lab.t.Errorf("%q exits %d, want %d:\n%s%s", p.Args[1:], got, status, &p.stdout, &p.stderr)
 	}
 }
 

@@ -12,8 +12,12 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/remedy"
 )
 
-// lookupTimeout bounds the reading of a single object.
-const lookupTimeout = 30 * time.Second
+const (
+	// lookupTimeout bounds the reading of a single object.
+	lookupTimeout = 30 * time.Second
+	// journalIndex is the cache's folder of links to unfinished recreations.
+	journalIndex = "unfinished"
+)
 
 // unfinishedResult is a recreation that an earlier process began.
 type unfinishedResult struct {
@@ -24,7 +28,7 @@ type unfinishedResult struct {
 }
 
 func openJournal() remedy.Journal {
-	index, _ := cache.Folder("unfinished") // Without one, an entry is still found from its own folder.
+	index, _ := cache.Folder(journalIndex) // Without one, an entry is still found from its own folder.
 	return remedy.Journal{Index: index}
 }
 

@@ -53,6 +53,9 @@ It exits 1 as soon as a cause that cannot heal is confirmed. At the time-out it 
 			if err != nil {
 				return err
 			}
+			if options.Nodes {
+				result.Verdict = t.heedUnfinished(cmd.Context(), result.Verdict, options.Note)
+			}
 			if result.TimedOut {
 				options.Note(fmt.Sprintf("gave up after %s; this is what the cluster shows", options.Timeout))
 			}

@@ -22,13 +22,21 @@ const (
 	keptUnused = 30 * 24 * time.Hour
 )
 
-// Folder returns a folder of the cache, and creates it if need be.
-func Folder(name string) (string, error) {
+// Path says where a folder of the cache is, whether or not it exists.
+func Path(name string) (string, error) {
 	base, err := userFolder()
 	if err != nil {
 		return "", fmt.Errorf("there is no cache folder: %w", err)
 	}
-	folder := filepath.Join(base, "ccm-repro", name)
+	return filepath.Join(base, "ccm-repro", name), nil
+}
+
+// Folder returns a folder of the cache, and creates it if need be.
+func Folder(name string) (string, error) {
+	folder, err := Path(name)
+	if err != nil {
+		return "", err
+	}
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return "", fmt.Errorf("cannot create the cache folder: %w; set XDG_CACHE_HOME to a writable one", err)
 	}

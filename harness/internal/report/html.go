@@ -83,6 +83,8 @@ func VerdictHTML(out io.Writer, v cause.Verdict) error {
 		page.Title = string(first.ID)
 	case v.Status == cause.Healthy:
 		page.Badge = &badge{good, "✓", "no error"}
+	case v.Status == cause.Broken && len(v.Causes) == 0:
+		page.Badge = &badge{bad, "✗", "broken"}
 	case v.Status == cause.Broken:
 		page.Badge = &badge{bad, "✗", "fails on warnings"}
 	default:
