@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/remedy"
 	"github.com/ccm-repro/ccm-repro/harness/internal/report"
 )
@@ -102,7 +103,7 @@ func (f *fixCommand) plan(ctx context.Context) error {
 		return f.offerToFinish(ctx, t, unfinished)
 	}
 	var result fixResult
-	if result.Verdict, err = t.diagnose(ctx); err != nil {
+	if result.Verdict, err = t.diagnoseForFix(ctx); err != nil {
 		return err
 	}
 	first, broken := result.FirstError()
@@ -135,6 +136,22 @@ func (f *fixCommand) plan(ctx context.Context) error {
 		f.note("nothing was changed; add " + applyFlags() + " to carry this out")
 	}
 	return failed
+}
+
+// diagnoseForFix also looks at the Secrets that the first cause rests on, which a diagnosis does not read.
+func (t target) diagnoseForFix(ctx context.Context) (cause.Verdict, error) {
+	s, err := t.read(ctx)
+	if err != nil {
+		return cause.Verdict{}, err
+	}
+	verdict := diagnose.Run(s)
+	first, broken := verdict.FirstError()
+	if broken {
+		verdict.Causes[0] = remedy.Reconsider(ctx, t.Client, first)
+		verdict.Summary = verdict.Causes[0].Summary
+	}
+	t.flags.addTo(&verdict)
+	return verdict, nil
 }
 
 func (f *fixCommand) readCloudConfig() (err error) {

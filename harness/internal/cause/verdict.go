@@ -136,6 +136,8 @@ type Detail struct {
 	// Config is a missing Secret or ConfigMap, and Key the key wanted from it.
 	Config object.Ref
 	Key    string
+	// HoldsOldValue means that the key was deleted after the pods had read it.
+	HoldsOldValue bool
 	// Relabel maps a node label that the workload asks for to the one that nodes have.
 	Relabel map[string]Label
 }

@@ -42,7 +42,7 @@ var configObjectMissing = &Rule{
 		f.detail = cause.Detail{Config: config, Key: key}
 		f.permanent = c.count >= repeatedMountFailures && failedVolume.MatchString(c.text)
 		if key != "" {
-			f.fixes = []cause.Fix{{ID: cause.SupplyConfig, Summary: fmt.Sprintf("Set the key %s of %s", key, config), Needs: "--cloud-config FILE"}}
+			f.fixes = []cause.Fix{supplyKey(config, key)}
 		}
 		f.fixes = append(f.fixes, manual("Create it as the provider's guide says", fmt.Sprintf("Give %s the keys that %s reads.", config, c.of.noun())))
 		return f
@@ -59,6 +59,19 @@ var configObjectMissing = &Rule{
 		}
 		return found
 	}),
+}
+
+func supplyKey(config object.Ref, key string) cause.Fix {
+	return cause.Fix{ID: cause.SupplyConfig, Summary: fmt.Sprintf("Set the key %s of %s", key, config), Needs: "--cloud-config FILE"}
+}
+
+// AsDeletedKey restates a cause that a pod's log shows, once the key whose value the pod holds is known to be gone.
+func AsDeletedKey(c cause.Cause, config object.Ref, key string) cause.Cause {
+	c.ID = cause.ConfigObjectMissing
+	c.Summary = fmt.Sprintf("the key %s of %s is gone, and its pods still hold the old value", key, config)
+	c.Fixes = []cause.Fix{supplyKey(config, key)}
+	c.Detail = cause.Detail{Container: c.Detail.Container, Config: config, Key: key, HoldsOldValue: true}
+	return c
 }
 
 func leftToInstaller(w *workload, gap needs.Gap) *finding {

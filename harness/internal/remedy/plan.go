@@ -115,7 +115,7 @@ func (o *Option) workOut(ctx context.Context, e *edit, workload client.Object) e
 		if len(o.Changes) == 0 {
 			return errors.New("this change is already made")
 		}
-		o.restart = restart{of: e.cause.Object}
+		o.restart = restart{of: e.cause.Object, evenIfReady: e.cause.Detail.HoldsOldValue}
 		return nil
 	}
 	if _, static := workload.GetAnnotations()[corev1.MirrorPodAnnotationKey]; static {
