@@ -27,7 +27,8 @@ func (a Applier) recreate(ctx context.Context, ref object.Ref, expected string, 
 	err := writeIfExpected(ctx, a.Client, ref, expected, func(ctx context.Context, current client.Object) error {
 		replacement := replacementFor(current, wanted)
 		_, err := dryRunRecreate(ctx, a.Client, current, replacement)
-		if err != nil {
+		fitsOnceDeleted := isOverQuota(err) && deletionMakesRoom(ctx, a.Client, current)
+		if err != nil && !fitsOnceDeleted {
 			return notWritten{err}
 		}
 		recreation = newRecreation(ref, current, replacement)
@@ -142,7 +143,7 @@ func isKubeletSilent(condition corev1.NodeCondition) bool {
 // gracePeriod is how long an object may take to stop. It is zero where the deletion needs no kubelet.
 func gracePeriod(o client.Object) time.Duration {
 	pod, isPod := o.(*corev1.Pod)
-	if !isPod || pod.Spec.NodeName == "" || pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed {
+	if !isPod || pod.Spec.NodeName == "" || hasEnded(pod) {
 		return 0
 	}
 	seconds := ptr.Deref(pod.Spec.TerminationGracePeriodSeconds, corev1.DefaultTerminationGracePeriodSeconds)

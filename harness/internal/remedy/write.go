@@ -2,7 +2,6 @@ package remedy
 
 import (
 	"context"
-
 	"errors"
 	"net/http"
 	"time"

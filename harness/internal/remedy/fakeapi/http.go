@@ -20,7 +20,7 @@ import (
 
 var (
 	kindsByVersion = map[string][]string{
-		"v1":       {object.Pod, object.Node, object.Service, object.Secret, object.ConfigMap, "Event"},
+		"v1":       {object.Pod, object.Node, object.Service, object.Secret, object.ConfigMap, "Event", "ResourceQuota"},
 		"apps/v1":  {object.Deployment, object.ReplicaSet, object.DaemonSet, object.StatefulSet},
 		"batch/v1": {object.Job},
 	}
