@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -189,6 +190,9 @@ func readEntry(path string) (*Entry, error) {
 // Lock claims the entry until this process ends. It returns false if a living process holds it.
 func (e *Entry) Lock() bool {
 	e.lock = flock.New(e.Path, flock.SetFlag(os.O_RDWR))
+	if runtime.GOOS == "windows" {
+		return true // A locked file could not be written, renamed or deleted there.
+	}
 	locked, err := e.lock.TryLock()
 	return locked || err != nil // Where a file system has no locks, the API server still lets only one creation win.
 }
