@@ -8,6 +8,7 @@ import (
 	"math"
 	"time"
 
+	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/wait"
@@ -114,20 +115,24 @@ var errNameTaken = errors.New("it was deleted, and then someone else created ano
 func (a Applier) create(ctx context.Context, ref object.Ref, o client.Object) error {
 	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
 	defer cancel()
+	answerWasLost := false
 	return kube.Await(ctx, "the API server to take it", func(ctx context.Context) error {
 		err := a.Client.Objects.Create(ctx, clone(o))
 		if apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) {
 			return kube.Final(err)
 		}
 		if !apierrors.IsAlreadyExists(err) {
+			answerWasLost = answerWasLost || !isRefusal(err)
 			return err
 		}
 		existing, readErr := read(ctx, a.Client, ref)
 		switch {
 		case readErr != nil || existing == nil || isTerminating(existing):
 			return err
-		case digest(existing) == digest(o): // An earlier request arrived, and its answer did not.
+		case digest(existing) == digest(o):
 			return nil
+		case answerWasLost && equality.Semantic.DeepDerivative(content(o), content(existing)):
+			return nil // An earlier request arrived, and the server filled in its defaults.
 		}
 		return kube.Final(errNameTaken)
 	})

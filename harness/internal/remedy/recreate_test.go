@@ -186,6 +186,10 @@ func TestARecreationOutlastsABadConnection(t *testing.T) {
 	for _, method := range []string{http.MethodDelete, http.MethodPost} {
 		inBubble(t, "the answer to "+method+" is lost, and all for a minute after it", func(t *testing.T) {
 			api := fakeapi.New(slowPod(wrongProvider))
+			api.Admit = func(o client.Object) error { // As a real server does, it fills in a default.
+				object.PodSpec(o).DNSPolicy = corev1.DNSClusterFirst
+				return nil
+			}
 			var downUntil time.Time
 			api.BeforeWrite = func(sent string, _ object.Ref) {
 				if sent == method && downUntil.IsZero() {
