@@ -18,6 +18,9 @@ var (
 	ccmPodName     = regexp.MustCompile(`\b([a-z0-9-]*(?:cloud-controller|cloud-provider)[a-z0-9-]*-[b-df-hj-np-tv-z2-9]{5})\b`)
 )
 
+// pastedSource is the source of evidence from loose lines.
+const pastedSource = "pasted text"
+
 // addPastedClues gives loose lines to the suspect that they most likely came from.
 func (v *view) addPastedClues() {
 	if len(v.Lines) == 0 {
@@ -45,7 +48,7 @@ func (v *view) addPastedClues() {
 		w.presumed = w.ref.Name == "" && v.mention(ccmLogLine) == ""
 		v.suspects = append(v.suspects, w)
 	}
-	base := clue{of: w, origin: fromPaste, source: "pasted text"}
+	base := clue{of: w, origin: fromPaste, source: pastedSource}
 	if len(w.pods) > 0 {
 		base.pod, base.podRuns = w.pods[0], !slices.ContainsFunc(w.pods, func(pod *corev1.Pod) bool { return !v.works(pod) })
 	}

@@ -6,6 +6,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/logline"
 	"github.com/ccm-repro/ccm-repro/harness/internal/object"
 	"github.com/ccm-repro/ccm-repro/harness/internal/redact"
 	"github.com/ccm-repro/ccm-repro/harness/internal/snapshot"
@@ -94,7 +95,11 @@ func quoteEvidence(r *redact.Redactor, causes []cause.Cause) {
 	for _, c := range causes {
 		for i, e := range c.Evidence {
 			// A line is cut last, since half a credential would not be recognised.
-			c.Evidence[i] = cause.Evidence{Source: r.Text(e.Source), Text: shorten(r.Quote(e.Text))}
+			text := r.Quote(e.Text)
+			if e.Source == pastedSource {
+				text = logline.WithoutProse(text)
+			}
+			c.Evidence[i] = cause.Evidence{Source: r.Text(e.Source), Text: shorten(text)}
 		}
 	}
 }

@@ -17,26 +17,27 @@ const (
 		`unknown (?:shorthand )?flag: |flag provided but not defined: |invalid argument "|Usage of \S+:$|Error from server)`
 )
 
+// pattern keeps the cost of compiling out of every command's start.
+func pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
+
 // klogHeader means a log line wherever it stands, so whatever is before it is a prefix.
-var klogHeader = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`[IWEF]\d{4} \d\d:\d\d:\d\d\.\d+\s+\d+ \S+\] `)
-})
+var klogHeader = pattern(`[IWEF]\d{4} \d\d:\d\d:\d\d\.\d+\s+\d+ \S+\] `)
 
 // otherFormats count only at the start of a line, or after the tag of a pod or a container.
-var otherFormats = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[\s"\x60]*(?:\[[\w./ :-]+\] )?(` + strings.Join([]string{
-		`(?:(?:time|ts)=(?:"[^"]*"|\S+) )?level=\w+ `,
-		`\{.*"(?:level|ts|time|severity)":.*"(?:msg|message)":`,
-		`\{.*"(?:msg|message)":.*"(?:level|ts|time|severity)":`,
-		timestamp + `\s+(?:\[?` + level + `\b|` + failure + `)`,
-		`(?:INFO|WARN|ERRO|FATA)[A-Z]*(?:\t|\[\d)`,
-		failure,
-		// A stack trace.
-		`goroutine \d+ \[|\S+\.go:\d+(?: \+0x\w+)?$|[\w./-]+\.[\w.*()]+\((?:[0-9a-fx{}?,. ]*)\)$`,
-		// What kubectl shows of an event, and of a node's taints.
-		`(?:Warning|Normal)\s+[A-Z]\w+\s+[\d<]|\d+/\d+ nodes are available|Taints:\s`,
-	}, "|") + `)`)
-})
+var otherFormats = pattern(`^[\s"\x60]*(?:\[[\w./ :-]+\] )?(` + strings.Join([]string{
+	`(?:(?:time|ts)=(?:"[^"]*"|\S+) )?level=\w+ `,
+	`\{.*"(?:level|ts|time|severity)":.*"(?:msg|message)":`,
+	`\{.*"(?:msg|message)":.*"(?:level|ts|time|severity)":`,
+	timestamp + `\s+(?:\[?` + level + `\b|` + failure + `)`,
+	`(?:INFO|WARN|ERRO|FATA)[A-Z]*(?:\t|\[\d)`,
+	failure,
+	// A stack trace.
+	`goroutine \d+ \[|\S+\.go:\d+(?: \+0x\w+)?$|[\w./-]+\.[\w.*()]+\((?:[0-9a-fx{}?,. ]*)\)$`,
+	// What kubectl shows of an event, and of a node's taints.
+	`(?:Warning|Normal)\s+[A-Z]\w+\s+[\d<]|\d+/\d+ nodes are available|Taints:\s`,
+}, "|") + `)`)
 
 // Find returns the part of a line that a program has logged, and whether there is one.
 func Find(line string) (string, bool) {
@@ -45,15 +46,62 @@ func Find(line string) (string, bool) {
 		return "", false
 	}
 	before, logged := line[:start], line[start:]
+	// A person may begin as an error does: "cannot get it to work: my login is ...".
+	if startsAsFailure().MatchString(logged) && firstPerson().MatchString(logged) {
+		return "", false
+	}
 	if strings.TrimSpace(before) == "" {
 		return line, true
 	}
-	// In a sentence, the log line ends where its code span does.
-	if strings.Count(before, "`")%2 == 1 {
-		logged, _, _ = strings.Cut(logged, "`")
-	}
-	return logged, true
+	return untilClosed(before, logged), true
 }
+
+// untilClosed cuts text where the code span or the quotation ends that the words before it have opened.
+func untilClosed(before, text string) string {
+	if strings.Count(before, "`")%2 == 1 {
+		text, _, _ = strings.Cut(text, "`")
+	}
+	isClosed := strings.Count(text, `"`)%2 == 1
+	if strings.HasSuffix(before, ` "`) && isClosed {
+		return text[:strings.LastIndexByte(text, '"')]
+	}
+	return text
+}
+
+var (
+	startsAsFailure = pattern(`^` + failure)
+	anyFailure      = pattern(`\b` + failure)
+	firstPerson     = pattern(`(?:^|\s)(?:I|I'm|I've|[Mm]y|[Ww]e|[Oo]ur) [a-zA-Z]`)
+	// A reporter's own words go on after a full stop, or after a comma and a conjunction.
+	clauseEnd = pattern(`\. (?:I|My|We|Our|Any|Thanks)\b|, (?:and|but|although) `)
+)
+
+// WithoutProse returns the error or the log line that a person's sentence quotes. Any other line comes back as it is.
+func WithoutProse(line string) string {
+	start, isLogLine := startOf(line), true
+	if start < 0 {
+		at := anyFailure().FindStringIndex(line)
+		if at == nil {
+			return line
+		}
+		start, isLogLine = at[0], false
+	}
+	before, quoted := line[:start], line[start:]
+	// A program in an unknown format also has words before its error, but ends them with a colon.
+	isSentence := sentenceStart().MatchString(before) && (isLogLine || !strings.Contains(before, ": "))
+	if !firstPerson().MatchString(before) && (!isSentence || !leadsIn().MatchString(before)) {
+		return line
+	}
+	quoted = untilClosed(before, quoted)
+	end := clauseEnd().FindStringIndex(quoted)
+	if end != nil && !isLogLine {
+		return quoted[:end[0]]
+	}
+	return quoted
+}
+
+// leadsIn is how a sentence ends its own words before those that it quotes.
+var leadsIn = pattern(`(?:[\x60"]|\b(?:says|logs|shows|prints|reports|with):? )$`)
 
 func startOf(line string) int {
 	at := otherFormats().FindStringSubmatchIndex(line)
@@ -78,14 +126,12 @@ func MayContinue(line, next string) bool {
 	return startOf(next) < 0 && !startsWithTime().MatchString(next)
 }
 
-var startsWithTime = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^` + timestamp) })
+var startsWithTime = pattern(`^` + timestamp)
 
 var (
-	usualWidths = []int{72, 76, 80, 100, 120, 132, 160, 200}
-	errorTail   = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(timeout|refused|denied|forbidden|unauthorized|failed|not found|no such \w+|exceeded|requeuing)\W*$`)
-	})
-	sentenceStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(I|[A-Z][a-z']+),? [A-Za-z]`) })
+	usualWidths   = []int{72, 76, 80, 100, 120, 132, 160, 200}
+	errorTail     = pattern(`(?i)(timeout|refused|denied|forbidden|unauthorized|failed|not found|no such \w+|exceeded|requeuing)\W*$`)
+	sentenceStart = pattern(`^(I|[A-Z][a-z']+),? [A-Za-z]`)
 )
 
 // Wrapped marks the lines that are the rest of a log line. Since prose may follow any long line, it asks for more than
