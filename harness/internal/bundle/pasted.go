@@ -75,7 +75,7 @@ func (p *paste) keepOnlyEvidence() int {
 	looseBefore := len(s.Lines)
 	p.want = diagnose.RunRedacted(s)
 	// The few lines that matter are quickest found with the logs set aside too. Those then come back.
-	p.sift(lines, func(*pastedLine) string { return "" })
+	p.sift(p.likeliest(lines), func(*pastedLine) string { return "" })
 	for _, line := range lines {
 		line.kept = cmp.Or(line.kept, line.logged)
 	}
@@ -91,6 +91,32 @@ func (p *paste) keepOnlyEvidence() int {
 	}
 	s.Pruned["lines"] += looseBefore - len(s.Lines)
 	return len(filter(doubtful, func(line *pastedLine) bool { return line.kept != line.whole }))
+}
+
+// likeliest drops all but the lines that the verdict points to, and returns those. Each trial costs a diagnosis of what is
+// still kept, so this spares a long log most of the work. If the verdict needs more, all the lines stay and are returned.
+func (p *paste) likeliest(lines []*pastedLine) []*pastedLine {
+	var sought []string
+	for _, c := range p.want.Causes {
+		sought = append(sought, c.Object.Name)
+		for _, e := range c.Evidence {
+			sought = append(sought, e.Text)
+		}
+	}
+	for _, line := range lines {
+		asQuoted := strings.ReplaceAll(line.whole, `\"`, `"`)
+		isInLine := func(text string) bool { return text != "" && strings.Contains(asQuoted, text) }
+		if !slices.ContainsFunc(sought, isInLine) {
+			line.kept = ""
+		}
+	}
+	if p.holds() {
+		return filter(lines, func(line *pastedLine) bool { return line.kept != "" })
+	}
+	for _, line := range lines {
+		line.kept = line.whole
+	}
+	return lines
 }
 
 func (line *pastedLine) hasProse() bool { return line.kept != line.logged }

@@ -21,6 +21,8 @@ func TestOfPastedTextOnlyEvidenceIsKept(t *testing.T) {
 		{"prose, commands and settings", "We at Acme use it.\nhelm install ccm --set a=b\n[Global]\nregion = north\n" + info +
 			"\n" + fatal + "\nThanks!", []string{info, fatal}},
 		{"a log line in a sentence", "Acme's cluster says `" + fatal + "` each day", []string{fatal}},
+		{"a log line in quotes", `It says "` + fatal + `" to Acme`, []string{fatal}},
+		{"prose that begins as an error does", fatal + "\ncannot get it to work: my login is acme", []string{fatal}},
 		{"the words that the verdict needs", "At Acme our CCM is down since Monday\n" + refused, []string{"… CCM …", refused}},
 		{"an error in a sentence", "The CCM of Acme answers with unknown flag: --zork when Bob starts it",
 			[]string{"… CCM … unknown flag: --zork …"}},
