@@ -20,11 +20,15 @@ var (
 	// An account follows its label, or stands in a path.
 	labelledAccount = lazy(`(?i)([\w-]*? ?)` + accountKind + `(?:s/|(?:[ _.-]?(?:id|name|number))?(?:\\*["']? ?[=:] ?\\*["']?|` +
 		` \\*["']|( )))([a-z0-9][\w.-]*\w)`)
-	// These have a form of their own: AWS's in an ARN, a registry or alone, OpenStack's in an endpoint, and Oracle's.
-	shapedAccount = lazy(`(?:^|[^\w.-])(\d{12})(?:$|[^\w-])|/v\d[\d.]*/(?:AUTH_)?([0-9a-f]{32})\b|\bocid1\.(?:tenancy|compartment|` +
-		`user)\.\w+\.[\w-]*\.(\w+)|` +
-		`@([\w-]+)\.iam\.gserviceaccount\.com|login\.microsoftonline\.com/([0-9a-f-]{36})|assumed-role/([\w+=,.@-]+)|:(?:user|` +
-		`role)/([\w+=,.@-]+)`)
+	// These have a form of their own: AWS's accounts and roles, and the ids of OpenStack, Oracle, Google and Azure.
+	shapedAccount = lazy(strings.Join([]string{
+		`(?:^|[^\w.-])(\d{12})(?:$|[^\w-])`,
+		`assumed-role/([\w+=,.@-]+)|:(?:user|role)/([\w+=,.@-]+)`,
+		`/v\d[\d.]*/(?:AUTH_)?([0-9a-f]{32})\b`,
+		`\bocid1\.(?:tenancy|compartment|user)\.\w+\.[\w-]*\.(\w+)`,
+		`@([\w-]+)\.iam\.gserviceaccount\.com`,
+		`(?:login\.microsoftonline\.com/|(?i:client|app|application|identifier|directory|principal) \\*["'])([0-9a-f-]{36})`,
+	}, "|"))
 	emailAddress = lazy(`([A-Za-z0-9][\w.+-]*)(@|%40)((?:[A-Za-z0-9-]+\.)+[A-Za-z]{2,})\b`)
 )
 

@@ -43,9 +43,11 @@ func (r *Redactor) remember(value string, credential bool) {
 	s.word = !s.random && (isNumber || isShort || wordy().MatchString(value))
 	inJSON, _ := json.Marshal(value) // A string always encodes.
 	inGo := strconv.Quote(value)
-	for _, form := range []string{
-		value, url.QueryEscape(value), url.PathEscape(value), url.User(value).String(), string(inJSON[1 : len(inJSON)-1]), inGo[1 : len(inGo)-1],
-	} {
+	forms := []string{
+		value, url.QueryEscape(value), url.PathEscape(value), url.User(value).String(),
+		string(inJSON[1 : len(inJSON)-1]), inGo[1 : len(inGo)-1],
+	}
+	for _, form := range forms {
 		r.known.put(form, s)
 	}
 	for _, encoding := range []*base64.Encoding{base64.StdEncoding, base64.RawStdEncoding, base64.RawURLEncoding} {
@@ -103,8 +105,8 @@ func (r *Redactor) learnSpan(text string, s span) {
 		r.learnCredential(value)
 		return
 	}
-	// A user's name is a secret only where it stands for a token.
-	r.remember(user, isRandom(user))
+	// A plain user's name, such as vsphere, may be a word of the evidence too.
+	r.remember(user, isRandom(user) || isPasswordLike(user))
 	if !hasPassword {
 		return
 	}
@@ -227,7 +229,9 @@ func (r *Redactor) spare(field, text string) string {
 		return text
 	}
 	for start, value := range r.known.in(text) {
-		if s := r.known.entries[value]; spares(s) && strings.HasPrefix(text[start:], value) && (!s.word || standsAlone(text, start, start+len(value))) {
+		s := r.known.entries[value]
+		isShown := strings.HasPrefix(text[start:], value) && (!s.word || standsAlone(text, start, start+len(value)))
+		if isShown && spares(s) {
 			s.public = true
 			r.known.entries[value] = s
 		}

@@ -49,7 +49,12 @@ func findPairs(text string) []span {
 		if n.level == innocent {
 			continue
 		}
-		s, has := n.value()
+		s, has := n.objectValue()
+		if has {
+			found = append(found, s) // The pairs within it are still read, so that their values are traced.
+			continue
+		}
+		s, has = n.value()
 		if has && n.level.condemns(text[s.start:s.end]) {
 			s.local = n.mayBeMereName(text[s.start:s.end])
 			found, done = append(found, s), s.end
@@ -68,9 +73,11 @@ func (n name) mayBeMereName(value string) bool {
 	if n.level == likely {
 		return wordy().MatchString(value)
 	}
-	isOfSecret := strings.EqualFold(strings.Trim(n.text[n.start:n.end], "-"), "secret")
+	isOfSecret := strings.EqualFold(strings.Trim(n.word(), "-"), "secret")
 	return isOfSecret && objectRef().MatchString(value) && !isRandom(value)
 }
+
+func (n name) word() string { return n.text[n.start:n.end] }
 
 func (n name) isFlag() bool { return n.text[n.start] == '-' }
 
@@ -142,7 +149,9 @@ func (n name) bareValue(rest string, between separator) (span, bool) {
 	if skipped > 0 && closing > 0 && rest[closing] == ']' {
 		return span{start: skipped + len(scheme().FindString(rest[skipped:closing])), end: closing}, true
 	}
-	if n.level != password {
+	// In "invalid token: token is expired", the second is no scheme but the start of the reason.
+	repeatsName := strings.HasPrefix(rest[skipped:], n.word()+" ")
+	if n.level != password && !repeatsName {
 		skipped += len(scheme().FindString(rest[skipped:]))
 	}
 	rest = rest[skipped:]
@@ -156,63 +165,10 @@ func (n name) bareValue(rest string, between separator) (span, bool) {
 	case hasGap && (between.isField || startsLine(n.text, n.start)):
 		// As in a YAML or INI file, the value has the rest of the line.
 		value = rest[:max(len(value), len(strings.TrimRight(firstLine(rest), " \t\r\\,")))]
-	case n.level == password:
-		value = phrase(rest, len(value))
+	case n.level >= certain:
+		value = n.phrase(rest, len(value))
 	}
 	return span{start: skipped, end: skipped + len(value)}, true
-}
-
-// isNoValue reports whether the word after a name is the next flag or field, or the next word of a message.
-func (n name) isNoValue(word, rest string, between separator) bool {
-	after := rest[len(word):]
-	goesOn := strings.HasPrefix(after, " ") || strings.HasPrefix(after, ":") || strings.HasPrefix(after, ", ")
-	hasColon := strings.Contains(between.text, ":")
-	hasGap := strings.TrimRight(between.text, " \t") != between.text
-	switch {
-	case word[0] == '=' || (n.level != password && strings.Contains(word, "://")):
-		return true
-	case between.isSpace:
-		flag, _, _ := strings.Cut(word, "=")
-		isNextFlag := word[0] == '-' && (n.text[n.start+1] != '-' || strings.HasPrefix(word, "--") || len(flag) <= len("-v"))
-		return isNextFlag || (isProse(word) && goesOn && !strings.HasPrefix(after, " -"))
-	case strings.HasPrefix(between.text, "= ") || (hasGap && n.isFlag()):
-		// The value is empty.
-		return word[0] == '-' || isProse(word) || strings.Contains(strings.TrimRight(word, "="), "=")
-	case !hasColon || isRandom(word):
-		return hasGap && errorCode().MatchString(word)
-	case nextField().MatchString(rest) && (n.level != password || strings.Contains(n.text[max(0, n.start-lookahead):n.start], "{")):
-		return true
-	case !hasGap || between.isField:
-		// A host may be named like a credential, as in auth:443.
-		return n.level != password && hostAndPort().MatchString(n.text[n.start:n.end]+between.text+word)
-	}
-	// Only "name: word" is left, which is also how one error wraps another.
-	switch {
-	case errorCode().MatchString(word) || numberInSentence().MatchString(rest):
-		return true
-	case !goesOn:
-		return tellsOfFailure(word)
-	case n.level != password && !startsLine(n.text, n.start) && n.isWordOfSentence(word):
-		return true
-	case n.followsAttempt():
-		return isProse(word) || wordy().MatchString(word) || (after[0] == ':' && !isPasswordLike(word))
-	}
-	return (isProse(word) || tellsOfFailure(word)) && (n.level != password || tellsOfFailure(firstLine(rest)))
-}
-
-// isWordOfSentence reports whether a name is a mere noun, and the next word too short or too plain to be what it names.
-func (n name) isWordOfSentence(next string) bool {
-	const shortestToken = 8
-	noun := n.text[n.start:n.end]
-	return isCommon(noun) && wordy().MatchString(next) && (len(next) < shortestToken || strings.EqualFold(noun, "credentials"))
-}
-
-var attempt = lazy(`(?i)\b(to \w+|\w+ing|cannot \w+|(could|can)(n't| not) \w+|get|fetch|read|load|parse|refresh|create|` +
-	`request)( [\w-]+){0,3} $`)
-
-// followsAttempt reports whether a name ends a clause such as "failed to get the token", after which comes the reason.
-func (n name) followsAttempt() bool {
-	return attempt().MatchString(n.text[max(0, n.start-separatorLength):n.start])
 }
 
 func bare(rest string) string {
@@ -228,29 +184,6 @@ func bare(rest string) string {
 		return strings.TrimRight(rest, ",;")
 	}
 	return strings.TrimRight(rest, ",;:.)]}")
-}
-
-// phraseEnd is a flag, a path, a pair, a bracket, or a mark of the shell.
-var phraseEnd = lazy(`^([-(\[{<>|\\#]|&&|\.{0,2}/)|[=:]`)
-
-// phrase extends a password, whose first word has the given length, over the words that may be a part of it.
-// Where an error goes on in the same clause, the first of its ordinary words ends the password.
-func phrase(rest string, length int) string {
-	clause := firstLine(rest[length:])
-	for strings.HasPrefix(rest[length:], " ") {
-		word := bare(rest[length+1:])
-		if word == "" || phraseEnd().MatchString(word) {
-			break
-		}
-		errorFollows := tellsOfFailure(clause)
-		isPair := strings.HasPrefix(rest[length+1+len(word):], ":") && !errorFollows
-		startsError := errorFollows && (isProse(word) || tellsOfFailure(word) || numberInSentence().MatchString(rest[length+1:]))
-		if isPair || startsError {
-			break
-		}
-		length += 1 + len(word)
-	}
-	return rest[:length]
 }
 
 // quotedLength finds the closing quote, which is escaped as deeply as the opening one. A line may be cut before it.

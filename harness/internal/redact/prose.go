@@ -9,8 +9,10 @@ var (
 	beforeToldValue = lazy(`^ (?:(?:is|was):? |for \S+: )?(\\*["'\x60])?`)
 	// "With password x" gives one, as does a line of a netrc file. "Password authentication" does not.
 	givesPassword = lazy(`(?i)\b(with|using|and|login \S+|user \S+|bad|wrong|invalid|incorrect)( the)? $`)
-	apiKey        = lazy(`(?i)\b(api|access|secret)[ _-]?key$`)
-	participle    = lazy(`^[a-z]+(ed|ing)$`)
+	// "The user and password fields" speaks of both, and gives neither.
+	namesBoth  = lazy(`(?i)(user|name|login|mail) and $`)
+	apiKey     = lazy(`(?i)\b(api|access|secret)[ _-]?key$`)
+	participle = lazy(`^[a-z]+(ed|ing)$`)
 	// A script prints a value into a file or a pipe.
 	printed = lazy(`\b(?:echo|printf)(?: +(?:-[a-zA-Z]+|["']?%s(?:\\n)?["']?))* +(?:"([^"\n]+)"|'([^'\n]+)'|([^\s"'>|;]+)) *` +
 		`(?:(?:>>?|\| *(?:sudo )?tee(?: -a)?) *["']?([^\s"';&|]+)|\|[^\n;|&]*(--password)-stdin|\|)`)
@@ -31,7 +33,7 @@ func (n name) toldValue() (span, bool) {
 		value = rest[:quotedLength(rest, quote)]
 	}
 	s := span{start: at, end: at + len(value), sort: namedValues}
-	word := strings.ToLower(n.text[n.start:n.end])
+	word := strings.ToLower(n.word())
 	before := n.text[max(0, n.start-separatorLength):n.start]
 	isOfToken := strings.HasSuffix(word, "token") || apiKey().MatchString(before+word)
 	switch {
@@ -54,7 +56,8 @@ func (n name) toldValue() (span, bool) {
 	// Any word may be a password. It may also be the sentence's next, which is harmless elsewhere.
 	s.local = true
 	isWholeLine := startsLine(n.text, n.start) && strings.TrimSpace(firstLine(rest)) == value
-	isGiven := isWholeLine || lead[0] != " " || givesPassword().MatchString(before)
+	isIntroduced := givesPassword().MatchString(before) && !namesBoth().MatchString(before)
+	isGiven := isWholeLine || lead[0] != " " || isIntroduced
 	return s, isGiven && !tellsOfFailure(value) && !participle().MatchString(value) && !phraseEnd().MatchString(value)
 }
 

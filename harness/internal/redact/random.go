@@ -2,24 +2,25 @@ package redact
 
 import (
 	"iter"
+	"net/url"
 	"slices"
 	"strings"
 )
 
-// The least lengths at which a word goes for its looks alone. A word in one case has less to tell it from a name.
+// The least lengths at which a word goes for its looks alone: on its own, and in one case as a part of a name.
 const (
-	shortestMixedCase = 16
-	shortestOneCase   = 20
+	shortestRandom = 16
+	shortestInName = 20
 )
 
 // findRandom finds the long words that look random, unless they are known to be identifiers.
 func (r *Redactor) findRandom(text string) []span {
 	found := findStrongPasswords(text)
 	for start, word := range runsOf(text, isTokenPart) {
-		if len(word) < shortestMixedCase {
+		if len(word) < shortestRandom {
 			continue
 		}
-		for _, s := range slices.Concat(mixedCaseParts(word), oneCaseParts(word), uuidsIn(word)) {
+		for _, s := range randomParts(word) {
 			s = s.movedBy(start)
 			if r.identifiers[text[s.start:s.end]] || readsAsIdentifier(text, s) {
 				continue
@@ -34,21 +35,35 @@ func (r *Redactor) findRandom(text string) []span {
 	return found
 }
 
-var barePassword = lazy(`^[A-Za-z0-9][\w!@#$%^&*?-]{7,}$`)
+var barePassword = lazy(`^([A-Za-z0-9]|[\w!@#$%^&*?-]{9})[\w!@#$%^&*?-]{7,}$`)
 
 // findStrongPasswords finds the words that meet the usual rule for passwords, such as Winter2024!
 func findStrongPasswords(text string) []span {
 	var found []span
-	for start, word := range runsOf(text, func(b byte) bool { return b > ' ' && b != '"' && b != '\'' && b != '\\' }) {
+	for start, word := range runsOf(text, isPasswordPart) {
 		if !strings.ContainsAny(word, symbols) {
 			continue
 		}
-		word = strings.TrimRight(word, ".,:;)")
-		if barePassword().MatchString(word) && isStrongPassword(word) && escapesIn(word) == nil {
+		// One pair has a value. Several are a query, whose & is no symbol.
+		name, value, isPair := strings.Cut(word, "=")
+		if isPair && !strings.ContainsAny(name, symbols) {
+			start, word = start+len(name+"="), value
+		}
+		word = strings.TrimRight(word, ".,:;")
+		isStrong := isStrongPassword(word) || (len(word) >= shortestRandom && isRandomStretch(word))
+		if isStrong && barePassword().MatchString(word) && !isURLEncoded(word) && !emailAddress().MatchString(word) {
 			found = append(found, span{start: start, end: start + len(word), sort: randomWords, local: true})
 		}
 	}
 	return found
+}
+
+func isPasswordPart(b byte) bool { return b > ' ' && strings.IndexByte("\"'`\\()[]", b) < 0 }
+
+// isURLEncoded reports whether a word has escapes, and no % besides.
+func isURLEncoded(word string) bool {
+	decoded, err := url.PathUnescape(word)
+	return err == nil && decoded != word
 }
 
 // isTokenPart takes the alphabets of base64, and the marks that generators of passwords add.
@@ -73,89 +88,129 @@ func runsOf(text string, belongs func(byte) bool) iter.Seq2[int, string] {
 	}
 }
 
-// mixedCaseParts finds the stretches of a word, which may be a whole path, between the parts of it that read as names.
+// randomParts finds what looks random in a word, which may be a whole path.
+func randomParts(word string) []span {
+	return slices.Concat(mixedCaseParts(word), oneCaseParts(word), uuidsIn(word))
+}
+
+// mixedCaseParts finds the random stretches of a word, between the parts of it that read as names.
 func mixedCaseParts(word string) []span {
 	if !isMixed(word) {
 		return nil
 	}
-	var found []span
-	var stretch span
-	noise := 0
-	endStretch := func() {
-		length := stretch.end - stretch.start
-		isMostlyNoise := length >= shortestMixedCase && noise*3 >= length*2
-		if isMostlyNoise || noise >= shortestMixedCase {
-			found = append(found, stretch)
-		}
-		stretch, noise = span{}, 0
-	}
+	var stretches []span
+	from := 0
 	for start, run := range runsOf(word, isAlphanumeric) {
 		if isPlainName(run) {
-			endStretch()
-			continue
+			// The mark on each side of a name stays with it.
+			stretches = append(stretches, span{start: from, end: start - 1})
+			from = start + len(run) + 1
 		}
-		if stretch.end == 0 {
-			stretch.start = start
+	}
+	stretches = append(stretches, span{start: from, end: len(strings.TrimRight(word, ".!"))})
+
+	var found []span
+	for _, s := range stretches {
+		if s.end-s.start >= shortestRandom && isRandomStretch(word[s.start:s.end]) {
+			// Slashes at the start are those of a path or a URL.
+			s.start = s.end - len(strings.TrimLeft(word[s.start:s.end], "/"))
+			found = append(found, s)
 		}
-		stretch.end = start + len(run)
+	}
+	return found
+}
+
+// isRandomStretch asks for noise within the runs of a stretch, since short names in turn, as in k8s/v1/CSI, are no words either.
+func isRandomStretch(stretch string) bool {
+	noise := 0
+	for _, run := range runsOf(stretch, isAlphanumeric) {
 		if isNoise(run) {
 			noise += len(run)
 		}
 	}
-	endStretch()
-	return found
+	return noise >= shortestRandom || (noise*2 >= len(stretch) && isNoise(stretch))
 }
 
-var (
-	plainName = lazy(`^([a-z0-9]+|[A-Z]?[a-z]+([A-Z][a-z]+)*)$`)
-	wordPart  = lazy(`[A-Z]?[a-z]{2,}`)
-	// A word has a vowel, and no long row of consonants or of rare letters.
-	unspeakable = lazy(`(?i)^[^aeiouy]+$|[^aeiouy]{5}|q[^u]|[jqxz]{2}|[^aeioubdn]j|j[^aeiou]|^[^aeiouy]{4}`)
-)
+var plainName = lazy(`^([a-z0-9]+|[A-Z]?[a-z]+([A-Z][a-z]+)*)$`)
 
 // isPlainName is strict with short runs, since a random word has some in one case by chance.
 func isPlainName(run string) bool {
-	const shortest, shortestWord, shortestUnspeakable = 4, 5, 7
-	isHex := strings.Trim(run, "0123456789abcdef") == ""
-	isWord := len(run) >= shortestWord && isLetters(run) && !unspeakable().MatchString(run)
-	return len(run) >= shortest && plainName().MatchString(run) && !isNoise(run) && (isHex || isWord || len(run) >= shortestUnspeakable)
+	const shortestWord, shortestHex, shortestOfAnyLetters = 5, 8, 10
+	if len(run) < shortestWord || !plainName().MatchString(run) || isNoise(run) {
+		return false
+	}
+	return isSpeakable(run) || (isHex(run) && len(run) >= shortestHex) || len(run) >= shortestOfAnyLetters
 }
 
-// isNoise reports whether a run of letters and digits has both cases, and less than half of it can be read as words.
-func isNoise(run string) bool {
-	if !isMixed(run) {
+func isHex(run string) bool { return strings.Trim(strings.ToLower(run), "0123456789abcdef") == "" }
+
+var wordPart = lazy(`[A-Z]?[a-z]{2,}`)
+
+// isNoise reports whether a text has both cases, and less than half of it can be read as words.
+func isNoise(text string) bool {
+	const shortestWord = 4
+	if !isMixed(text) {
 		return false
 	}
 	readable := 0
-	for _, word := range wordPart().FindAllString(run, -1) {
-		const shortestWord = 4
-		if isCommon(word) || (len(word) >= shortestWord && !unspeakable().MatchString(word)) {
+	for _, word := range wordPart().FindAllString(text, -1) {
+		if isCommon(word) || (len(word) >= shortestWord && isSpeakable(word)) {
 			readable += len(word)
 		}
 	}
-	return readable*2 < len(run)
+	// Abbreviations, as in HTTPProxy, are no words, but they change case less often than chance does.
+	const charactersPerChange = 4
+	hasFewChanges := changesOfClass(text)*charactersPerChange < len(text)
+	if hasFewChanges {
+		return readable*4 < len(text)
+	}
+	return readable*2 < len(text)
 }
 
 // oneCaseParts finds hexadecimal and the like, where digits and letters take turns, and letters that nobody could pronounce.
 func oneCaseParts(word string) []span {
+	const fewestChanges = 4
 	var found []span
 	for start, run := range runsOf(word, isAlphanumeric) {
-		const fewestChanges = 4
-		if len(run) >= shortestOneCase && !isMixed(run) && (changesOfClass(run) >= fewestChanges || lacksVowels(run)) {
+		// A short run in a longer name is likelier an id, and so is short hexadecimal.
+		isAlone := run == strings.TrimRight(word, ".!") && !isHex(run)
+		isLong := len(run) >= shortestInName || (len(run) >= shortestRandom && isAlone)
+		if !isLong || isMixed(run) || strings.Trim(run, "0123456789") == "" {
+			continue
+		}
+		if changesOfClass(run) >= fewestChanges || rarePairs(run)*3 >= len(run) {
 			found = append(found, span{start: start, end: start + len(run)})
 		}
 	}
 	return found
 }
 
-var (
-	consonantRow = lazy(`(?i)[b-df-hj-np-tv-xz]{5}`)
-	vowel        = lazy(`(?i)[aeiouy]`)
-)
+// usualAfter has, for each of a to z, the letters that usually follow it in the words of programs and their messages.
+// These are fewer than half of all pairs, so random letters soon have one that is not here.
+var usualAfter = [26]string{
+	"bcdfgiklmnprstuvxyz", "aeijlorsuy", "acehiklorstuy", "adeilmorsuy", "abcdefgilmnpqrstuvwxy", "aefilorstuy", "aeghilnorsuv",
+	"aeiortuy", "abcdefglmnoprstvxz", "eo", "eisu", "adeilopstuvy", "abeimopsu", "acdefgiklmnoprstuvy", "abcdfgiklmnoprstuvwxy",
+	"aehiloprstuy", "u", "acdefgiklmnoprstuvy", "acehiklmopstuvy", "acefhiloprstuwy", "abcdefgilmnprst", "aeio", "aehinors",
+	"aceipty", "ceilmnpst", "aeio",
+}
 
-// lacksVowels tells random letters from words run together, of which a third or more are vowels.
-func lacksVowels(run string) bool {
-	return consonantRow().MatchString(run) && len(vowel().FindAllString(run, -1))*3 < len(run)
+// rarePairs counts the pairs of letters in a run that few words have.
+func rarePairs(run string) int {
+	run = strings.ToLower(run)
+	rare := 0
+	for i := 1; i < len(run); i++ {
+		first, second := run[i-1], run[i]
+		if !isDigit(first) && !isDigit(second) && strings.IndexByte(usualAfter[first-'a'], second) < 0 {
+			rare++
+		}
+	}
+	return rare
+}
+
+// isSpeakable reports whether a run is of letters, with no more rare pairs than a word or a product's name has.
+func isSpeakable(run string) bool {
+	const lettersPerRarePair = 6
+	return isLetters(run) && rarePairs(run) <= len(run)/lettersPerRarePair
 }
 
 // changesOfClass counts how often a run goes from one of digits, capitals and small letters to another.
@@ -179,66 +234,4 @@ func uuidsIn(word string) []span {
 		found = append(found, span{start: at[0], end: at[1]})
 	}
 	return found
-}
-
-var (
-	// An id may have any form. It follows its label at once.
-	idLabel = lazy(`(?:(?i:(?:\b|[_-])(?:id|uid|uuid|request-?id|trace-?id|id-2)|sha\d+|digest|checksum|fingerprint|code|instance|` +
-		`\bvm)|[a-z](?:ID|Id|UID))s?[\\"'\s:=\[(]+$`)
-	// A providerID has its id after a scheme. Some clouds put that of a request after the error's code, in brackets.
-	beforeID = lazy(`\w:///?$|\([a-z_]+, $`)
-	// Clouds and runtimes name these things in hexadecimal.
-	thingLabel = lazy(`(?i)(?:name|hash|commit|revision|version|image|layer|sandbox|container|pod|node|server|lb|app|machine|` +
-		`volume|network|subnet|` +
-		`balancer|project|tenant|domain|user|account|cluster|request|lease|task|zone)s?(?: for| with| of)?[\\"'\s:=\[({]+$`)
-	credentialWord = lazy(`(?i)(?:token|secret|passw|credential|api[ _-]?key|\bkey\b|\bsk\b)`)
-	// The start of a name such as i-0abc, of a path, or of a host.
-	namePrefix = lazy(`(\w*)[/._-]$`)
-	hostSuffix = lazy(`^[.-]\w`)
-)
-
-// readsAsIdentifier judges a random word by the text around it.
-func readsAsIdentifier(text string, s span) bool {
-	const reach = 80
-	word, after := text[s.start:s.end], text[s.end:min(len(text), s.end+reach)]
-	before := text[max(0, s.start-reach):s.start]
-	before = before[strings.LastIndexByte(before, '\n')+1:]
-	if idLabel().MatchString(before) || beforeID().MatchString(before) {
-		return true
-	}
-	if isMixed(word) && !uuid().MatchString(word) {
-		return false
-	}
-	prefix := namePrefix().FindStringSubmatch(before)
-	if prefix != nil {
-		return !credentialWord().MatchString(prefix[1])
-	}
-	if thingLabel().MatchString(before) || hostSuffix().MatchString(after) {
-		return true
-	}
-	// Nearly every UUID is an id, so one goes only where a credential is being spoken of.
-	return uuid().MatchString(word) && !credentialWord().MatchString(before)
-}
-
-// identifierFields are those in which Kubernetes names things.
-var identifierFields = []string{
-	enum, "Name", "GenerateName", "Namespace", "NodeName", "Hostname", "Address", "Pod", "SecretName", "ClaimName",
-	"Image", "ImageID", "ContainerID", "ProviderID", "MachineID", "SystemUUID", "BootID", "VolumeHandle", "VolumeID",
-}
-
-// learnIdentifiers notes the random words in a field that names something, so that they stay wherever they turn up.
-func (r *Redactor) learnIdentifiers(field, text string) {
-	isMetadata := field == "Labels" || field == "MatchLabels" || field == "NodeSelector" || field == "Annotations"
-	if len(text) < shortestMixedCase || strings.Contains(text, " ") || (!isMetadata && !slices.Contains(identifierFields, field)) {
-		return
-	}
-	// People choose what goes in metadata, where only the hashes that controllers add are known to be harmless.
-	if isMetadata && (isMixed(text) || strings.ContainsAny(text, `{["`)) {
-		return
-	}
-	for _, word := range runsOf(text, isTokenPart) {
-		for _, s := range slices.Concat(mixedCaseParts(word), oneCaseParts(word), uuidsIn(word)) {
-			r.identifiers[word[s.start:s.end]] = true
-		}
-	}
 }

@@ -16,18 +16,24 @@ type shape struct {
 
 var shapes = []shape{
 	{[]string{"!"}, lazy(`\w@\w+![\w.-]+=([\w-]{8,})`), tokens}, // Proxmox's
+	// A URL's password may have spaces and quotes, where it cannot be a port or the value is all of a flag's.
+	{[]string{"@"}, lazy(`://([\w.%\\-]+:[^\d\s/$@"][^\s/@",]*(?:[ "][^\s/@",:]+){1,5})@[\w\[]|` +
+		`^[\w-]+=([\w.-]+:[^\s/@]+(?: [^\s/@=]+)+)@[\w.-]+:\d+$`), urlCredentials},
+	{[]string{"%40"}, lazy(`(?i)%3A%2F%2F([\w.-]+%3A[\w.%~+-]+)%40`), urlCredentials},
 	{[]string{"hooks.slack.com", "/api/webhooks/"}, lazy(`(?:hooks\.slack\.com/services|/api/webhooks)/([\w/-]{20,})`), urlCredentials},
 	{[]string{"earer", "EARER"}, lazy(`(?i)bearer(?: +|%20)([\w.~+/=-]{7,}[\w=])`), tokens},
 	{[]string{"Basic "}, lazy(`Basic ([A-Za-z0-9+/]{2,}[A-Z0-9+/][A-Za-z0-9+/]{4,}=*)`), tokens},
-	{[]string{"curl ", "wget "}, lazy(`\b(?:curl|wget)\b[^\n;|&]*? (?:-u|--user|` +
-		`--proxy-user)[ =]["']?([\w.@-]+:[^\s"']+)`), urlCredentials},
-	{[]string{" -p", " -a "}, lazy(`(?:sshpass|login\b[^\n;|&]*?) -p ?["']?([^\s"']+)|mysql\w*\b[^\n;|&]*? -p["']?([^\s"']+)|redis-cli\b[^\n;|&]*? -a ["']?([^\s"']+)`), namedValues},
-	{[]string{"invalid argument "}, lazy(`(?i)invalid argument \\*"([^"\\]+)\\*" for \\*"(?:-\w, )?--[\w-]*(?:token|password|` +
-		`secret|key)\\*" flag`), flagValues},
+	{[]string{"curl ", "wget "},
+		lazy(`\b(?:curl|wget)\b[^\n;|&]*? (?:-u|--user|--proxy-user)[ =]["']?([\w.@-]+:[^\s"']+)`), urlCredentials},
+	{[]string{" -p", " -a "}, lazy(`(?:sshpass|login\b[^\n;|&]*?) -p ?["']?([^\s"']+)|` +
+		`mysql\w*\b[^\n;|&]*? -p["']?([^\s"']+)|redis-cli\b[^\n;|&]*? -a ["']?([^\s"']+)`), namedValues},
+	{[]string{"invalid argument "},
+		lazy(`(?i)invalid argument \\*"([^"\\]+)\\*" for \\*"(?:-\w, )?--[\w-]*(?:token|password|secret|key)\\*" flag`), flagValues},
 	{[]string{"</"}, lazy(`(?i)<\w*(?:password|token|secret|accesskey)>([^<\n]+)</`), namedValues},
 	{[]string{"eyJ"}, lazy(`(eyJ[\w-]{8,}(?:\.[\w-]+){1,4})`), tokens},
-	{[]string{"AKIA", "ASIA", "AIza", "ya29.", "LTAI", "gAAAAA", "Q~", "K10", "AGE-SECRET"}, lazy(`((?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{35}|ya29\.[\w.-]{20,}|` +
-		`LTAI[A-Za-z0-9]{12,20}|gAAAAA[\w=-]{40,}|[\w.~-]{3}\dQ~[\w.~-]{31,34}|K10[0-9a-f]{64}::[\w:.-]+|AGE-SECRET-KEY-1\w{50,})`), tokens},
+	{[]string{"AKIA", "ASIA", "AIza", "ya29.", "LTAI", "gAAAAA", "Q~", "K10", "AGE-SECRET"},
+		lazy(`((?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{35}|ya29\.[\w.-]{20,}|` +
+			`LTAI[A-Za-z0-9]{12,20}|gAAAAA[\w=-]{40,}|[\w.~-]{3}\dQ~[\w.~-]{31,34}|K10[0-9a-f]{64}::[\w:.-]+|AGE-SECRET-KEY-1\w{50,})`), tokens},
 	{[]string{"ghp_", "gho_", "ghu_", "ghs_", "ghr_", "_pat_", "glpat-", "xox", "_v1_", "_live_", "hvs.", "npm_", "tskey-"},
 		lazy(`(gh[pousr]_\w{30,}|(?:github|dckr)_pat_[\w-]{20,}|glpat-[\w-]{20,}|xox[abeprs]-[\w-]{10,}|do[opr]_v1_[0-9a-f]{64}|` +
 			`[sr]k_live_\w{16,}|hvs\.[\w-]{20,}|npm_[A-Za-z0-9]{36}|tskey-[\w-]{20,})`), tokens},

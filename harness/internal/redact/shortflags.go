@@ -17,7 +17,10 @@ var (
 	joinedShortFlag = lazy(`^(-[A-Za-z])([^=\s]+)$`)
 	shortFlagInText = lazy(`(?:^|[\s\["'])(-[A-Za-z])(?:(?:=|[ \t]+|\\*", ?|\r?\n[ \t]*- +)(?:\\*"([^"\\\n]+)|'([^'\n]+)|` +
 		`([^\s"'\\;|&<>\]]+))|([^\s"'=;\]]+))`)
-	shells = []string{"sh", "bash", "ash", "dash", "zsh"}
+	longNumber = lazy(`^\d{4,}$`)
+	// -p is the usual flag for a password, so a word after it is one unless they make one of these.
+	longFlagInP = lazy(`^-(pro|pre|pri|pol|pub|plugin|platform|parallel|p?prof|pidfile|password$|ports?$)`)
+	shells      = []string{"sh", "bash", "ash", "dash", "zsh"}
 )
 
 // hidesValueOf reports whether a flag has one letter, and a value that has to go.
@@ -33,7 +36,9 @@ func hidesValueOf(flag, value string) bool {
 
 // isJoinedValue reports whether what follows a flag's letter, as in -pSecret1, is a value.
 func isJoinedValue(flag, rest string) bool {
-	return hidesValueOf(flag, rest) && isPasswordLike(rest)
+	isNumber := longNumber().MatchString(rest)
+	isPassword := flag == "-p" && isLetters(rest) && len(rest) >= prefixLength && !longFlagInP().MatchString(flag+rest)
+	return hidesValueOf(flag, rest) && (isPasswordLike(rest) || isNumber || isPassword)
 }
 
 func isShell(program string) bool { return slices.Contains(shells, path.Base(program)) }
@@ -52,7 +57,9 @@ func findShortFlags(text string) []span {
 		if isJoined && !isJoinedValue(flag, value) {
 			continue
 		}
-		if hidesValueOf(flag, value) && !isProse(value) {
+		isWeakPassword := flag == "-p" && strings.HasPrefix(text[end:], " -")
+		isInSentence := isProse(value) && !isWeakPassword
+		if hidesValueOf(flag, value) && !isInSentence {
 			// Most such values are names and formats, which are harmless elsewhere.
 			found = append(found, span{start: start, end: end, sort: flagValues, local: flag != "-p" && !isPasswordLike(value)})
 		}

@@ -166,16 +166,25 @@ func TestStandInsForAccounts(t *testing.T) {
 	expectLines(t, s.Lines, "anon-id-2 anon-id-3 arn:aws:iam::900000000001:root anon-user-1@domain-1.example anon-user-1%40domain-1.example", kept)
 }
 
+func TestAnAzureClientGetsAStandIn(t *testing.T) {
+	const client = "3f2504e0-4f89-11d3-9a0c-0305e82c3301"
+	s := &snapshot.Snapshot{Lines: []string{"The client '" + client + "' does not have authorization"}}
+	redact.Anonymize(s, redact.Accounts(s)...)
+	if strings.Contains(s.Lines[0], client) {
+		t.Errorf("got %q", s.Lines[0])
+	}
+}
+
 func TestThePartsOfACredentialAreTraced(t *testing.T) {
 	token := fake("t", 40)
 	s := &snapshot.Snapshot{
 		Nodes: []*corev1.Node{{Spec: corev1.NodeSpec{ProviderID: "zork://" + fake("i", 24)}}},
 		Values: []snapshot.Value{
-			{Kind: snapshot.Env, Key: "PROXY", Text: "http://svc:winter#x@proxy:3128"},
+			{Kind: snapshot.Env, Key: "PROXY", Text: "http://svc77x:winter#x@proxy:3128"},
 			{Kind: snapshot.Env, Key: "TOKEN", Text: token}, {Kind: snapshot.Env, Key: "PASSWORD", Text: "6443"},
 		},
-		Lines: []string{"near winter", "ends in " + token[28:], "got 6443 from 10.0.0.1:6443", "no " + fake("i", 24)},
+		Lines: []string{"svc77x near winter", "ends in " + token[28:], "got 6443 from 10.0.0.1:6443", "no " + fake("i", 24)},
 	}
 	redact.Snapshot(s)
-	expectLines(t, s.Lines, "near REDACTED", "ends in REDACTED", "got REDACTED from 10.0.0.1:6443", "no "+fake("i", 24))
+	expectLines(t, s.Lines, "REDACTED near REDACTED", "ends in REDACTED", "got REDACTED from 10.0.0.1:6443", "no "+fake("i", 24))
 }

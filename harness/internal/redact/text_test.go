@@ -3,6 +3,7 @@ package redact_test
 import (
 	"crypto/sha512"
 	"encoding/base64"
+	"math/rand/v2"
 	"strconv"
 	"strings"
 	"testing"
@@ -96,6 +97,9 @@ func TestAValueUnderACredentialsNameGoesWhateverItLooksLike(t *testing.T) {
 		expectGone(t, value, `ccm --password § --v=2`, `password: §`)
 	}
 	expectGone(t, "it''s mine", `password: '§'`)
+	expectGone(t, "blue green sky", `client_secret=§`, `bad token=§ region=a`, `secret=§: 401`, `api_key=§ for the zone`)
+	expectGone(t, "swordfish", `dbpass=§`, `adminpw=§`, `privkey=§`, `otp=§`)
+	expectGone(t, `{"id":"a","value":{"b":"c"}}`, `{"credentials":§,"zone":"a"}`)
 }
 
 func TestTheUserAndPasswordOfAURLGo(t *testing.T) {
@@ -103,6 +107,11 @@ func TestTheUserAndPasswordOfAURLGo(t *testing.T) {
 		expectGone(t, value, `http://¶@proxy:3128`, `proxy ¶@proxy.test is down`, `HTTP_PROXY=¶@proxy`, `"¶@10.0.0.1"`)
 	}
 	expectGone(t, "two words", `parse "http://¶@proxy:3128": net/url: invalid userinfo`)
+	expectGone(t, "me:two words", `via http://§@proxy:3128 failed`, `--proxy=§@proxy:3128`)
+	expectGone(t, "first.last:443/abc", `http://§@proxy:3128`)
+	expectGone(t, "me%3Aplain", `http%3A%2F%2F§%40proxy`)
+	expectGone(t, "plain", "use `¶@proxy:3128`", `//¶@proxy:3128`)
+	expectGone(t, "2024!", `parse "http://¶": invalid port ":§" after host`)
 	expectGone(t, "Winter2024", `parse "http://¶": invalid port ":§" after host`, `https://§@git.test/x`)
 }
 
@@ -110,6 +119,9 @@ func TestOneLetterFlagsLoseTheirValues(t *testing.T) {
 	expectGone(t, "swordfish", `+ ccm -p § -v 2`, `ccm -k=§ -c /etc/ccm.yaml`, `args=[-t §]`, `["-p","§"]`,
 		`ccm -P '§'; sh -c "exec ccm"`)
 	expectGone(t, "Hunter22", `unknown shorthand flag: 'p' in -p§`)
+	expectGone(t, "swordfish", `ccm -p§ -profiling -port=1`)
+	expectGone(t, "48213", `ccm -k§ --v=2`)
+	expectGone(t, "admin", `ccm -p § --v=2`)
 	const ours = "kubectl get pods -n cattle-system -o wide; kubectl create rolebinding a --user=system:anonymous"
 	if got := new(redact.Redactor).Text(ours); got != ours {
 		t.Errorf("got %q", got)
@@ -125,7 +137,8 @@ func TestRandomWordsGoAndIdentifiersStay(t *testing.T) {
 	for _, value := range []string{"qhzkwpdmvxtrnbgjslfcyqwe", "Xk2.9fQ_zL1-pW8.rT4vB6nM", "Winter" + "2024!"} {
 		expectGone(t, value, `cannot use § here`)
 	}
-	expectGone(t, hex, `cannot use § here`, `got "§"`)
+	expectGone(t, hex, `cannot use § here`, `got "§"`, `cannot use §.Retrying`, `cannot use zk_§`)
+	expectGone(t, "Winter"+"2024!", `cannot use (§)`, `cannot use value=§`)
 	expectGone(t, uuid, `the token is not valid: §`)
 	for _, line := range []string{
 		"no instance i-0abc1234def567890", "sha256:" + hex + hex, "containerd://" + hex + hex, `sandbox "` + hex + hex + `"`,
@@ -147,6 +160,30 @@ func TestRandomWordsGoAndIdentifiersStay(t *testing.T) {
 	} {
 		if got := new(redact.Redactor).Quote(line); got != line {
 			t.Errorf("%q became %q", line, got)
+		}
+	}
+}
+
+// A word of 16 characters may read as a name by chance, but hardly one of 24.
+func TestFewRandomWordsAreMissed(t *testing.T) {
+	const alphanumeric = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, alphabet := range []string{alphanumeric, alphanumeric + "+/", alphanumeric + "-_", alphanumeric[26:]} {
+		for _, c := range []struct{ length, mostMissed int }{{16, 50}, {24, 10}, {40, 5}} {
+			missed := 0
+			for range 1000 {
+				word := make([]byte, c.length)
+				for i := range word {
+					word[i] = alphabet[random.IntN(len(alphabet))]
+				}
+				got := new(redact.Redactor).Quote(string(word))
+				if strings.Trim(got, "/") != redact.Marker {
+					missed++
+				}
+			}
+			if missed > c.mostMissed {
+				t.Errorf("%d of 1000 words of %d from %s stayed, whole or in part", missed, c.length, alphabet)
+			}
 		}
 	}
 }
@@ -215,6 +252,11 @@ func TestEvidenceSurvives(t *testing.T) {
 		`https://api.test:443/users/me@corp.test/x`, `https://api/users/me@corp.test`, `https://[::1]:443/a@b.test/`,
 		`User "oidc:me2@corp.test" cannot`, `{User:administrator@vsphere.local Port:443}`,
 		`password authentication failed`, `password base64 is bad`, `secret vsphere-creds2 not found`, `token RotateKubeletServerCertificate`, `password for admin2`,
+		`invalid token: token contains an invalid number of segments`, `failed to get secret: vsphere-creds not found`,
+		`username and password combination is wrong`, `EnvironmentCredential: incomplete environment variable configuration`,
+		`--credentials /var/run/secrets/GCP/sa --password-env=VC_PASSWORD --password-key=password`, `{"secret":{"secretName":"cloud"}}`,
+		`no secret for subscription 3f2504e0-4f89-11d3-9a0c-0305e82c3301`, `NewDeploymentLister UpgradeAwareProxy IsHTTPSProxyError`,
+		`secret: vsphere-creds not found`, `pod etcd-n1_kube-system(36686d6950120e0ed9ff44162852130e)`,
 		`echo $TOKEN > /c/token`, `echo ready > /c/state`, `--zone-id=` + fake("z", 22), `--resource=MC_myRG_myAKS_eastus`, `--disk=standard --sk=1`,
 	} {
 		if got := new(redact.Redactor).Quote(line); got != line {

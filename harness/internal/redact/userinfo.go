@@ -9,9 +9,11 @@ import (
 var (
 	// A password may hold any character, so it runs to the last @ that a host follows.
 	withScheme    = lazy(`^://(.+)@[\w\[$]`)
-	withoutScheme = lazy(`(?:^|[=,(\[{<'])([\w.@\\%+-]+:[^:].*)@[\w\[]`)
+	withoutScheme = lazy(`(?:^|//|[=,(\[{<'\x60])([\w.@\\%+-]+:[^:].*)@[\w\[]`)
 	// In these, the @ is a part of a path or a query.
 	hostAndPath = lazy(`^(?:[^:/?#@]*|(?:[\w-]+(?:\.[\w-]+)+|localhost|\[[\w:]+\]):(?:\d{1,5}|\$[({]?\w+[)}]?))[/?]`)
+	// No path has a port after its @.
+	atHostAndPort = lazy(`^@[\w.-]+:\d{2,5}\b`)
 	// An image has its digest after an @, and a Go module its version.
 	digestOrVersion = lazy(`^@(?:sha\d{3}:|v\d+\.\d+\.\d)`)
 	// An e-mail address may follow these, as in "User:me@example.com".
@@ -109,7 +111,9 @@ func matchUserInfo(pattern *regexp.Regexp, address string) (span, bool) {
 	userInfo := address[at[2]:at[3]]
 	user, password, _ := strings.Cut(userInfo, ":")
 	isTemplate := pointer().MatchString(user) && pointer().MatchString(password)
-	isOtherUse := digestOrVersion().MatchString(address[at[3]:]) || hostAndPath().MatchString(userInfo)
+	afterUser := address[at[3]:]
+	isInPath := hostAndPath().MatchString(userInfo) && (password == "" || !atHostAndPort().MatchString(afterUser))
+	isOtherUse := digestOrVersion().MatchString(afterUser) || isInPath
 	return span{start: at[2], end: at[3], sort: urlCredentials}, !isTemplate && !isOtherUse
 }
 
@@ -136,4 +140,4 @@ func findPasswordsAsPorts(text string) []span {
 	return found
 }
 
-var mistypedPort = lazy(`^(\d{2,5}(\W*|:\d{2,5})|\$[({]\w+[)}]|port|PORT)$`)
+var mistypedPort = lazy(`^(\d{2,5}([\s.,;:')}\]]*|:\d{2,5})|\$[({]\w+[)}]|port|PORT)$`)

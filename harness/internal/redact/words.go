@@ -31,33 +31,37 @@ const (
 var (
 	nameHints = []string{
 		"pass", "pw", "pin", "token", "secret", "cred", "key", "auth", "cookie", "sig", "dsn",
-		"connection", "psk", "jwt", "bearer", "pat", "hmac", "salt", "ak", "sk",
+		"connection", "psk", "jwt", "bearer", "pat", "hmac", "salt", "ak", "sk", "otp",
 	}
 	// Flags that end so hold no credential, however random their values look.
-	publicEndings = []string{"id", "ids", "name", "namespace", "hash", "version", "file", "path", "dir", "image", "tag", "group", "gates", "controllers"}
-	camelHump     = lazy(`([a-z0-9])([A-Z])`)
+	publicEndings = []string{
+		"id", "ids", "name", "namespace", "hash", "version", "file", "path", "dir", "image", "tag", "group", "gates", "controllers",
+	}
+	camelHump = lazy(`([a-z0-9])([A-Z])`)
 	// These see a name in lower case, with hyphens between its words.
-	passwordName = lazy(`(password|passwd|passphrase|passcode|passwort)s?(-|\d|$)|(^|-)(pass|pwd|pw)(-?\d+)?$`)
+	passwordName = lazy(`(password|passwd|passphrase|passcode|passwort)s?(-|\d|$)|(^|-|user|admin|root|db|proxy)(pass|pwd|pw)(-?\d+)?$`)
 	// A variable often ends in what its credential is for, as TOKEN_STAGING does.
 	credentialVariable = lazy(`^([A-Z0-9]+_)*(TOKEN|SECRET|API_?KEY)(_[A-Z0-9]+)+$`)
-	// Such a flag names the Secret that holds the credential.
-	secretReference = lazy(`(config|credentials|creds|tls|cert)-secret$`)
+	// Such a flag names the Secret that holds the credential, or its key there.
+	secretReference = lazy(`(config|credentials|creds|tls|cert)-secret$|password-key$`)
 	keySetting      = lazy(`^(--([\w-]+-)?key|[A-Z0-9_]+_KEY)$`)
 	otherKey        = lazy(`(?i)taint|label|annotation|topology|selector|tag|config|cache`)
 	certainName     = lazy(`(token|secret|credentials?|authorization|cookie|connection-?string|secret-?id|access-?key-?id|` +
-		`(^|-)(pin|creds|auth|dsn|psk|jwt|pat|bearer)|` +
-		`(secret|access|private|client|api|account|auth|license|encryption|signing|shared|master|app|application|consumer|subscription|session|certificate|hmac)-?key)` +
+		`(^|-)(pin|creds|auth|dsn|psk|jwt|pat|otp|bearer)|` +
+		`(secret|access|private|priv|client|api|account|auth|license|encryption|signing|shared|master|app|application|consumer|` +
+		`subscription|session|certificate|hmac)-?key)` +
 		`(-?(\d+|value|data|string|json|b64|base64))?$`)
 	possibleName = lazy(`passw|token|secret|credential|(^|-)(keys?|sig|signature|hmac|salt|ak|sk|aksk)(-|$)`)
 	// A switch, or the name of the place where a credential is.
-	innocentName = lazy(`^(use|enable|disable|allow|skip|no|require|automount)-|pull-?secret$|` +
+	innocentName = lazy(`^(use|enable|disable|allow|skip|no|require|automount)-|pull-?secret$|-env$|` +
 		`(file|path|dir|name|namespace|ref|url|uri|endpoint|type|hash|uid|version|public-key|-go|` +
 		`ttl|timeout|expiry|expiration|duration|seconds|length|policy|enabled|required|audience|issuer|method|mode|stdin)s?$`)
 )
 
 func suspect(name string) suspicion {
 	lower, otherwise := strings.ToLower(name), innocent
-	if strings.HasPrefix(name, "--") && !slices.ContainsFunc(publicEndings, func(ending string) bool { return strings.HasSuffix(lower, ending) }) {
+	endsWith := func(ending string) bool { return strings.HasSuffix(lower, ending) }
+	if strings.HasPrefix(name, "--") && !slices.ContainsFunc(publicEndings, endsWith) {
 		otherwise = anyFlag
 	}
 	if !slices.ContainsFunc(nameHints, func(hint string) bool { return strings.Contains(lower, hint) }) {
@@ -70,10 +74,10 @@ func suspect(name string) suspicion {
 	switch {
 	case innocentName().MatchString(name):
 		return innocent
-	case passwordName().MatchString(name):
-		return password
 	case secretReference().MatchString(name):
 		return likely
+	case passwordName().MatchString(name):
+		return password
 	case certainName().MatchString(name) || isVariable:
 		return certain
 	case isSettingOfKey:
@@ -100,7 +104,7 @@ func (s suspicion) condemns(value string) bool {
 	case certain:
 		return !isHarmless(value)
 	case password:
-		return !isAbsent(value) && !systemPath().MatchString(value)
+		return !isAbsent(value) && !isSystemPath(value)
 	default:
 		return false
 	}
@@ -114,7 +118,7 @@ var (
 	pointer = lazy(`^((?i:bearer|basic|token) )?(\$[A-Z_][A-Z0-9_]*|\$\{\w+\}|\$\([^)]*\)|\$\((cat|<)|\{\{([ .$-].*)?|` +
 		`<[a-zA-Z _-]+>|<(set|nil)\b.*|%[sqv]|\*+|\.\.\.|…|\[?(?i:redacted|masked|hidden)\]?)$|` +
 		`^(VALUE|FILE|PATH|null|nil)$`)
-	systemPath = lazy(`^/(etc|var|run|opt|mnt|tmp|home|root|srv|usr|secrets?)(/[a-z0-9._-]+)*$`)
+	systemPath = lazy(`^/(etc|var|run|opt|mnt|tmp|home|root|srv|usr|secrets?)(/[\w.-]+)*$`)
 	location   = lazy(`^(\.{0,2}(/[a-z0-9._-]+){2,}/?|\./[a-z0-9._-]+|[\w./-]+\.(key|pem|crt|json|ya?ml|conf|ini)|` +
 		`kube-system/[a-z0-9.-]+)$`)
 	uuid = lazy(`(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
@@ -127,9 +131,13 @@ func isAbsent(value string) bool {
 	return strings.TrimSpace(value) == "" || pointer().MatchString(value)
 }
 
+func isSystemPath(value string) bool {
+	return systemPath().MatchString(value) && len(mixedCaseParts(value)) == 0
+}
+
 // isHarmless reports whether a value is absent, a switch, an image's tag, or the place where a credential is.
 func isHarmless(value string) bool {
-	isPlace := location().MatchString(value) && !isRandom(value)
+	isPlace := (location().MatchString(value) && !isRandom(value)) || isSystemPath(value)
 	return isAbsent(value) || onOrOff().MatchString(value) || version().MatchString(value) || isPlace
 }
 
@@ -151,7 +159,8 @@ const symbols = "!@#$%^&*?"
 var (
 	unbroken    = lazy(`^[\w+!#$%^&*?-][\w+/!@#$%^&*?-]{15,}=*$`)
 	oneCaseKey  = lazy(`^([a-z0-9]{20,}|[A-Z0-9]{20,})$`)
-	notPassword = lazy(`^(?i:base64|sha\d+|md5|utf-?8|argon2\w*|pbkdf2)$|^[a-z0-9.]+([/:_-][a-z0-9.]+)+$|^[\w.-]+=[^=]|^[$(\[{<]|://|^\S+@\S+\.[a-z]+$`)
+	notPassword = lazy(`^(?i:base64|sha\d+|md5|utf-?8|argon2\w*|pbkdf2)$|^[a-z0-9.]+([/:_-][a-z0-9.]+)+$|^[\w.-]+=[^=]|` +
+		`^[$(\[{<]|://|^\S+@\S+\.[a-z]+$`)
 )
 
 func isMixed(value string) bool {
@@ -207,10 +216,9 @@ func isCommon(word string) bool { return slices.Contains(commonWords(), strings.
 var errorCode = lazy(`^(AADSTS\d+|[\w.]*(Error|Exception|Fail(ed|ure)|NotFound|Denied)|` +
 	`(Invalid|Unauthorized|Expired|Missing|No)([A-Z][A-Za-z]+|[A-Z][A-Za-z]*\d{1,3}([A-Z][a-z]{2,})*)|(invalid|unauthorized|access|expired)(_[a-z]+\d{0,3})+)$`)
 
-var failureWord = lazy(`(?i)\b(fail|invalid|refus|denied|error|unauthori|forbidden|reject|incorrect|wrong|expired|missing|empty|` +
-	`required|mismatch|` +
-	`unable|cannot|timeout|timed out|exceeded|unexpected|unknown|unavailable|malformed|too (short|long|many)|(not|no|eof|must|bad|` +
-	`40\d)\b)`)
+var failureWord = lazy(`(?i)\b(fail|invalid|refus|denied|error|unauthori|forbidden|reject|incorrect|incomplete|wrong|expired|` +
+	`missing|empty|required|mismatch|unable|cannot|timeout|timed out|exceeded|unexpected|unknown|unavailable|malformed|` +
+	`too (short|long|many)|(not|no|eof|must|bad|40\d)\b)`)
 
 // tellsOfFailure reports whether the start of a text has a word that errors have.
 func tellsOfFailure(text string) bool {
