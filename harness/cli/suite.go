@@ -60,7 +60,8 @@ func (s *suite) run(cmd *cobra.Command, scenarios []*scenario.Scenario) error {
 	mostNodes := 0
 	if s.parallel == 0 && len(scenarios) > 1 && s.options.APIServerPort == 0 {
 		e, _ := engine.Detect(cmd.Context()) // The first scenario reports an engine that fails.
-		s.parallel, mostNodes = machine.ClustersAtATime(e), machine.NodesAtATime
+		capacity := machine.CapacityOf(e, machine.InotifyOf(e))
+		s.parallel, mostNodes = capacity.Clusters, capacity.Nodes
 	}
 	var failures []string
 	results, trouble := run.Suite{

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"runtime"
 
@@ -33,6 +34,14 @@ func Examine(ctx context.Context, nodeImage string) []Finding {
 	add("engine", fmt.Sprintf("%s %s, %s", e.Name, e.Version, e.Architecture), err)
 	const largestScenario = 4
 	add("disk", "there is room for the largest scenario", CheckSpace(e, largestScenario))
+	if err == nil {
+		detail, err := InotifyOf(e).check(largestScenario)
+		add("inotify", detail, err)
+	}
+	if e.Rootless != nil {
+		add("rootless", "it has cgroup v2, its controllers and enough user ids", checkRootless(*e.Rootless))
+		add("modules", "none has to be loaded for it", checkModules(os.DirFS("/"), e.Kernel))
+	}
 
 	if shipped := supply.Shipped(cmp.Or(e.Architecture, runtime.GOARCH)); shipped != "" {
 		add("stand-ins", shipped, nil)

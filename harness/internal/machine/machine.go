@@ -37,15 +37,6 @@ func wantSpace(folder string, want uint64) error {
 	return nil
 }
 
-// NodesAtATime stays within the default limit on inotify instances.
-const NodesAtATime = 6
-
-// ClustersAtATime is how many an engine runs well side by side.
-func ClustersAtATime(e engine.Engine) int {
-	const most, memoryEach = 4, 2048 * mebibyte
-	return max(1, min(e.Cores, int(e.Memory/memoryEach), most))
-}
-
 // CheckPort wants a local port free. Zero stands for any.
 func CheckPort(ctx context.Context, port uint16) error {
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", fmt.Sprintf("127.0.0.1:%d", port))
@@ -63,7 +54,7 @@ var knownTroubles = []struct {
 }{
 	{regexp.MustCompile(`(?i)no space left on device|disk quota exceeded`), "the disk is full: free some space, and try 'repro clean'"},
 	{regexp.MustCompile(`(?i)port is already allocated|address already in use`), "a port that the cluster needs is in use: stop what listens on it, or run this again for another"},
-	{regexp.MustCompile(`(?i)too many open files`), "a limit on open files was reached: raise fs.inotify.max_user_instances to 512, or run fewer clusters"},
+	{regexp.MustCompile(`(?i)too many open files`), "a limit on open files was reached: run fewer clusters, or " + raiseInotify},
 }
 
 // Explain leads an error of building or booting with its cause, where its text gives that away.
