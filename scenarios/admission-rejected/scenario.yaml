@@ -20,7 +20,8 @@ faults:
     manual:
       - run: |
           kubectl label namespace/cloud-system pod-security.kubernetes.io/enforce=privileged --overwrite
-          kubectl -n cloud-system rollout restart deployment/cloud-controller-manager
+          # Any edit ends the ReplicaSet's back-off. After a rollout, the old and the new pod could both want the host's port.
+          kubectl -n cloud-system annotate replicasets --all ccm-repro.test/retry=now
 
 recovery:
   summary: The namespace is made privileged by hand.
