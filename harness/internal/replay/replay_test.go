@@ -1,6 +1,7 @@
 package replay_test
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -71,6 +72,25 @@ func TestAFaultBehindTheFirstGetsItsRound(t *testing.T) {
 	derived, _ := derive(t, recorded(t, "stackit-stacked.1"))
 	if want := []string{"missing-toleration", "node-controller-disabled"}; !slices.Equal(derived.Causes(), want) {
 		t.Errorf("got %v, want %v", derived.Causes(), want)
+	}
+}
+
+func TestAVictimThatEveryKindClusterHasIsNotInstalledAgain(t *testing.T) {
+	for namespace, installed := range map[string]bool{"local-path-storage": false, "storage": true} {
+		s := recorded(t, "hetzner-feature-gate.1")
+		content, err := json.Marshal(s)
+		if err != nil {
+			t.Fatal(err)
+		}
+		renamed := strings.NewReplacer("system-upgrade-controller", "local-path-provisioner", "system-upgrade", namespace).Replace(string(content))
+		s = new(snapshot.Snapshot)
+		if err := json.Unmarshal([]byte(renamed), s); err != nil {
+			t.Fatal(err)
+		}
+		_, files := derive(t, s)
+		if strings.Contains(string(files["workloads.yaml"]), "local-path-provisioner") != installed {
+			t.Errorf("in %s, it should be installed: %t\n%s", namespace, installed, files["workloads.yaml"])
+		}
 	}
 }
 

@@ -184,9 +184,15 @@ func (d *draft) support(w *workload, part diagnose.Part) {
 	}
 }
 
+// kindsProvisioner is in every kind cluster, where it waits as a victim by itself. A copy could not be applied over it.
+var kindsProvisioner = object.Ref{Kind: object.Deployment, Namespace: "local-path-storage", Name: "local-path-provisioner"}
+
 func (d *draft) addVictims() error {
 	var names []string
 	for _, victim := range d.Cause.Blocked {
+		if victim.Namespace == kindsProvisioner.Namespace && victim.Name == kindsProvisioner.Name {
+			continue
+		}
 		if !d.roles.Parts[victim.Ref].Bystander || !isValidName(victim.Ref) || len(names) == victimsShown || len(victim.Name) > validation.DNS1123LabelMaxLength {
 			continue
 		}
