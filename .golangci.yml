@@ -13,6 +13,7 @@ linters:
     - errorlint
     - ginkgolinter
     - gocritic
+    - lll
     - misspell
     - nilerr
     - noctx
@@ -30,32 +31,48 @@ linters:
         - (*os.File).Close
         - (*os.Root).Close
         - (*github.com/gofrs/flock.Flock).Close
+    lll:
+      line-length: 140
+      tab-width: 4
     nolintlint:
       require-explanation: true
       require-specific: true
     depguard:
       rules:
-        rules-are-blind-and-pure:
-          files: ["**/internal/diagnose/*.go", "!$test"]
+        triage-works-on-any-cluster:
+          files: ["**/internal/triage/**", "!$test"]
           deny:
-            - &scenario {pkg: github.com/ccm-repro/ccm-repro/harness/internal/scenario, desc: it knows nothing of scenarios}
+            - &lab {pkg: github.com/ccm-repro/ccm-repro/harness/internal/lab, desc: it works on any cluster}
             - &scenarios {pkg: github.com/ccm-repro/ccm-repro/scenarios, desc: it knows nothing of scenarios}
-            - &cluster {pkg: github.com/ccm-repro/ccm-repro/harness/internal/cluster, desc: it works on any cluster}
             - &kind {pkg: sigs.k8s.io/kind, desc: it works on any cluster}
-            - {pkg: github.com/ccm-repro/ccm-repro/harness/internal/kube, desc: rules do no I/O}
+        shared-code-knows-neither-half:
+          files: ["**/internal/kube/**", "**/internal/text/**", "!$test"]
+          deny:
+            - *lab
+            - *scenarios
+            - *kind
+            - {pkg: github.com/ccm-repro/ccm-repro/harness/internal/triage, desc: both halves use it}
+        rules-are-pure:
+          files: ["**/triage/diagnose/**", "**/triage/workloads/**", "**/triage/logs/**", "!$test"]
+          deny:
+            - {pkg: github.com/ccm-repro/ccm-repro/harness/internal/kube$, desc: rules do no I/O}
             - {pkg: k8s.io/client-go, desc: rules do no I/O}
             - {pkg: os, desc: rules do no I/O}
             - {pkg: net, desc: rules do no I/O}
-        tools-work-on-any-cluster:
-          files: ["**/internal/remedy/*.go", "**/internal/gate/*.go", "**/internal/snapshot/*.go", "**/internal/evidence/*.go", "!$test"]
-          deny: [*scenario, *scenarios, *cluster, *kind]
         recording-is-apart-from-judging:
-          files: ["**/internal/check/*.go", "**/internal/cluster/*.go", "**/internal/snapshot/*.go", "**/internal/evidence/*.go", "!$test"]
+          files: ["**/lab/assert/**", "**/lab/cluster/**", "**/triage/snapshot/**", "**/triage/input/**", "!$test"]
           deny:
-            - {pkg: github.com/ccm-repro/ccm-repro/harness/internal/diagnose, desc: it knows nothing of the rules}
+            - {pkg: github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose, desc: it knows nothing of the rules}
+            - {pkg: github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads, desc: it knows nothing of the rules}
         scenarios-are-data:
-          files: ["**/internal/scenario/*.go", "!$test"]
-          deny: [*cluster, *kind]
+          files: ["**/lab/scenario/**", "!$test"]
+          deny:
+            - {pkg: github.com/ccm-repro/ccm-repro/harness/internal/lab/cluster, desc: a scenario boots nothing}
+            - *kind
+        fixtures-are-for-tests:
+          files: ["!$test"]
+          deny:
+            - {pkg: github.com/ccm-repro/ccm-repro/harness/internal/fixtures, desc: the recordings stay out of the command}
         images-stand-alone:
           files: ["**/images/**/*.go"]
           deny:

@@ -13,7 +13,7 @@ FOUNDING := harvester-cloud-config harvester-cloud-config-path machine-controlle
 	hetzner-feature-gate hetzner-pending-cni hetzner-pending-firewall healthy slow-start
 ONE_NODE := harvester-cloud-config harvester-cloud-config-path machine-controller-false-success hetzner-feature-gate healthy
 REPORTS := artifacts/reports
-FIXTURES := harness/internal/diagnose/testdata/recorded
+FIXTURES := harness/internal/fixtures/recorded
 GOTESTSUM := go run gotest.tools/gotestsum@v1.13.0 --format-hide-empty-pkg
 GINKGO := go tool ginkgo run --procs=$(PROCS) --timeout=80m --fail-on-empty --fail-on-pending --silence-skips --no-color --output-dir=$(REPORTS)
 SPECS := bin/e2e.test -- -checkout="$$PWD"
@@ -45,7 +45,7 @@ suites: build
 	go tool ginkgo build -o bin/e2e.test ./e2e
 	GOOS=linux go build -ldflags="-s -w" -o bin/own-ccm ./images/ccm
 	GOOS=linux go build -ldflags="-s -w" -o bin/listener ./e2e/listener
-	go test -c -tags engine -o bin/engine.test ./harness/internal/engine
+	go test -c -tags engine -o bin/engine.test ./harness/internal/lab/host/engine
 	go -C e2e/example test -c -o ../../bin/example.test
 
 test-extra: ## Run the tests that need Helm, podman or Docker 29's client, which come from conda-forge
@@ -53,7 +53,7 @@ test-extra: ## Run the tests that need Helm, podman or Docker 29's client, which
 
 test-helm:
 	helm=$$(hack/tools kubernetes-helm=4.2.0) && PATH=$$PATH:$$helm $(GOTESTSUM) --junitfile $(REPORTS)/helm.xml -- \
-		-tags helm -run TestHelm ./harness/internal/manifest
+		-tags helm -run TestHelm ./harness/internal/triage/check/manifest
 
 test-podman: suites
 	REPRO_ENGINE=podman $(WITH_ENGINE) $(GINKGO) --label-filter=engine --junit-report=podman.xml $(SPECS) -client=podman
@@ -78,7 +78,7 @@ lint: ## Run go vet, golangci-lint, shellcheck and actionlint
 	hack/lint
 
 bench: build ## Time 'repro run' against a script of kind and kubectl
-	go build -o bin/bench ./harness/internal/bench
+	go build -o bin/bench ./harness/internal/lab/bench
 	go build -o bin/by-hand/kind sigs.k8s.io/kind
 	@kubectl=$$(hack/tools kubernetes-client=1.34.3) && PATH=$$PWD/bin/by-hand:$$kubectl:$$PATH $(WITH_ENGINE) bin/bench -rounds $(ROUNDS) "$$PWD/hack/by-hand" bin/repro $(ONE_NODE)
 
@@ -92,7 +92,7 @@ installs: ## Run a scenario from an unpacked archive, and from 'go install'
 	hack/try-installs
 
 docs: ## Generate the tables of scenarios and causes, and the scenario's schema
-	go test ./harness/internal/report -run TestGeneratedDocs -update
+	go test ./harness/internal/triage/report -run TestGeneratedDocs -update
 
 fixtures: build ## Record the rules' fixtures afresh, from every scenario on kind
 	rm -rf artifacts/fixtures

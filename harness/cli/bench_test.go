@@ -19,9 +19,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/ccm-repro/ccm-repro/harness/internal/diagnose"
-	"github.com/ccm-repro/ccm-repro/harness/internal/evidence"
-	"github.com/ccm-repro/ccm-repro/harness/internal/snapshot"
+	"github.com/ccm-repro/ccm-repro/harness/internal/fixtures"
 )
 
 // BenchmarkDiagnose times the whole process on a dump's folder, and reports its peak memory.
@@ -44,14 +42,7 @@ func BenchmarkDiagnose(b *testing.B) {
 
 // writeDump grows the Harvester recording by copies of its node, and of a running CoreDNS pod, ten to an owner.
 func writeDump(b *testing.B, nodes, pods int) string {
-	read := func(name string) *snapshot.Snapshot {
-		s, err := evidence.Read(b.Context(), []string{"../internal/diagnose/testdata/recorded/" + name + ".json.gz"}, nil, diagnose.Suspects())
-		if err != nil {
-			b.Fatal(err)
-		}
-		return s
-	}
-	s, running := read("harvester-cloud-config.1"), read("harvester-cloud-config.recovered").Pods
+	s, running := fixtures.Load(b, "harvester-cloud-config.1"), fixtures.Load(b, "harvester-cloud-config.recovered").Pods
 	model := running[slices.IndexFunc(running, func(pod *corev1.Pod) bool { return strings.HasPrefix(pod.Name, "coredns") })]
 	folder := b.TempDir()
 	writeList(b, folder, "Event", s.Events, 0, nil)

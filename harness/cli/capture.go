@@ -10,11 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ccm-repro/ccm-repro/harness/internal/bundle"
-	"github.com/ccm-repro/ccm-repro/harness/internal/diagnose"
-	"github.com/ccm-repro/ccm-repro/harness/internal/redact"
-	"github.com/ccm-repro/ccm-repro/harness/internal/report"
-	"github.com/ccm-repro/ccm-repro/harness/internal/snapshot"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/bundle"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/redact"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/report"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
 )
 
 // captured is what 'repro capture' prints.

@@ -15,8 +15,8 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/ccm-repro/ccm-repro/harness/internal/diagnose"
-	"github.com/ccm-repro/ccm-repro/harness/internal/evidence"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/input"
 )
 
 const (
@@ -95,7 +95,7 @@ func TestALiveCaptureGetsOnlyTheSuspectsSecrets(t *testing.T) {
 	if want := []string{system + "configmaps/absent", system + "secrets/cloud", system + "secrets/refused"}; !slices.Equal(api.requests(), want) {
 		t.Errorf("capture asked for %q, want %q", api.requests(), want)
 	}
-	s, err := evidence.Read(t.Context(), []string{file}, nil, diagnose.Suspects())
+	s, err := input.Read(t.Context(), []string{file}, nil, diagnose.Suspects())
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -7,15 +7,15 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ccm-repro/ccm-repro/harness/internal/preflight"
-	"github.com/ccm-repro/ccm-repro/harness/internal/report"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/check"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/report"
 )
 
 var linuxPlatform = regexp.MustCompile(`^(?:linux/)?([a-z0-9]+)(?:/v\d+)?$`)
 
 func newCheck(out *format) *cobra.Command {
 	var manifests manifestFlags
-	var options preflight.Options
+	var options check.Options
 	var platforms []string
 	cmd := &cobra.Command{
 		Use:   "check MANIFEST...",
@@ -24,7 +24,7 @@ func newCheck(out *format) *cobra.Command {
 a Helm chart, or "-" for standard input. They are placed on the fresh, tainted nodes of a profile.
 
 An error means that they cannot bootstrap there, and a warning that it depends on something else.
-The annotation ` + preflight.IgnoreAnnotation + ` lists causes to ignore for one workload. -o also takes sarif, markdown and html.`,
+The annotation ` + check.IgnoreAnnotation + ` lists causes to ignore for one workload. -o also takes sarif, markdown and html.`,
 		Example:     "  repro check deploy/\n  repro check --profile k3s --set replicas=2 charts/ccm\n  repro check --cloud-provider-version v0.34 --check-images -o sarif ccm.yaml",
 		Annotations: alsoWrites(sarif, markdown, html),
 		RunE: func(cmd *cobra.Command, paths []string) error {
@@ -44,7 +44,7 @@ The annotation ` + preflight.IgnoreAnnotation + ` lists causes to ignore for one
 				return err
 			}
 			options.Profile, options.Library = chosen, manifests.library
-			verdict, err := preflight.Check(cmd.Context(), objects, options)
+			verdict, err := check.Check(cmd.Context(), objects, options)
 			if err != nil {
 				return err
 			}

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ccm-repro/ccm-repro/harness/internal/cluster"
-	"github.com/ccm-repro/ccm-repro/harness/internal/engine"
-	"github.com/ccm-repro/ccm-repro/harness/internal/report"
+	"github.com/ccm-repro/ccm-repro/harness/internal/lab/cluster"
+	"github.com/ccm-repro/ccm-repro/harness/internal/lab/host/engine"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/report"
 )
 
 func newClean(out *format) *cobra.Command {

@@ -11,6 +11,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/ccm-repro/ccm-repro/harness/cli"
+	"github.com/ccm-repro/ccm-repro/harness/internal/fixtures"
 )
 
 func TestMain(m *testing.M) {
@@ -19,10 +20,7 @@ func TestMain(m *testing.M) {
 }
 
 func TestScripts(t *testing.T) {
-	recorded, err := filepath.Abs("../internal/diagnose/testdata/recorded")
-	if err != nil {
-		t.Fatal(err)
-	}
+	recorded := fixtures.Folder(t)
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {

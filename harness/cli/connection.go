@@ -16,12 +16,12 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
-	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
-	"github.com/ccm-repro/ccm-repro/harness/internal/diagnose"
-	"github.com/ccm-repro/ccm-repro/harness/internal/gate"
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
-	"github.com/ccm-repro/ccm-repro/harness/internal/report"
-	"github.com/ccm-repro/ccm-repro/harness/internal/snapshot"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/report"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/wait"
 )
 
 // readTimeout bounds one whole read of a cluster, which may be a large one.
@@ -133,9 +133,9 @@ func (t target) diagnose(ctx context.Context) (cause.Verdict, error) {
 	return verdict, nil
 }
 
-func (t target) wait(ctx context.Context, options gate.Options) (gate.Result, error) {
+func (t target) wait(ctx context.Context, options wait.Options) (wait.Result, error) {
 	options.Namespaces = t.namespaces()
-	result, err := gate.Wait(ctx, t.Client, options)
+	result, err := wait.Wait(ctx, t.Client, options)
 	t.flags.addTo(&result.Verdict)
 	return result, err
 }

@@ -14,8 +14,8 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
-	"github.com/ccm-repro/ccm-repro/harness/internal/diagnose"
-	"github.com/ccm-repro/ccm-repro/harness/internal/evidence"
+	"github.com/ccm-repro/ccm-repro/harness/internal/fixtures"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
 )
 
 func parseConnection(t *testing.T, args ...string) *connection {
@@ -67,19 +67,11 @@ func TestConnectionFlagsTakeEffectInAPod(t *testing.T) {
 }
 
 func TestEveryRulesCommandsRepeatTheConnectionFlags(t *testing.T) {
-	recordings, err := filepath.Glob("../internal/diagnose/testdata/recorded/*.json.gz")
-	if err != nil {
-		t.Fatal(err)
-	}
 	flags := repeatFlags(parseConnection(t, "--context", "far").flags)
 	command := regexp.MustCompile(`(^|: )(kubectl|repro) `)
 	commands := 0
-	for _, recording := range recordings {
-		s, err := evidence.Read(t.Context(), []string{recording}, nil, diagnose.Suspects())
-		if err != nil {
-			t.Fatal(err)
-		}
-		verdict := diagnose.Run(s)
+	for _, recording := range fixtures.Names(t, "*") {
+		verdict := diagnose.Run(fixtures.Load(t, recording))
 		flags.addTo(&verdict)
 		lines := verdict.Next
 		for _, c := range verdict.Causes {

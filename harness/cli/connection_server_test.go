@@ -19,9 +19,8 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
-	"github.com/ccm-repro/ccm-repro/harness/internal/diagnose"
-	"github.com/ccm-repro/ccm-repro/harness/internal/evidence"
-	"github.com/ccm-repro/ccm-repro/harness/internal/snapshot"
+	"github.com/ccm-repro/ccm-repro/harness/internal/fixtures"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
 )
 
 // tlsCluster is an API server that lists a recording's objects, and keeps each request.
@@ -40,11 +39,7 @@ type tlsCluster struct {
 
 func startTLSCluster(t *testing.T, recording string) *tlsCluster {
 	t.Helper()
-	file := "../internal/diagnose/testdata/recorded/" + recording + ".json.gz"
-	state, err := evidence.Read(t.Context(), []string{file}, nil, diagnose.Suspects())
-	if err != nil {
-		t.Fatal(err)
-	}
+	state := fixtures.Load(t, recording)
 	c := &tlsCluster{t: t, state: state, home: t.TempDir()}
 	c.Server = httptest.NewUnstartedServer(c)
 	c.TLS = &tls.Config{ClientAuth: tls.RequestClientCert}

@@ -7,12 +7,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
-	"github.com/ccm-repro/ccm-repro/harness/internal/diagnose"
-	"github.com/ccm-repro/ccm-repro/harness/internal/evidence"
-	"github.com/ccm-repro/ccm-repro/harness/internal/redact"
-	"github.com/ccm-repro/ccm-repro/harness/internal/remedy"
-	"github.com/ccm-repro/ccm-repro/harness/internal/snapshot"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/input"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/redact"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/remedy"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
 )
 
 func newDiagnose(out *format) *cobra.Command {
@@ -84,5 +84,5 @@ func readSaved(cmd *cobra.Command, inputs []string) (*snapshot.Snapshot, error) 
 	if len(ignored) > 0 {
 		noter(cmd)("ignored, since a saved input is read and no cluster: " + strings.Join(ignored, ", "))
 	}
-	return evidence.Read(cmd.Context(), inputs, cmd.InOrStdin(), diagnose.Suspects())
+	return input.Read(cmd.Context(), inputs, cmd.InOrStdin(), diagnose.Suspects())
 }

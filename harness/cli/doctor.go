@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ccm-repro/ccm-repro/harness/internal/machine"
-	"github.com/ccm-repro/ccm-repro/harness/internal/report"
+	"github.com/ccm-repro/ccm-repro/harness/internal/lab/host"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/report"
 )
 
 func newDoctor(out *format) *cobra.Command {
@@ -18,8 +18,8 @@ func newDoctor(out *format) *cobra.Command {
 		Args:              noArgs("it examines this machine, and 'repro diagnose' examines a cluster or a file"),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			findings := machine.Examine(cmd.Context(), nodeImage)
-			ok := !slices.ContainsFunc(findings, func(finding machine.Finding) bool { return !finding.OK })
+			findings := host.Examine(cmd.Context(), nodeImage)
+			ok := !slices.ContainsFunc(findings, func(finding host.Finding) bool { return !finding.OK })
 			err := out.print(cmd, map[string]any{"ok": ok, "checks": findings}, func(p *report.Printer) { p.Findings(findings) })
 			if err == nil && !ok {
 				return cannot

@@ -8,11 +8,11 @@ import (
 	"os"
 	"time"
 
-	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
-	"github.com/ccm-repro/ccm-repro/harness/internal/gate"
-	"github.com/ccm-repro/ccm-repro/harness/internal/object"
-	"github.com/ccm-repro/ccm-repro/harness/internal/remedy"
-	"github.com/ccm-repro/ccm-repro/harness/internal/report"
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/remedy"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/report"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/wait"
 )
 
 func (f *fixCommand) carryOut(ctx context.Context, t target, option remedy.Option, result fixResult) error {
@@ -75,7 +75,7 @@ func (f *fixCommand) uninterrupted(ctx context.Context, change func(context.Cont
 // awaitRecovery waits for the fixed object to work, and prints the verdict. A machine controller has no
 // part in the nodes' taints, and its nodes may never get a providerID, so nodes are not always waited for.
 func (f *fixCommand) awaitRecovery(ctx context.Context, t target, fixed object.Ref, nodes bool, result fixResult) error {
-	waited, err := t.wait(ctx, gate.Options{
+	waited, err := t.wait(ctx, wait.Options{
 		Nodes: nodes, Targets: []object.Ref{fixed},
 		Timeout: f.timeout, StableFor: min(defaultStableFor, f.timeout/2), Note: f.note,
 	})

@@ -10,7 +10,7 @@ import (
 	"al.essio.dev/pkg/shellescape"
 	"golang.org/x/term"
 
-	"github.com/ccm-repro/ccm-repro/harness/internal/plain"
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/plain"
 )
 
 func hasTerminal() bool { return term.IsTerminal(int(os.Stdin.Fd())) }

@@ -11,7 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
-	"github.com/ccm-repro/ccm-repro/harness/internal/object"
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
 )
 
 var tokenSecret = object.Ref{Kind: object.Secret, Namespace: fixedPod.Namespace, Name: "cloud"}

@@ -18,8 +18,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/ccm-repro/ccm-repro/harness/internal/object"
-	"github.com/ccm-repro/ccm-repro/harness/internal/remedy/fakeapi"
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/remedy/fakeapi"
 )
 
 var (

@@ -8,10 +8,10 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/wait"
 
-	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
-	"github.com/ccm-repro/ccm-repro/harness/internal/object"
-	"github.com/ccm-repro/ccm-repro/harness/internal/remedy"
-	"github.com/ccm-repro/ccm-repro/harness/internal/report"
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/remedy"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/report"
 )
 
 const (

@@ -6,10 +6,10 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/ccm-repro/ccm-repro/harness/internal/cache"
-	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
-	"github.com/ccm-repro/ccm-repro/harness/internal/object"
-	"github.com/ccm-repro/ccm-repro/harness/internal/remedy"
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
+	"github.com/ccm-repro/ccm-repro/harness/internal/lab/build/cache"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/remedy"
 )
 
 const (

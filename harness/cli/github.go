@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ccm-repro/ccm-repro/harness/internal/report"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/report"
 )
 
 // tellGitHub annotates the job and adds to its summary, if there is one. Annotations go to standard

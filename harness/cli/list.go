@@ -3,9 +3,9 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/ccm-repro/ccm-repro/harness/internal/report"
-	"github.com/ccm-repro/ccm-repro/harness/internal/run"
-	"github.com/ccm-repro/ccm-repro/harness/internal/scenario"
+	"github.com/ccm-repro/ccm-repro/harness/internal/lab/run"
+	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/report"
 )
 
 func newList(out *format) *cobra.Command {

@@ -6,10 +6,10 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/ccm-repro/ccm-repro/harness/internal/manifest"
-	"github.com/ccm-repro/ccm-repro/harness/internal/profile"
-	"github.com/ccm-repro/ccm-repro/harness/internal/supply"
-	"github.com/ccm-repro/ccm-repro/harness/internal/upstream"
+	"github.com/ccm-repro/ccm-repro/harness/internal/lab/build"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/check/manifest"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/check/profile"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/check/upstream"
 )
 
 // manifestFlags say how to read a user's manifests, and where they will go.
@@ -17,7 +17,7 @@ type manifestFlags struct {
 	source     manifest.Source
 	profile    string
 	library    upstream.Version
-	kubernetes supply.Kubernetes
+	kubernetes build.Kubernetes
 }
 
 func (m *manifestFlags) add(flags *pflag.FlagSet) {

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ccm-repro/ccm-repro/harness/internal/report"
-	"github.com/ccm-repro/ccm-repro/harness/internal/scaffold"
-	"github.com/ccm-repro/ccm-repro/harness/internal/scenario"
+	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario"
+	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario/scaffold"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/report"
 )
 
 func newNew(out *format) *cobra.Command {

@@ -9,15 +9,15 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
-	"github.com/ccm-repro/ccm-repro/harness/internal/diagnose"
-	"github.com/ccm-repro/ccm-repro/harness/internal/evidence"
-	"github.com/ccm-repro/ccm-repro/harness/internal/remedy"
-	"github.com/ccm-repro/ccm-repro/harness/internal/replay"
-	"github.com/ccm-repro/ccm-repro/harness/internal/report"
-	"github.com/ccm-repro/ccm-repro/harness/internal/run"
-	"github.com/ccm-repro/ccm-repro/harness/internal/scaffold"
-	"github.com/ccm-repro/ccm-repro/harness/internal/scenario"
+	"github.com/ccm-repro/ccm-repro/harness/internal/lab/run"
+	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario"
+	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario/fromsnapshot"
+	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario/scaffold"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/input"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/remedy"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/report"
 )
 
 type replayCommand struct {
@@ -56,13 +56,13 @@ It exits 3 if the cause cannot be replayed, or did not come about. -o also takes
 	return cmd
 }
 
-func (c *replayCommand) replay(cmd *cobra.Command, input string) error {
-	s, err := evidence.ReadUntrusted(cmd.Context(), input, cmd.InOrStdin(), diagnose.Suspects())
+func (c *replayCommand) replay(cmd *cobra.Command, source string) error {
+	s, err := input.ReadUntrusted(cmd.Context(), source, cmd.InOrStdin(), diagnose.Suspects())
 	if err != nil {
 		return err
 	}
-	name := replayName(input)
-	derived, err := replay.Derive(s)
+	name := replayName(source)
+	derived, err := fromsnapshot.Derive(s)
 	if err != nil {
 		unreplayed := run.Result{Name: name, Causes: []cause.ID{}, Phases: []run.Phase{}, Rounds: []run.Round{}, Error: err.Error()}
 		return cmp.Or(c.write(cmd, []run.Result{unreplayed}, func(p *report.Printer) { p.Block("", err.Error()) }), error(noVerdict))

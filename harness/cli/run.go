@@ -11,12 +11,12 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/ccm-repro/ccm-repro/harness/internal/remedy"
-	"github.com/ccm-repro/ccm-repro/harness/internal/report"
-	"github.com/ccm-repro/ccm-repro/harness/internal/run"
-	"github.com/ccm-repro/ccm-repro/harness/internal/scenario"
-	"github.com/ccm-repro/ccm-repro/harness/internal/standin"
-	"github.com/ccm-repro/ccm-repro/harness/internal/supply"
+	"github.com/ccm-repro/ccm-repro/harness/internal/lab/build"
+	"github.com/ccm-repro/ccm-repro/harness/internal/lab/run"
+	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario"
+	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario/frommanifests"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/remedy"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/report"
 )
 
 func addShardFlag(flags *pflag.FlagSet, shard *run.Shard) {
@@ -53,7 +53,7 @@ if the cluster bootstraps. -o also takes markdown and html.`,
 		Annotations:       alsoWrites(markdown, html),
 		RunE: func(cmd *cobra.Command, names []string) error {
 			scenarios, err := c.choose(cmd, names)
-			if errors.Is(err, standin.ErrNoController) {
+			if errors.Is(err, frommanifests.ErrNoController) {
 				report.New(cmd.ErrOrStderr()).Line("repro: %s", err.Error())
 				return noVerdict
 			} else if err != nil {
@@ -107,7 +107,7 @@ func (c *runCommand) order(cmd *cobra.Command) (run.Order, error) {
 // Everything is loaded before the first cluster boots, so a mistake in the last scenario costs no time.
 func (c *runCommand) choose(cmd *cobra.Command, names []string) ([]*scenario.Scenario, error) {
 	for _, text := range c.images {
-		own, err := supply.ParseOwnImage(text)
+		own, err := build.ParseOwnImage(text)
 		if err != nil {
 			return nil, err
 		}
@@ -150,10 +150,10 @@ func (c *runCommand) openManifests(cmd *cobra.Command, names []string) ([]*scena
 	if path, err := filepath.Abs(c.manifests.source.Paths[0]); err == nil && c.manifests.source.Paths[0] != "-" {
 		name = filepath.Base(path)
 	}
-	s, err := standin.Trial(objects, standin.Options{
+	s, err := frommanifests.Trial(objects, frommanifests.Options{
 		Name: name, Profile: chosen, Library: c.manifests.library, NodeFiles: c.nodeFiles,
 		IsReal: func(image string) bool {
-			return slices.ContainsFunc(c.options.Own, func(own supply.OwnImage) bool { return own.Replaces(image) })
+			return slices.ContainsFunc(c.options.Own, func(own build.OwnImage) bool { return own.Replaces(image) })
 		},
 	})
 	return []*scenario.Scenario{s}, err

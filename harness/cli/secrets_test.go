@@ -18,10 +18,11 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/ccm-repro/ccm-repro/harness/internal/diagnose"
-	"github.com/ccm-repro/ccm-repro/harness/internal/evidence"
-	"github.com/ccm-repro/ccm-repro/harness/internal/redact"
-	"github.com/ccm-repro/ccm-repro/harness/internal/snapshot"
+	"github.com/ccm-repro/ccm-repro/harness/internal/fixtures"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/input"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/redact"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
 )
 
 // Each case plants a secret in every place at once and runs the command seven times, so a few are enough.
@@ -33,13 +34,13 @@ func TestNoPlantedSecretComesOut(t *testing.T) {
 	recordings := []string{"harvester-cloud-config", "cloud-config-invalid", "controller-crashing", "unknown-flag", "dns-deadlock", "stackit-node-controller-disabled"}
 	rapid.Check(t, func(r *rapid.T) {
 		read := func(inputs ...string) *snapshot.Snapshot {
-			s, err := evidence.Read(t.Context(), inputs, nil, diagnose.Suspects())
+			s, err := input.Read(t.Context(), inputs, nil, diagnose.Suspects())
 			if err != nil {
 				r.Fatal(err)
 			}
 			return s
 		}
-		s := read("../internal/diagnose/testdata/recorded/" + rapid.SampledFrom(recordings).Draw(r, "recording") + ".1.json.gz")
+		s := fixtures.Load(t, rapid.SampledFrom(recordings).Draw(r, "recording")+".1")
 		want := string(diagnose.Run(s).Causes[0].ID)
 		p := newPlanter(rapid.Uint64().Draw(r, "seed"))
 		folder := t.TempDir()

@@ -11,11 +11,11 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/ccm-repro/ccm-repro/harness/internal/engine"
-	"github.com/ccm-repro/ccm-repro/harness/internal/machine"
-	"github.com/ccm-repro/ccm-repro/harness/internal/report"
-	"github.com/ccm-repro/ccm-repro/harness/internal/run"
-	"github.com/ccm-repro/ccm-repro/harness/internal/scenario"
+	"github.com/ccm-repro/ccm-repro/harness/internal/lab/host"
+	"github.com/ccm-repro/ccm-repro/harness/internal/lab/host/engine"
+	"github.com/ccm-repro/ccm-repro/harness/internal/lab/run"
+	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/report"
 )
 
 // suite runs scenarios on kind, and reports on them.
@@ -60,7 +60,7 @@ func (s *suite) run(cmd *cobra.Command, scenarios []*scenario.Scenario) error {
 	mostNodes := 0
 	if s.parallel == 0 && len(scenarios) > 1 && s.options.APIServerPort == 0 {
 		e, _ := engine.Detect(cmd.Context()) // The first scenario reports an engine that fails.
-		capacity := machine.CapacityOf(e, machine.InotifyOf(e))
+		capacity := host.CapacityOf(e, host.InotifyOf(e))
 		s.parallel, mostNodes = capacity.Clusters, capacity.Nodes
 	}
 	var failures []string

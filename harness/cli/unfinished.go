@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/ccm-repro/ccm-repro/harness/internal/cache"
-	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
-	"github.com/ccm-repro/ccm-repro/harness/internal/diagnose"
-	"github.com/ccm-repro/ccm-repro/harness/internal/remedy"
+	"github.com/ccm-repro/ccm-repro/harness/internal/lab/build/cache"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/remedy"
 )
 
 // heedUnfinished corrects a verdict on a cluster from which a fix on this machine has deleted a pod or a Job.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ccm-repro/ccm-repro/harness/internal/report"
-	"github.com/ccm-repro/ccm-repro/harness/internal/supply"
+	"github.com/ccm-repro/ccm-repro/harness/internal/lab/build"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/report"
 )
 
 // release is set by 'make dist'. Any other build has the version that Go recorded.
@@ -41,7 +41,7 @@ func newVersion(out *format) *cobra.Command {
 				version = cmp.Or(version, build.Main.Version)
 			}
 			about := map[string]string{
-				"version": cmp.Or(version, "(devel)"), "go": runtime.Version(), "platform": runtime.GOOS + "/" + runtime.GOARCH, "kubernetes": supply.Kubernetes{}.String(),
+				"version": cmp.Or(version, "(devel)"), "go": runtime.Version(), "platform": runtime.GOOS + "/" + runtime.GOARCH, "kubernetes": build.Kubernetes{}.String(),
 			}
 			return out.print(cmd, about, func(p *report.Printer) {
 				p.Line("repro %s, %s, %s; its clusters run Kubernetes %s", about["version"], about["go"], about["platform"], about["kubernetes"])

@@ -7,15 +7,15 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ccm-repro/ccm-repro/harness/internal/gate"
-	"github.com/ccm-repro/ccm-repro/harness/internal/report"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/report"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/wait"
 )
 
 const defaultStableFor = 5 * time.Second
 
 func newWait(out *format) *cobra.Command {
 	var cluster connection
-	var options gate.Options
+	var options wait.Options
 	cmd := &cobra.Command{
 		Use:   "wait [KIND/NAME...]",
 		Short: "Wait until it really works, or fail early with the cause",
@@ -35,7 +35,7 @@ It exits 1 as soon as a cause that cannot heal is confirmed. At the time-out it 
 				return fmt.Errorf("nothing can hold for %s within %s: raise --timeout, or lower --stable-for", options.StableFor, options.Timeout)
 			}
 			for _, arg := range args {
-				ref, err := gate.ParseTarget(arg)
+				ref, err := wait.ParseTarget(arg)
 				if err != nil {
 					return err
 				}

@@ -15,10 +15,10 @@ import (
 	"sigs.k8s.io/e2e-framework/support"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
-	"github.com/ccm-repro/ccm-repro/harness/internal/report"
-	"github.com/ccm-repro/ccm-repro/harness/internal/run"
-	"github.com/ccm-repro/ccm-repro/harness/internal/scenario"
-	"github.com/ccm-repro/ccm-repro/harness/internal/supply"
+	"github.com/ccm-repro/ccm-repro/harness/internal/lab/build"
+	"github.com/ccm-repro/ccm-repro/harness/internal/lab/run"
+	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/report"
 )
 
 // Cluster is a kind cluster whose nodes wait for a cloud controller manager. The zero value has one node.
@@ -97,7 +97,7 @@ func (c *Cluster) LoadImage(ctx context.Context, image string, _ ...string) erro
 	if c.session == nil {
 		return errNotBooted
 	}
-	return c.session.Cluster().Serve(ctx, supply.OwnImage{Name: image, Source: image})
+	return c.session.Cluster().Serve(ctx, build.OwnImage{Name: image, Source: image})
 }
 
 // LoadImageArchive serves the image in a file that 'docker save' wrote, under the name that it has there.
@@ -105,7 +105,7 @@ func (c *Cluster) LoadImageArchive(ctx context.Context, archive string, _ ...str
 	if c.session == nil {
 		return errNotBooted
 	}
-	own, err := supply.ImageInArchive(archive)
+	own, err := build.ImageInArchive(archive)
 	if err != nil {
 		return err
 	}

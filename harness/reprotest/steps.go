@@ -8,10 +8,10 @@ import (
 	"sigs.k8s.io/e2e-framework/pkg/env"
 	"sigs.k8s.io/e2e-framework/pkg/envconf"
 
-	"github.com/ccm-repro/ccm-repro/harness/internal/cause"
-	"github.com/ccm-repro/ccm-repro/harness/internal/cluster"
-	"github.com/ccm-repro/ccm-repro/harness/internal/scenario"
-	"github.com/ccm-repro/ccm-repro/harness/internal/suggest"
+	"github.com/ccm-repro/ccm-repro/harness/internal/lab/cluster"
+	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario"
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/suggest"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 )
 
 // Boot creates the cluster, and points the environment at it.

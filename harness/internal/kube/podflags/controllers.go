@@ -1,0 +1,43 @@
+package podflags
+
+import (
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+)
+
+// NodeControllerNames are the two names of the controller that initialises nodes. Every release of
+// k8s.io/cloud-provider knows the first, and releases since 1.28 the second too.
+var NodeControllerNames = [2]string{"cloud-node", "cloud-node-controller"}
+
+// Controllers returns the entries of every --controllers flag.
+func Controllers(container *corev1.Container) []string {
+	var entries []string
+	for _, value := range Values(container, "controllers") {
+		entries = append(entries, strings.Split(value, ",")...)
+	}
+	return entries
+}
+
+// NodeControllerOff reports whether --controllers is known to leave the node controller off: the
+// first entry that names it decides, and without one it takes a "*".
+func NodeControllerOff(container *corev1.Container) bool {
+	entries := Controllers(container)
+	for _, entry := range entries {
+		if strings.Contains(entry, "$") || entry == "node" { // The second is its name in CCMs that are not built on the library.
+			return false
+		}
+		if name, off := strings.CutPrefix(entry, "-"); slices.Contains(NodeControllerNames[:], name) {
+			return off
+		}
+	}
+	return len(entries) > 0 && !slices.Contains(entries, "*")
+}
+
+// OnControllerRuntime spots a controller that serves its health over plain HTTP, by that framework's flags.
+func OnControllerRuntime(container *corev1.Container) bool {
+	return slices.ContainsFunc(Flags(container), func(flag string) bool {
+		return strings.HasPrefix(flag, "health-probe-bind-addr") || strings.HasPrefix(flag, "metrics-bind-addr")
+	})
+}

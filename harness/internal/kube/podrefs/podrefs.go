@@ -1,0 +1,183 @@
+// Package podrefs finds what a pod relies on and a set of manifests does not hold.
+package podrefs
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"reflect"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/utils/ptr"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube/podflags"
+)
+
+// Set holds the objects of some manifests.
+type Set map[object.Ref]runtime.Object
+
+// Of indexes typed objects.
+func Of(objects []runtime.Object) Set {
+	set := Set{}
+	for _, o := range objects {
+		if meta, named := o.(metav1.Object); named {
+			set[object.Ref{Kind: reflect.TypeOf(o).Elem().Name(), Namespace: meta.GetNamespace(), Name: meta.GetName()}] = o
+		}
+	}
+	return set
+}
+
+// Gap is an object, or some of its keys, that a pod cannot start without.
+type Gap struct {
+	Object object.Ref
+	// Keys are those that the pod is seen to want, and that are absent.
+	Keys []string
+	// Contradicted means that the manifests do hold the object, with other keys.
+	Contradicted bool
+	// Field is where in the pod's spec it is first asked for.
+	Field object.Field
+}
+
+// Config lists the Secrets and ConfigMaps that a pod needs and the set lacks.
+func (s Set) Config(namespace string, spec *corev1.PodSpec) []Gap {
+	var gaps []Gap
+	for _, use := range configUses(spec) {
+		use.Object.Namespace = namespace
+		held, exists := s.keys(use.Object)
+		use.Keys = slices.DeleteFunc(use.Keys, func(key string) bool { return slices.Contains(held, key) })
+		if (exists && len(use.Keys) == 0) || use.Object.Name == "kube-root-ca.crt" {
+			continue
+		}
+		use.Contradicted = len(held) > 0
+		i := slices.IndexFunc(gaps, func(gap Gap) bool { return gap.Object == use.Object })
+		if i < 0 {
+			i, gaps = len(gaps), append(gaps, use)
+		}
+		gaps[i].Keys = slices.Compact(slices.Sorted(slices.Values(slices.Concat(gaps[i].Keys, use.Keys))))
+	}
+	return gaps
+}
+
+func (s Set) keys(ref object.Ref) ([]string, bool) {
+	switch o := s[ref].(type) {
+	case *corev1.Secret:
+		return slices.AppendSeq(slices.Collect(maps.Keys(o.Data)), maps.Keys(o.StringData)), true
+	case *corev1.ConfigMap:
+		return slices.AppendSeq(slices.Collect(maps.Keys(o.Data)), maps.Keys(o.BinaryData)), true
+	}
+	return nil, false
+}
+
+func configUses(spec *corev1.PodSpec) []Gap {
+	var uses []Gap
+	add := func(kind, name string, optional *bool, field object.Field, keys ...string) {
+		if !ptr.Deref(optional, false) {
+			uses = append(uses, Gap{Object: object.Ref{Kind: kind, Name: name}, Keys: keys, Field: field})
+		}
+	}
+	for _, c := range object.Containers(spec) {
+		for i, variable := range c.Env {
+			from, field := ptr.Deref(variable.ValueFrom, corev1.EnvVarSource{}), object.ContainerField(spec, c.Name, "env", i)
+			if ref := from.SecretKeyRef; ref != nil {
+				add(object.Secret, ref.Name, ref.Optional, field, ref.Key)
+			} else if ref := from.ConfigMapKeyRef; ref != nil {
+				add(object.ConfigMap, ref.Name, ref.Optional, field, ref.Key)
+			}
+		}
+		for i, from := range c.EnvFrom {
+			if field := object.ContainerField(spec, c.Name, "envFrom", i); from.SecretRef != nil {
+				add(object.Secret, from.SecretRef.Name, from.SecretRef.Optional, field)
+			} else if from.ConfigMapRef != nil {
+				add(object.ConfigMap, from.ConfigMapRef.Name, from.ConfigMapRef.Optional, field)
+			}
+		}
+	}
+	for i, volume := range spec.Volumes {
+		switch field := (object.Field{"volumes", i}); {
+		case volume.Secret != nil:
+			add(object.Secret, volume.Secret.SecretName, volume.Secret.Optional, field, volumeKeys(spec, volume.Name, volume.Secret.Items)...)
+		case volume.ConfigMap != nil:
+			add(object.ConfigMap, volume.ConfigMap.Name, volume.ConfigMap.Optional, field, volumeKeys(spec, volume.Name, volume.ConfigMap.Items)...)
+		case volume.Projected != nil:
+			for _, source := range volume.Projected.Sources {
+				if source.Secret != nil {
+					add(object.Secret, source.Secret.Name, source.Secret.Optional, field, itemKeys(source.Secret.Items)...)
+				} else if source.ConfigMap != nil {
+					add(object.ConfigMap, source.ConfigMap.Name, source.ConfigMap.Optional, field, itemKeys(source.ConfigMap.Items)...)
+				}
+			}
+		}
+	}
+	return uses
+}
+
+func itemKeys(items []corev1.KeyToPath) []string {
+	keys := make([]string, len(items))
+	for i, item := range items {
+		keys[i] = item.Key
+	}
+	return keys
+}
+
+// Without items, a key shows as a subPath or as the file that --cloud-config names.
+func volumeKeys(spec *corev1.PodSpec, volume string, items []corev1.KeyToPath) []string {
+	if len(items) > 0 {
+		return itemKeys(items)
+	}
+	var keys []string
+	for _, c := range object.Containers(spec) {
+		for _, mount := range c.VolumeMounts {
+			if mount.Name == volume && mount.SubPath != "" {
+				keys = append(keys, mount.SubPath)
+			}
+		}
+		file, _ := podflags.Value(c, "cloud-config")
+		if name, inside := MountOf(c, file); name == volume && inside != "" && !strings.ContainsAny(inside, "/$") {
+			keys = append(keys, inside)
+		}
+	}
+	return keys
+}
+
+// MountOf names the volume that holds a container's file, and the file's path within that volume.
+func MountOf(c *corev1.Container, file string) (volume, inside string) {
+	longest := 0
+	for _, mount := range c.VolumeMounts {
+		at := path.Clean(mount.MountPath)
+		if rest, within := strings.CutPrefix(path.Clean(file)+"/", at+"/"); within && len(at) > longest {
+			longest, volume, inside = len(at), mount.Name, path.Join(mount.SubPath, rest)
+		}
+	}
+	return volume, inside
+}
+
+// Account names the ServiceAccount that a pod runs as.
+func Account(namespace string, spec *corev1.PodSpec) object.Ref {
+	return object.Ref{Kind: object.ServiceAccount, Namespace: namespace, Name: cmp.Or(spec.ServiceAccountName, spec.DeprecatedServiceAccount, "default")}
+}
+
+// Admission lists what the API server wants to exist before it takes a pod, and the set lacks.
+func (s Set) Admission(namespace string, spec *corev1.PodSpec) []Gap {
+	var gaps []Gap
+	add := func(ref object.Ref, builtIn bool, field ...any) {
+		if !builtIn && s[ref] == nil {
+			gaps = append(gaps, Gap{Object: ref, Field: field})
+		}
+	}
+	add(object.Ref{Kind: object.Namespace, Name: namespace}, IsBuiltInNamespace(namespace))
+	account := Account(namespace, spec)
+	add(account, account.Name == "default", "serviceAccountName")
+	class := spec.PriorityClassName
+	add(object.Ref{Kind: object.PriorityClass, Name: class}, class == "" || class == "system-node-critical" || class == "system-cluster-critical", "priorityClassName")
+	return gaps
+}
+
+// IsBuiltInNamespace reports whether every cluster has a namespace.
+func IsBuiltInNamespace(name string) bool {
+	return slices.Contains([]string{metav1.NamespaceDefault, metav1.NamespaceSystem, metav1.NamespacePublic, corev1.NamespaceNodeLease}, name)
+}

@@ -1,0 +1,115 @@
+package build
+
+import (
+	"bufio"
+	"compress/gzip"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/google/go-containerregistry/pkg/name"
+	v1 "github.com/google/go-containerregistry/pkg/v1"
+	"github.com/google/go-containerregistry/pkg/v1/tarball"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/lab/host/engine"
+)
+
+// OwnImage is a real image that runs in place of a stand-in.
+type OwnImage struct {
+	// Name is as manifests have it. Without a tag it stands for every tag.
+	Name string
+	// Source is a file that 'docker save' wrote, or an image in the engine.
+	Source string
+}
+
+// ParseOwnImage reads NAME=SOURCE.
+func ParseOwnImage(text string) (OwnImage, error) {
+	image, source, _ := strings.Cut(text, "=")
+	if _, err := name.ParseReference(image); err != nil || source == "" {
+		return OwnImage{}, fmt.Errorf("--image %q: write NAME=SOURCE, with an image's name from the manifests, and a tar file or an image in the engine", text)
+	}
+	return OwnImage{Name: image, Source: source}, nil
+}
+
+// ImageInArchive names the image in a file as the file does.
+func ImageInArchive(path string) (OwnImage, error) {
+	listed, err := tarball.LoadManifest(func() (io.ReadCloser, error) { return openTar(path) })
+	if err == nil && (len(listed) != 1 || len(listed[0].RepoTags) == 0) {
+		err = errors.New("it does not hold exactly one image with a name")
+	}
+	if err != nil {
+		return OwnImage{}, fmt.Errorf("cannot read %s: %w; write it with 'docker save NAME'", path, err)
+	}
+	return OwnImage{Name: listed[0].RepoTags[0], Source: path}, nil
+}
+
+// Replaces reports whether this is the image that a container asks for.
+func (o OwnImage) Replaces(image string) bool {
+	tagged := func(image string) (name.Tag, error) {
+		image, _, _ = strings.Cut(image, "@")
+		return name.NewTag(image, name.WithDefaultTag(""))
+	}
+	own, ownErr := tagged(o.Name)
+	asked, askedErr := tagged(image)
+	return ownErr == nil && askedErr == nil && own.Context().Name() == asked.Context().Name() &&
+		(own.TagStr() == "" || own.TagStr() == asked.TagStr() || (own.TagStr() == name.DefaultTag && asked.TagStr() == ""))
+}
+
+func (o OwnImage) isFile() bool {
+	_, err := os.Stat(o.Source)
+	return err == nil
+}
+
+// Check says before a cluster is booted whether Open would find the image.
+func (o OwnImage) Check(ctx context.Context, e engine.Engine) error {
+	if o.isFile() {
+		_, err := o.Open(ctx, e, "")
+		return err
+	}
+	if !e.HasImage(ctx, o.Source) {
+		return fmt.Errorf("--image: %s is neither a file nor an image in %s; build or pull it first", o.Source, e.Name)
+	}
+	return nil
+}
+
+// Open reads the image, through a file in scratch if it is in the engine.
+func (o OwnImage) Open(ctx context.Context, e engine.Engine, scratch string) (v1.Image, error) {
+	file := o.Source
+	if !o.isFile() {
+		folder, err := os.MkdirTemp(scratch, "image-")
+		if err != nil {
+			return nil, err
+		}
+		file = filepath.Join(folder, "image.tar")
+		if err := e.Save(ctx, o.Source, file); err != nil {
+			return nil, err
+		}
+	}
+	image, err := tarball.Image(func() (io.ReadCloser, error) { return openTar(file) }, nil)
+	if err != nil {
+		return nil, fmt.Errorf("--image: cannot read %s: %w; write one image to it with 'docker save'", o.Source, err)
+	}
+	return image, nil
+}
+
+func openTar(path string) (io.ReadCloser, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	buffered := bufio.NewReader(file)
+	var content io.Reader = buffered
+	if magic, _ := buffered.Peek(2); string(magic) == "\x1f\x8b" {
+		if content, err = gzip.NewReader(buffered); err != nil {
+			return nil, errors.Join(err, file.Close())
+		}
+	}
+	return struct {
+		io.Reader
+		io.Closer
+	}{content, file}, nil
+}

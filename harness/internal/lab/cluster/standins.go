@@ -1,0 +1,118 @@
+package cluster
+
+import (
+	"archive/tar"
+	"bytes"
+	"cmp"
+	"errors"
+	"path"
+	"strings"
+	"sync"
+
+	v1 "github.com/google/go-containerregistry/pkg/v1"
+	"github.com/google/go-containerregistry/pkg/v1/empty"
+	"github.com/google/go-containerregistry/pkg/v1/mutate"
+	"github.com/google/go-containerregistry/pkg/v1/static"
+	"github.com/google/go-containerregistry/pkg/v1/types"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/lab/build"
+	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario"
+)
+
+const programFolder = "/opt/stand-in"
+
+// StandIns wraps the programs in images, under the names that the scenario and the default CNI use.
+func (s Spec) StandIns() (map[string]v1.Image, error) {
+	images := map[string]v1.Image{}
+	for _, served := range append([]scenario.Image{defaultCNIImage}, s.Scenario.Images...) {
+		var err error
+		if images[served.Name], err = s.standIn(served); err != nil {
+			return nil, err
+		}
+	}
+	return images, nil
+}
+
+// programLayers spares each cluster of a suite reading and digesting a hundred megabytes again.
+var programLayers sync.Map
+
+func (s Spec) programLayer(program string) (v1.Layer, error) {
+	type key struct {
+		build.Programs
+		name string
+	}
+	once, _ := programLayers.LoadOrStore(key{s.Programs, program}, sync.OnceValues(func() (v1.Layer, error) {
+		content, err := s.Programs.Read(program)
+		if err != nil {
+			return nil, err
+		}
+		return layerOf(tar.Header{Name: path.Join(programFolder, program)[1:], Mode: 0o755, Size: int64(len(content))}, content)
+	}))
+	return once.(func() (v1.Layer, error))()
+}
+
+func (s Spec) platformOf(served scenario.Image) v1.Platform {
+	return v1.Platform{OS: "linux", Architecture: cmp.Or(served.Architecture, s.Programs.Architecture)}
+}
+
+// Each image adds its command as a link, so that all names of a program share the one large layer.
+func (s Spec) standIn(served scenario.Image) (v1.Image, error) {
+	program := served.Program
+	if program == "job" {
+		program = "workload"
+	}
+	programLayer, err := s.programLayer(program)
+	if err != nil {
+		return nil, err
+	}
+	command := cmp.Or(served.Command, program)
+	if !path.IsAbs(command) {
+		command = path.Join("/bin", command)
+	}
+	link, err := layerOf(tar.Header{Typeflag: tar.TypeSymlink, Name: command[1:], Linkname: path.Join(programFolder, program), Mode: 0o777}, nil)
+	if err != nil {
+		return nil, err
+	}
+	platform := s.platformOf(served)
+	base := mutate.ConfigMediaType(mutate.MediaType(empty.Image, types.OCIManifestSchema1), types.OCIConfigJSON)
+	image, err := mutate.ConfigFile(base, &v1.ConfigFile{
+		OS: platform.OS, Architecture: platform.Architecture, RootFS: v1.RootFS{Type: "layers"},
+		Config: v1.Config{Entrypoint: []string{command}, Env: imageEnv(served, s.Scenario.Cloud)},
+	})
+	if err != nil {
+		return nil, err
+	}
+	return mutate.AppendLayers(image, programLayer, link)
+}
+
+func imageEnv(served scenario.Image, cloud scenario.Cloud) []string {
+	env := []string{"PATH=/bin"}
+	switch served.Program {
+	case "job":
+		env = append(env, "STAND_IN_JOB=true")
+	case "ccm":
+		env = append(env, "STAND_IN_PROVIDER="+cloud.Provider, "STAND_IN_ENDPOINT="+served.Endpoint, "STAND_IN_FEATURE_GATES="+strings.Join(served.FeatureGates, " "))
+		if served.Lenient {
+			env = append(env, "STAND_IN_TOKEN="+cloud.Token, "STAND_IN_REJECTS="+strings.Join(served.Rejects, " "))
+		}
+		if served.Routes {
+			env = append(env, "STAND_IN_ROUTES=true")
+		}
+	}
+	return env
+}
+
+// Layers stay uncompressed: they only cross a local bridge, where gzip costs more than it saves.
+func layerOf(header tar.Header, content []byte) (v1.Layer, error) {
+	var archive bytes.Buffer
+	archive.Grow(len(content) + 4096)
+	writer := tar.NewWriter(&archive)
+	if err := writer.WriteHeader(&header); err != nil {
+		return nil, err
+	}
+	_, err := writer.Write(content)
+	if err = errors.Join(err, writer.Close()); err != nil {
+		return nil, err
+	}
+	return static.NewLayer(archive.Bytes(), types.OCIUncompressedLayer), nil
+}

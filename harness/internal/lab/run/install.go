@@ -1,0 +1,123 @@
+package run
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"al.essio.dev/pkg/shellescape"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
+	"github.com/ccm-repro/ccm-repro/harness/internal/lab/cluster"
+	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/wait"
+)
+
+// gateTimeout is short, like the installer's own in a scenario. It outlasts the gate's confirmation.
+const gateTimeout = 8 * time.Second
+
+// The pod network comes last, as it does in many installers, so a scenario can see its absence.
+func (r *run) install(ctx context.Context) (err error) {
+	if err := r.steps(ctx, r.scenario.Install); err != nil {
+		return err
+	}
+	if r.scenario.Cluster.CNI != scenario.None {
+		if err := r.cluster.Apply(ctx, cluster.DefaultCNI(r.mayHaveHostPorts())); err != nil {
+			return err
+		}
+	}
+	r.recovery, err = r.checker.NewRecovery(ctx, r.scenario)
+	return err
+}
+
+// Whoever is handed the cluster may add pods that the scenario does not show.
+func (r *run) mayHaveHostPorts() bool {
+	for _, content := range r.scenario.Files {
+		if bytes.Contains(content, []byte("hostPort")) {
+			return true
+		}
+	}
+	steps := r.scenario.Install
+	for _, fault := range r.scenario.Faults {
+		steps = slices.Concat(steps, fault.Manual)
+	}
+	return r.Keep || r.inSession || r.Observe != nil || r.Repair != nil ||
+		slices.ContainsFunc(steps, func(step scenario.Step) bool { return strings.Contains(step.Run+string(step.Manifest), "hostPort") })
+}
+
+func (r *run) steps(ctx context.Context, steps []scenario.Step) error {
+	ctx, cancel := context.WithTimeout(ctx, r.Timeout)
+	defer cancel()
+	for i, step := range steps {
+		if err := r.step(ctx, step); err != nil {
+			return fmt.Errorf("step %d: %w", i+1, err)
+		}
+	}
+	return nil
+}
+
+func (r *run) step(ctx context.Context, step scenario.Step) error {
+	switch {
+	case step.Apply != "":
+		return r.cluster.Apply(ctx, step.Manifest)
+	case step.Await != nil:
+		_, err := r.await(ctx, "the check", []scenario.Check{*step.Await})
+		return err
+	}
+	nodes := step.Nodes
+	if len(nodes) == 0 {
+		nodes = []string{scenario.NodeName(0)}
+	}
+	for _, node := range nodes {
+		if _, err := r.cluster.Shell(ctx, node, step.Run); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *run) await(ctx context.Context, what string, checks []scenario.Check) (seen []string, err error) {
+	ctx, cancel := context.WithTimeout(ctx, r.Timeout)
+	defer cancel()
+	err = kube.Await(ctx, what, func(ctx context.Context) (err error) {
+		seen, err = r.checker.All(ctx, checks)
+		return err
+	})
+	return seen, err
+}
+
+// compareGates runs the installer's last step and 'repro wait' side by side, on the broken cluster.
+func (r *run) compareGates(ctx context.Context) error {
+	installer := r.scenario.Installer
+	options := wait.Options{Nodes: installer.Awaits.Kind == "", Timeout: gateTimeout, StableFor: gateTimeout}
+	outcome := &Installer{WaitCommand: "repro wait"}
+	if !options.Nodes {
+		options.Targets = []object.Ref{installer.Awaits.Ref}
+		outcome.WaitCommand += " " + shellescape.QuoteCommand(installer.Awaits.KubectlArgs())
+	}
+	ctx, cancel := context.WithTimeout(ctx, r.Timeout)
+	defer cancel()
+	var script sync.WaitGroup
+	script.Go(func() {
+		said, err := r.cluster.Shell(ctx, scenario.NodeName(0), installer.Run)
+		outcome.Said, outcome.Succeeded = strings.TrimSpace(said), err == nil
+	})
+	waited, err := wait.Wait(ctx, r.cluster.Client, options)
+	script.Wait()
+	if err != nil {
+		return err
+	}
+	outcome.Wait, r.result.Installer = waited, outcome
+	if !strings.Contains(outcome.Said, installer.Prints) {
+		return fmt.Errorf("the installer should print %q, and printed %q", installer.Prints, outcome.Said)
+	}
+	if first, _ := waited.FirstError(); first.ID != r.result.Causes[0] {
+		return fmt.Errorf("'repro wait' should name %s, and says %s: %s", r.result.Causes[0], waited.Status, waited.Summary)
+	}
+	return nil
+}

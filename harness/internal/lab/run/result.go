@@ -1,0 +1,75 @@
+package run
+
+import (
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/remedy"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/wait"
+)
+
+// Result is what happened to one scenario.
+type Result struct {
+	Name   string `json:"name"`
+	Passed bool   `json:"passed"`
+	// Causes has the first error of each round.
+	Causes     []cause.ID `json:"causes"`
+	Phases     []Phase    `json:"phases"`
+	Hypothesis bool       `json:"hypothesis,omitempty"`
+	Rounds     []Round    `json:"rounds"`
+	Installer  *Installer `json:"installer,omitempty"`
+	Manifests  *Manifests `json:"manifests,omitempty"`
+	Replay     *Replay    `json:"replay,omitempty"`
+	// Reused means that the cluster had served an earlier scenario, and was proven clean.
+	Reused bool `json:"reused,omitempty"`
+	// RealImages ran in place of stand-ins.
+	RealImages []string `json:"realImages,omitempty"`
+	Error      string   `json:"error,omitempty"`
+	Artifacts  string   `json:"artifacts,omitempty"`
+	// Reproduced means that the detector named the first cause that was expected.
+	Reproduced bool `json:"-"`
+	// Trouble means that it could not be run, so Error is not about the scenario.
+	Trouble bool  `json:"-"`
+	Kept    *Kept `json:"kept,omitempty"`
+}
+
+// Manifests says how a user's manifests were made to run on kind.
+type Manifests struct {
+	Placeholders []string `json:"placeholders,omitempty"`
+	Adjusted     []string `json:"adjusted,omitempty"`
+}
+
+// Replay says how much of a cluster's failure was reproduced as it was, and what was made up.
+type Replay struct {
+	Faithful  []string `json:"faithful"`
+	Simulated []string `json:"simulated"`
+}
+
+// Phase is one step of a run, and its time.
+type Phase struct {
+	Name    string  `json:"name"`
+	Seconds float64 `json:"seconds"`
+}
+
+// Round is a cause that was found, and what was done about it.
+type Round struct {
+	Cause cause.Cause `json:"cause"`
+	// Offered is every fix in the plan, and Applied the one that was carried out.
+	Offered []remedy.Option `json:"offered,omitempty"`
+	Applied *cause.Fix      `json:"applied,omitempty"`
+}
+
+// Installer sets what the reporter's installer said beside what 'repro wait' says of the same cluster.
+type Installer struct {
+	Said        string      `json:"said"`
+	Succeeded   bool        `json:"succeeded"`
+	WaitCommand string      `json:"waitCommand"`
+	Wait        wait.Result `json:"wait"`
+}
+
+// Kept says how to reach and remove a cluster that was left running.
+type Kept struct {
+	Cluster    string `json:"cluster"`
+	Kubeconfig string `json:"kubeconfig"`
+	Registry   string `json:"registry"`
+	Kubectl    string `json:"kubectl"`
+	Clean      string `json:"clean"`
+}

@@ -1,0 +1,154 @@
+package run
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
+	"github.com/ccm-repro/ccm-repro/harness/internal/lab/assert"
+	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/remedy"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
+)
+
+func (r *run) round(ctx context.Context, index int) error {
+	fault := r.scenario.Faults[index]
+	if err := r.phase(ctx, "reproduce", "the symptom, from raw cluster state", func(ctx context.Context) error { return r.reproduce(ctx, fault) }); err != nil {
+		return err
+	}
+	if err := r.phase(ctx, "diagnose", "from a snapshot alone", func(ctx context.Context) error { return r.diagnose(ctx, index) }); err != nil {
+		return err
+	}
+	if index == 0 && r.scenario.Installer != nil {
+		if err := r.phase(ctx, "gate", "what the installer says, and what 'repro wait' says", r.compareGates); err != nil {
+			return err
+		}
+	}
+	if r.Observe != nil {
+		if err := r.Observe(ctx, r.cluster.Kubeconfig(), cause.ID(fault.Cause)); err != nil {
+			return err
+		}
+	}
+	if r.Keep {
+		return nil
+	}
+	return r.phase(ctx, "remediate", "the fix that follows from "+fault.Cause, func(ctx context.Context) error {
+		if err := r.stillBroken(ctx); err != nil {
+			return err
+		}
+		derived := func() error { return r.remediate(ctx, fault, &r.result.Rounds[index]) }
+		if r.Repair != nil {
+			return r.Repair(ctx, r.cluster.Kubeconfig(), derived)
+		}
+		return derived()
+	})
+}
+
+func (r *run) reproduce(ctx context.Context, fault scenario.Fault) error {
+	seen, err := r.await(ctx, "the symptom", fault.Symptom)
+	for _, line := range seen {
+		r.Progress.Note(line)
+	}
+	return err
+}
+
+// stillBroken makes sure that the later pass is the fix's doing.
+func (r *run) stillBroken(ctx context.Context) error {
+	_, err := r.recovery.Check(ctx)
+	if lacks, broken := errors.AsType[assert.NotRecovered](err); broken {
+		r.Progress.Note("before the fix, recovery fails: " + lacks[0])
+		return nil
+	}
+	return cmp.Or(err, errors.New("the cluster counts as recovered before any fix, so this scenario would prove nothing"))
+}
+
+// look is all that the detector gets: a snapshot, read as from any cluster.
+func (r *run) look(ctx context.Context) (*snapshot.Snapshot, cause.Verdict, error) {
+	s, err := snapshot.Live{Client: r.cluster.Typed, Suspects: diagnose.Suspects()}.Read(ctx)
+	if err != nil {
+		return nil, cause.Verdict{}, err
+	}
+	return s, diagnose.Run(s), nil
+}
+
+func (r *run) awaitBroken(ctx context.Context) (*snapshot.Snapshot, cause.Verdict, error) {
+	var s *snapshot.Snapshot
+	var verdict cause.Verdict
+	err := kube.Await(ctx, "the detector to find a cause", func(ctx context.Context) (err error) {
+		if s, verdict, err = r.look(ctx); err == nil && verdict.Status != cause.Broken {
+			return fmt.Errorf("%s: %s", verdict.Status, verdict.Summary)
+		}
+		return err
+	})
+	return s, verdict, err
+}
+
+// diagnose judges the first verdict that has an error. It does not wait for a better one.
+func (r *run) diagnose(ctx context.Context, index int) error {
+	ctx, cancel := context.WithTimeout(ctx, r.Timeout)
+	defer cancel()
+	s, verdict, err := r.awaitBroken(ctx)
+	if err != nil {
+		return err
+	}
+	first := verdict.Causes[0]
+	r.result.Causes, r.result.Rounds = append(r.result.Causes, first.ID), append(r.result.Rounds, Round{Cause: first})
+	r.Progress.Note(fmt.Sprintf("%s: %s", first.ID, first.Summary))
+
+	expected := r.scenario.Causes()[index:]
+	if string(first.ID) != expected[0] {
+		return fmt.Errorf("the detector names %s, and the scenario expects %s", first.ID, expected[0])
+	}
+	r.result.Reproduced = true
+	for _, other := range verdict.Causes {
+		if other.Severity == cause.Error && !slices.Contains(expected, string(other.ID)) {
+			return fmt.Errorf("the detector also names %s, which the scenario does not have: %s", other.ID, other.Summary)
+		}
+	}
+	return r.record(ctx, s, strconv.Itoa(index+1))
+}
+
+func (r *run) remediate(ctx context.Context, fault scenario.Fault, round *Round) error {
+	inputs := remedy.Inputs{
+		CloudConfig: r.scenario.Files[fault.Inputs.CloudConfig],
+		HostPath:    fault.Inputs.HostPath, Image: fault.Inputs.Image, Provider: fault.Inputs.Provider,
+		// Even a plan that is only offered must not ask a real registry.
+		RegistryMirror: remedy.NoRegistry,
+	}
+	if fault.Inputs.RegistryMirror {
+		inputs.RegistryMirror = "http://" + r.cluster.Registry()
+	}
+	plan, err := remedy.Make(ctx, r.cluster.Client, round.Cause, inputs)
+	if err != nil {
+		return err
+	}
+	round.Offered = plan.Options
+	var wanted cause.FixID
+	if slices.ContainsFunc(plan.Options, func(option remedy.Option) bool { return option.ID == r.Fix }) {
+		wanted = r.Fix
+	}
+	option, err := plan.Choose(wanted)
+	if err != nil {
+		return err
+	}
+	switch {
+	case option.ID != cause.Manual:
+		r.Progress.Note(option.Summary)
+		err = remedy.Applier{Client: r.cluster.Client}.Apply(ctx, option)
+	case len(fault.Manual) == 0:
+		return fmt.Errorf("the only fix of %s that these inputs allow is manual, and the scenario has no manual steps", round.Cause.ID)
+	default:
+		r.Progress.Note("manual, acted out by the scenario: " + option.Summary)
+		err = r.steps(ctx, fault.Manual)
+	}
+	if err == nil {
+		round.Applied = &option.Fix
+	}
+	return err
+}

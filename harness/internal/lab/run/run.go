@@ -1,0 +1,204 @@
+// Package run takes one scenario through boot, reproduce, diagnose, remediate, verify and clean up.
+package run
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"time"
+
+	"al.essio.dev/pkg/shellescape"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/lab/assert"
+	"github.com/ccm-repro/ccm-repro/harness/internal/lab/build"
+	"github.com/ccm-repro/ccm-repro/harness/internal/lab/cluster"
+	"github.com/ccm-repro/ccm-repro/harness/internal/lab/host"
+	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/redact"
+)
+
+// DefaultTimeout is how long a symptom, a cause or a recovery may take to show.
+const DefaultTimeout = 3 * time.Minute
+
+// Options adjust a run. The zero value is a plain one.
+type Options struct {
+	Progress Progress
+	// NodeImage is supply.Official, supply.Offline or an image's name.
+	NodeImage  string
+	Kubernetes build.Kubernetes
+	// Replay is passed on to the result, if the scenario was derived from a cluster.
+	Replay *Replay
+	// Own images run in place of stand-ins.
+	Own           []build.OwnImage
+	APIServerPort uint16
+	Timeout       time.Duration
+	// RecoveryTimeout replaces Timeout for recovery alone.
+	RecoveryTimeout time.Duration
+	// Fresh boots a new cluster with kubeadm, and reuses nothing.
+	Fresh bool
+	// Keep stops at the reproduced failure, and leaves the cluster running.
+	Keep bool
+	// Fix picks a fix other than the best one, in each round that offers it.
+	Fix cause.FixID
+	// Artifacts is the folder under which a failed run saves its evidence.
+	Artifacts string
+	// Record is a folder for the snapshot behind each verdict.
+	Record string
+
+	// Observe runs while the cluster is broken, or while a sound one converges.
+	Observe func(ctx context.Context, kubeconfig string, expected cause.ID) error
+	// Repair runs in place of the derived fix, and may call it.
+	Repair func(ctx context.Context, kubeconfig string, derived func() error) error
+}
+
+// Progress hears of a run as it goes.
+type Progress interface {
+	Start(phase, doing string)
+	Note(text string)
+	End(phase string, took time.Duration, err error)
+}
+
+type run struct {
+	Options
+	scenario  *scenario.Scenario
+	result    Result
+	inSession bool
+
+	pool     *pool // nil unless clusters are reused
+	spec     cluster.Spec
+	cluster  *cluster.Cluster
+	checker  assert.Checker
+	recovery *assert.Recovery
+	// secrets knows the credentials of a cluster that has failed.
+	secrets redact.Redactor
+}
+
+// What the phases do.
+const (
+	preparing     = "the node image and the stand-ins"
+	installing    = "the workloads, as stand-ins under their real names"
+	verifying     = "nodes are initialised, the controller stays up, and the victims are Ready"
+	bootstrapping = "nodes are initialised, the controller stays up, and cluster DNS is Ready"
+)
+
+func newRun(s *scenario.Scenario, options Options) *run {
+	options.Timeout = cmp.Or(options.Timeout, DefaultTimeout)
+	// Only in a cluster from kubeadm does the first node get the first range.
+	options.Fresh = options.Fresh || s.NamesPodRange()
+	r := &run{Options: options, scenario: s, result: Result{Name: s.Name, Hypothesis: s.Hypothesis, Causes: []cause.ID{}, Rounds: []Round{}, Replay: options.Replay}}
+	if s.Trial != nil {
+		r.result.Manifests = &Manifests{Placeholders: s.Trial.Placeholders, Adjusted: s.Trial.Adjusted}
+	}
+	for _, image := range s.Images {
+		if slices.ContainsFunc(options.Own, func(own build.OwnImage) bool { return own.Replaces(image.Name) }) {
+			r.result.RealImages = append(r.result.RealImages, image.Name)
+		}
+	}
+	return r
+}
+
+// Scenario runs one. A scenario that fails is a Result; an error means that it could not be run.
+func Scenario(ctx context.Context, s *scenario.Scenario, options Options) (Result, error) {
+	return newRun(s, options).carryOut(ctx)
+}
+
+func (r *run) carryOut(ctx context.Context) (Result, error) {
+	if err := r.phase(ctx, "prepare", preparing, r.prepare); err != nil {
+		return r.finish(nil, r.blame(ctx, err))
+	}
+
+	var failure error
+	trouble := r.phase(ctx, "boot", r.describeCluster(), r.boot)
+	if trouble != nil {
+		trouble = r.blame(ctx, trouble)
+	} else if failure = r.cluster.WhileNodeRuns(ctx, r.exercise); failure != nil {
+		trouble = cmp.Or(context.Cause(ctx), host.Blame(ctx, r.spec.Engine))
+		if errors.Is(failure, cluster.ErrNodeStopped) {
+			trouble = cmp.Or(trouble, failure)
+		}
+	}
+	if cmp.Or(failure, trouble) != nil && ctx.Err() == nil {
+		r.saveArtifacts(ctx, errors.Join(trouble, failure))
+	}
+	if r.Keep && trouble == nil {
+		return r.finish(failure, r.keep())
+	}
+	if cmp.Or(failure, trouble) == nil && r.pool.promise(r.scenario) {
+		return r.finish(nil, r.phase(ctx, "clean up", "resetting the cluster for a later scenario", r.reset))
+	}
+	deleted := r.phase(ctx, "clean up", "deleting the cluster", r.cluster.Delete)
+	return r.finish(failure, errors.Join(trouble, deleted))
+}
+
+func (r *run) finish(failure, trouble error) (Result, error) {
+	if failure != nil && r.Replay != nil && !r.result.Reproduced {
+		failure = fmt.Errorf("%s was not reproduced: %w", r.scenario.Faults[0].Cause, failure)
+		r.result.Replay = &Replay{Faithful: []string{}, Simulated: r.Replay.Simulated}
+	}
+	if err := cmp.Or(trouble, failure); err != nil {
+		r.result.Error = r.secrets.Text(err.Error())
+	}
+	r.result.Passed, r.result.Trouble = r.result.Error == "", trouble != nil
+	return r.result, trouble
+}
+
+func (r *run) blame(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	if r.cluster != nil {
+		err = errors.Join(host.Blame(ctx, r.spec.Engine), err)
+	}
+	return host.Explain(err)
+}
+
+func (r *run) phase(ctx context.Context, name, doing string, do func(context.Context) error) error {
+	r.Progress.Start(name, doing)
+	start := time.Now()
+	err := do(ctx)
+	took := time.Since(start)
+	r.result.Phases = append(r.result.Phases, Phase{Name: name, Seconds: took.Round(time.Millisecond).Seconds()})
+	r.Progress.End(name, took, err)
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return nil
+}
+
+func (r *run) exercise(ctx context.Context) error {
+	if err := r.phase(ctx, "install", installing, r.install); err != nil {
+		return err
+	}
+	if r.scenario.Trial != nil {
+		return r.phase(ctx, "bootstrap", bootstrapping, r.bootstrap)
+	}
+	for i := range r.scenario.Faults {
+		if err := r.round(ctx, i); err != nil || r.Keep {
+			return err
+		}
+	}
+	if r.Fix != "" && !slices.ContainsFunc(r.result.Rounds, func(round Round) bool { return round.Applied != nil && round.Applied.ID == r.Fix }) {
+		return fmt.Errorf("no cause in this scenario has the fix %s", r.Fix)
+	}
+	if len(r.scenario.Faults) == 0 {
+		return r.phase(ctx, "verify", "the cluster comes up, and no cause is found on the way", r.converge)
+	}
+	return r.phase(ctx, "verify", verifying, r.verify)
+}
+
+func (r *run) keep() error {
+	command := []string{"kubectl", "--kubeconfig", r.cluster.Kubeconfig(), "get", "pods", "-A"}
+	clean := []string{os.Args[0], "clean", r.cluster.Name()}
+	if wrapper := r.spec.Engine.Wrapper; wrapper != "" { // The cluster is reachable only from the engine's network.
+		command, clean = slices.Insert(command, 0, wrapper), slices.Insert(clean, 0, wrapper)
+	}
+	r.result.Kept = &Kept{
+		Cluster: r.cluster.Name(), Kubeconfig: r.cluster.Kubeconfig(), Registry: r.cluster.Registry(),
+		Kubectl: shellescape.QuoteCommand(command), Clean: shellescape.QuoteCommand(clean),
+	}
+	return r.cluster.Keep()
+}

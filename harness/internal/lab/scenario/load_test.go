@@ -1,0 +1,102 @@
+package scenario_test
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	textunicode "golang.org/x/text/encoding/unicode"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario"
+)
+
+const sound = `apiVersion: ccm-repro/v1
+summary: It hangs.
+cloud: {provider: zork, token: t}
+install:
+  - apply: ccm.yaml
+faults:
+  - cause: unknown-flag
+    symptom:
+      - taintedNodes: 1
+recovery:
+  summary: It works.
+  controller: Deployment kube-system/ccm
+`
+
+const manifest = "apiVersion: v1\nkind: ServiceAccount\nmetadata: {name: ccm}\n"
+
+func open(t *testing.T, scenarioFile, manifestFile string) (*scenario.Scenario, error) {
+	t.Helper()
+	t.Chdir(t.TempDir())
+	if err := errors.Join(os.Mkdir("mine", 0o700), os.WriteFile("outside.yaml", []byte(manifest), 0o600), os.Symlink("../outside.yaml", "mine/link.yaml"),
+		os.WriteFile("mine/scenario.yaml", []byte(scenarioFile), 0o600), os.WriteFile("mine/ccm.yaml", []byte(manifestFile), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	return scenario.Open("./mine")
+}
+
+func TestAFolderLoadsHoweverItWasSaved(t *testing.T) {
+	for name, save := range map[string]func(string) string{
+		"plain": strings.Clone,
+		"CRLF":  func(text string) string { return "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n") },
+		"marks": func(text string) string { return "---\n# Nothing.\n---\n" + text + "---\n" },
+		"UTF-16": func(text string) string {
+			encoded, _ := textunicode.UTF16(textunicode.LittleEndian, textunicode.UseBOM).NewEncoder().String(text)
+			return encoded
+		},
+	} {
+		s, err := open(t, save(sound), save(manifest))
+		if err != nil {
+			t.Fatalf("%s: %v", name, err)
+		}
+		got := fmt.Sprintln(s.Name, s.Causes(), s.Cluster.NodeNames(), s.Recovery.Controller, string(s.Install[0].Manifest))
+		if want := "mine [unknown-flag] [node-1] Deployment kube-system/ccm ---\n" + manifest + "\n"; got != want {
+			t.Errorf("%s: got %q, want %q", name, got, want)
+		}
+	}
+}
+
+func TestAMistakeIsNamedWithFileAndLine(t *testing.T) {
+	for _, test := range []struct{ from, to, want string }{
+		{"summary: It hangs", "summmary: It hangs", ":2: summmary: unknown field; did you mean summary?"},
+		{"taintedNodes: 1", "taintedNodes: one", `:9: faults[0].symptom[0].taintedNodes: want a whole number, 0 or more, found "one"`},
+		{"taintedNodes: 1", "taintedNodes: -1", ":9: faults[0].symptom[0].taintedNodes: want a whole number"},
+		{"taintedNodes: 1", "{taintedNodes: 1, pendingPods: 2}", ":9: faults[0].symptom[0]: give exactly one of"},
+		{"taintedNodes: 1", "pendingPods: 0", ":9: faults[0].symptom[0].pendingPods: this is a least number"},
+		{"taintedNodes: 1", `cloud: {path: "{.a}", matches: "("}`, ":9: faults[0].symptom[0].cloud.matches: error parsing regexp"},
+		{"unknown-flag", "unknown-flags", `:7: faults[0].cause: unknown cause "unknown-flags"; did you mean unknown-flag?`},
+		{"ccm-repro/v1", "ccm-repro/v2", `:1: apiVersion is "ccm-repro/v2", and this repro reads ccm-repro/v1`},
+		{"apiVersion: ccm-repro/v1\n", "", ":1: apiVersion is missing"},
+		{"token: t", "token: t, signInDelay: 30", `:3: cloud.signInDelay: "30" is not a duration`},
+		{"cloud: {", "cluster: {cni: cilium}\ncloud: {", `:3: cluster.cni: unknown value "cilium"; choose from default, none`},
+		{"cloud: {", "summary: Again.\ncloud: {", `:3: not valid YAML: mapping key "summary" already defined`},
+		{"Deployment kube-system/ccm", "deployment/ccm", `:12: recovery.controller: "deployment/ccm" does not name an object`},
+		{"apply: ccm.yaml", "apply: absent.yaml", ":5: install[0].apply: cannot read absent.yaml"},
+		{"apply: ccm.yaml", "apply: ../outside.yaml", ":5: install[0].apply: ../outside.yaml is outside the scenario's folder"},
+		{"apply: ccm.yaml", "apply: link.yaml", ":5: install[0].apply: cannot read link.yaml"},
+		{"apply: ccm.yaml", "{run: ls, nodes: [node-2]}", ":5: install[0].nodes: there is no node-2"},
+		{"install:", "cluster: {nodes: [{role: control-plane, taints: [{key: node.cloudprovider.kubernetes.io/uninitialized, effect: NoSchedule}]}]}\ninstall:",
+			":4: cluster.nodes[0].taints[0]: the kubelet sets this taint itself"},
+		{sound, "", ":1: the file is empty"},
+	} {
+		_, err := open(t, strings.Replace(sound, test.from, test.to, 1), manifest)
+		if want := "mine/scenario.yaml" + test.want; err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v\nwant %s", err, want)
+		}
+	}
+}
+
+func TestAManifestsMistakeIsNamedBeforeBooting(t *testing.T) {
+	for content, want := range map[string]string{
+		manifest + "---\n" + manifest + "secret: x\n": `mine/ccm.yaml:5: in the object that starts here: strict decoding error: unknown field "secret"`,
+		"metadata: {name: ccm}\n":                     "mine/ccm.yaml:1: in the object that starts here: give it an apiVersion, a kind and a metadata.name",
+		"# Nothing.\n":                                "mine/ccm.yaml:1: there is no object in this manifest",
+	} {
+		if _, err := open(t, sound, content); err == nil || err.Error() != want {
+			t.Errorf("got %v\nwant %s", err, want)
+		}
+	}
+}

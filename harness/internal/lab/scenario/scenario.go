@@ -1,0 +1,219 @@
+// Package scenario loads and validates scenarios. docs/writing-scenarios.md describes the format.
+package scenario
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/google/go-containerregistry/pkg/name"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
+)
+
+// APIVersion is the only version of the format so far.
+const APIVersion = "ccm-repro/v1"
+
+// Scenario is a cluster, what is installed on it, how that fails, and what recovery means.
+type Scenario struct {
+	Name  string            `yaml:"-"`
+	Files map[string][]byte `yaml:"-"` // those that scenario.yaml names, by that name
+	Trial *Trial            `yaml:"-"`
+
+	APIVersion  string     `yaml:"apiVersion" required:"true"`
+	Summary     string     `yaml:"summary" required:"true"`
+	Source      string     `yaml:"source,omitempty"`
+	Hypothesis  bool       `yaml:"hypothesis,omitempty"`
+	Differences []string   `yaml:"differences,omitempty"`
+	Cluster     Cluster    `yaml:"cluster,omitempty"`
+	Cloud       Cloud      `yaml:"cloud" required:"true"`
+	Images      []Image    `yaml:"images,omitempty"`
+	Install     []Step     `yaml:"install,omitempty"`
+	Installer   *Installer `yaml:"installer,omitempty"`
+	Faults      []Fault    `yaml:"faults,omitempty"`
+	Recovery    Recovery   `yaml:"recovery" required:"true"`
+}
+
+// Trial marks a scenario that was made from a user's manifests. It has no faults, and passes if it bootstraps.
+type Trial struct {
+	// Placeholders were made up, and Adjusted says how the manifests were changed for the stand-ins.
+	Placeholders, Adjusted []string
+	// RealController means that the controller is not a stand-in, and so knows nothing of the simulated cloud.
+	RealController bool
+	// Paired are further workloads that have to stay up.
+	Paired []object.Ref
+	// StaysUp is how long its probes need to show a fault.
+	StaysUp time.Duration
+	Locate  func(cause.Cause) cause.Position
+}
+
+// Causes lists the expected cause of each round.
+func (s *Scenario) Causes() []string {
+	causes := make([]string, len(s.Faults))
+	for i, fault := range s.Faults {
+		causes[i] = fault.Cause
+	}
+	return causes
+}
+
+// Cluster is the shape of the kind cluster.
+type Cluster struct {
+	Nodes         []Node `yaml:"nodes,omitempty"`
+	CloudProvider string `yaml:"cloudProvider,omitempty" oneOf:"external none"`
+	CNI           string `yaml:"cni,omitempty" oneOf:"default none"`
+}
+
+// None turns Cluster.CloudProvider or Cluster.CNI off.
+const None = "none"
+
+// ControlPlane is the role of the first node.
+const ControlPlane = "control-plane"
+
+// Node is one kind node.
+type Node struct {
+	Role        string            `yaml:"role" required:"true" oneOf:"control-plane worker"`
+	Bare        bool              `yaml:"bare,omitempty"` // without kubeadm's role label, taint and exclusion from load balancers
+	Labels      map[string]string `yaml:"labels,omitempty"`
+	Taints      []Taint           `yaml:"taints,omitempty"`
+	KubeletArgs map[string]string `yaml:"kubeletArgs,omitempty"`
+	Files       map[string]string `yaml:"files,omitempty"` // path on the node to file of the scenario
+}
+
+// NodeName is the name of the node at an index of Cluster.Nodes.
+func NodeName(index int) string { return fmt.Sprintf("node-%d", index+1) }
+
+// NodeNames lists every node's name.
+func (c Cluster) NodeNames() []string {
+	names := make([]string, len(c.Nodes))
+	for i := range names {
+		names[i] = NodeName(i)
+	}
+	return names
+}
+
+// Taint is a taint that a node has besides those that Kubernetes sets.
+type Taint struct {
+	Key    string             `yaml:"key" required:"true"`
+	Value  string             `yaml:"value,omitempty"`
+	Effect corev1.TaintEffect `yaml:"effect" required:"true" oneOf:"NoSchedule PreferNoSchedule NoExecute"`
+}
+
+// Cloud sets the simulated cloud up.
+type Cloud struct {
+	Provider       string   `yaml:"provider" required:"true"`
+	Token          string   `yaml:"token" required:"true"`
+	RefusedSignIns uint     `yaml:"refusedSignIns,omitempty"`
+	SignInDelay    Duration `yaml:"signInDelay,omitempty"`
+}
+
+// Image is a name under which the registry serves a stand-in.
+type Image struct {
+	Name         string   `yaml:"name" required:"true"`
+	Program      string   `yaml:"program" required:"true" oneOf:"ccm cni job machine-controller workload"`
+	Command      string   `yaml:"command,omitempty"`
+	Architecture string   `yaml:"architecture,omitempty"`
+	FeatureGates []string `yaml:"featureGates,omitempty"`
+	Routes       bool     `yaml:"routes,omitempty"`
+	Endpoint     string   `yaml:"endpoint,omitempty"`
+	Lenient      bool     `yaml:"lenient,omitempty"`
+	Rejects      []string `yaml:"rejects,omitempty"`
+}
+
+// CloudByAddress is the Image.Endpoint that needs no name server.
+const CloudByAddress = "http://" + CloudAddress + ":7480"
+
+// CloudAddress is the cloud's own, so that a firewall rule can cut it off and nothing else.
+const CloudAddress = "192.0.2.10"
+
+// Path is the image's place in the registry, which ignores hosts. It is empty if the name is not valid.
+func (i Image) Path() string {
+	tag, err := name.NewTag(i.Name)
+	if err != nil {
+		return ""
+	}
+	return tag.RepositoryStr() + ":" + tag.TagStr()
+}
+
+// Step does exactly one of Apply, Run and Await.
+type Step struct {
+	Apply string   `yaml:"apply,omitempty"`
+	Run   string   `yaml:"run,omitempty"`
+	Nodes []string `yaml:"nodes,omitempty"`
+	Await *Check   `yaml:"await,omitempty"`
+
+	Manifest []byte `yaml:"-"` // the objects in the file that Apply names
+}
+
+// Installer is the script that misled the reporter, and what it should have waited for.
+type Installer struct {
+	Run    string `yaml:"run" required:"true"`
+	Prints string `yaml:"prints" required:"true"`
+	Awaits Ref    `yaml:"awaits,omitempty"`
+}
+
+// Fault is one round of reproduce, diagnose and fix.
+type Fault struct {
+	Cause   string  `yaml:"cause" required:"true"`
+	Symptom []Check `yaml:"symptom" required:"true"`
+	Inputs  Inputs  `yaml:"inputs,omitempty"`
+	Manual  []Step  `yaml:"manual,omitempty"`
+}
+
+// Inputs are what only an operator could supply to a fix.
+type Inputs struct {
+	CloudConfig    string `yaml:"cloudConfig,omitempty"`
+	HostPath       string `yaml:"hostPath,omitempty"`
+	Image          string `yaml:"image,omitempty"`
+	Provider       string `yaml:"provider,omitempty"`
+	RegistryMirror bool   `yaml:"registryMirror,omitempty"`
+}
+
+// Recovery adds to what every recovery needs: initialised nodes, and every workload Ready.
+type Recovery struct {
+	Summary    string  `yaml:"summary" required:"true"`
+	Controller Ref     `yaml:"controller" required:"true"`
+	Checks     []Check `yaml:"checks,omitempty"`
+}
+
+// Check is one statement about raw state. Exactly one field is set.
+type Check struct {
+	TaintedNodes *uint       `yaml:"taintedNodes,omitempty"`
+	PendingPods  *uint       `yaml:"pendingPods,omitempty"`
+	Event        *EventCheck `yaml:"event,omitempty"`
+	Log          *LogCheck   `yaml:"log,omitempty"`
+	Field        *FieldCheck `yaml:"field,omitempty"`
+	Pod          *FieldCheck `yaml:"pod,omitempty"`
+	Cloud        *CloudCheck `yaml:"cloud,omitempty"`
+}
+
+// EventCheck wants an event about an object or one of its pods.
+type EventCheck struct {
+	Of       Ref    `yaml:"of" required:"true"`
+	Reason   string `yaml:"reason" required:"true"`
+	Contains string `yaml:"contains,omitempty"`
+}
+
+// LogCheck wants a line in the current or previous log of one of a workload's pods.
+type LogCheck struct {
+	Of       Ref    `yaml:"of" required:"true"`
+	Contains string `yaml:"contains" required:"true"`
+}
+
+// FieldCheck wants a value in an object, or in one of its pods.
+type FieldCheck struct {
+	Of         Ref    `yaml:"of" required:"true"`
+	APIVersion string `yaml:"apiVersion,omitempty"`
+	Value      `yaml:",inline"`
+}
+
+// CloudCheck wants a value in the simulated cloud's state.
+type CloudCheck struct {
+	Value `yaml:",inline"`
+}
+
+// Value picks a value out of a document and says what it must be.
+type Value struct {
+	Path    JSONPath `yaml:"path" required:"true"`
+	Matches Pattern  `yaml:"matches" required:"true"`
+}

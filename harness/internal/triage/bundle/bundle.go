@@ -1,0 +1,119 @@
+// Package bundle makes one small file of a snapshot, which is safe to post and gets the same verdict.
+package bundle
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/input"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/redact"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
+)
+
+// Bundle is a finished archive, and an account of it.
+type Bundle struct {
+	APIVersion string `json:"apiVersion"`
+	Bytes      int    `json:"bytes"`
+	Anonymized bool   `json:"anonymized"`
+	// Kept sets what the bundle holds against what the cluster had.
+	Kept []Count `json:"kept"`
+	// Removed and Replaced count over all that was read, also in objects that were then left out.
+	Removed  redact.Tally `json:"removed"`
+	Replaced redact.Tally `json:"replaced,omitempty"`
+	// Verdict is that of the whole cluster, and so are its counts.
+	Verdict cause.Verdict `json:"verdict"`
+
+	archive []byte
+}
+
+// scales are tried in turn until the verdict holds. If none will do, everything is kept.
+var scales = []int{1, 4, 32}
+
+// Make redacts s in place, and packs as little of it as gets the same verdict.
+func Make(ctx context.Context, s *snapshot.Snapshot, anonymize bool) (*Bundle, error) {
+	if len(census(s)) == 0 {
+		return nil, errors.New("there is nothing to capture: no node, workload, event or line was read; see what 'repro diagnose' says of the same input")
+	}
+	unredacted := diagnose.Run(s)
+	b := &Bundle{APIVersion: snapshot.BundleVersion, Anonymized: anonymize, Removed: redact.Tally{}}
+	forgetMachine(s)
+	settle(s)
+	// Redaction comes before pruning, since a kept log may repeat the credential or the name of what is not kept.
+	var accounts []string
+	if anonymize {
+		accounts = redact.Accounts(s)
+	}
+	pasted := newPaste(s)
+	maps.Copy(b.Removed, redact.Snapshot(s))
+	cutLines := pasted.keepOnlyEvidence()
+	if cutLines > 0 {
+		b.Removed["pasted lines that are no evidence"] = cutLines
+	}
+	if anonymize {
+		b.Replaced = redact.Anonymize(s, accounts...)
+	}
+	if b.Verdict = diagnose.Run(s); gist(b.Verdict) != gist(unredacted) {
+		s.Unseen = append(s.Unseen, "evidence that had to be removed: with it, the verdict was "+gist(unredacted))
+		b.Verdict.Unseen = s.Unseen
+	}
+
+	cast := diagnose.Cast(s)
+	kept, verdict := s, b.Verdict
+	for _, scale := range scales {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		pruned := prune(s, cast, b.Verdict, scale)
+		if v := diagnose.Run(pruned); sameCauses(v, b.Verdict) {
+			kept, verdict = pruned, v
+			break
+		}
+	}
+	if b.Kept = compare(kept); !sameCounts(verdict, b.Verdict) {
+		kept.Unseen = slices.Concat([]string{prunedNote(b.Kept)}, kept.Unseen)
+	}
+	if err := b.pack(kept, gatherFacts(s, cast)); err != nil {
+		return nil, err
+	}
+	return b, b.check(ctx)
+}
+
+// check opens the archive as its recipient will.
+func (b *Bundle) check(ctx context.Context) error {
+	s, err := input.ReadUntrusted(ctx, "-", bytes.NewReader(b.archive), diagnose.Suspects())
+	if err != nil {
+		return fmt.Errorf("the bundle would not open: %w", cmp.Or(errors.Unwrap(err), err))
+	}
+	if got := diagnose.Run(s); gist(got) != gist(b.Verdict) {
+		return fmt.Errorf("the bundle would read as %q, and the cluster as %q; please report this bug", gist(got), gist(b.Verdict))
+	}
+	return nil
+}
+
+// gist is what neither redaction nor pruning may change. It names nothing of the cluster.
+func gist(v cause.Verdict) string {
+	parts := []string{string(v.Status)}
+	for _, c := range v.Causes {
+		parts = append(parts, fmt.Sprintf("%s (%s)", c.ID, c.Severity))
+	}
+	return strings.Join(parts, ", ")
+}
+
+func sameCauses(a, b cause.Verdict) bool {
+	return gist(a) == gist(b) && slices.EqualFunc(a.Causes, b.Causes, func(a, b cause.Cause) bool {
+		return a.Object == b.Object && a.Confidence == b.Confidence
+	})
+}
+
+func sameCounts(a, b cause.Verdict) bool {
+	return a.Summary == b.Summary && reflect.DeepEqual(a.Causes, b.Causes)
+}

@@ -1,0 +1,174 @@
+package check_test
+
+import (
+	"fmt"
+	"io"
+	"log"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"github.com/google/go-containerregistry/pkg/crane"
+	"github.com/google/go-containerregistry/pkg/registry"
+	v1 "github.com/google/go-containerregistry/pkg/v1"
+	"github.com/google/go-containerregistry/pkg/v1/empty"
+	"github.com/google/go-containerregistry/pkg/v1/mutate"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/check"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/check/manifest"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/check/profile"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
+)
+
+const (
+	anywhere = "hostNetwork: true, tolerations: [{operator: Exists}]"
+	cloud    = "{key: node.cloudprovider.kubernetes.io/uninitialized, operator: Exists}"
+	notReady = "{key: node.kubernetes.io/not-ready, operator: Exists}"
+)
+
+func workload(kind, name, pod, container string) string {
+	if !strings.Contains(container, "image:") {
+		container = "image: example/controller:v1, " + container
+	}
+	return fmt.Sprintf("---\n{apiVersion: apps/v1, kind: %s, metadata: {name: %s}, spec: {template: {spec: {%s, containers: [{name: main, %s}]}}}}\n", kind, name, pod, container)
+}
+
+func ccm(pod, container string) string { return workload("Deployment", "acme-ccm", pod, container) }
+
+func summarise(t *testing.T, text string, options check.Options) string {
+	t.Helper()
+	objects, err := manifest.Parse("in.yaml", []byte(text), "kube-system")
+	if err != nil {
+		t.Fatal(err)
+	}
+	verdict := verdictOn(t, objects, options)
+	summary := string(verdict.Status)
+	for _, c := range verdict.Causes {
+		summary += " " + strings.TrimPrefix(string(c.Severity)+":"+string(c.ID), "error:")
+	}
+	for _, note := range verdict.Notes {
+		if note.ID != cause.RBACDenied {
+			summary += " note:" + string(note.ID)
+		}
+	}
+	return summary
+}
+
+func named(name string) check.Options {
+	p, _ := profile.Named(name)
+	return check.Options{Profile: p}
+}
+
+func TestVerdicts(t *testing.T) {
+	nodeOff := ccm("hostNetwork: true, tolerations: [{key: node-role.kubernetes.io/control-plane}]", "args: ['--controllers=*,-cloud-node']")
+	manager := workload("DaemonSet", "cloud-node-manager", anywhere, "")
+	secretKey := ccm(anywhere, "env: [{name: T, valueFrom: {secretKeyRef: {name: s, key: token}}}]")
+	inOwnNamespace := strings.Replace(ccm(anywhere, ""), "name: acme-ccm", "name: acme-ccm, namespace: cloud", 1)
+	for _, c := range []struct{ name, profile, text, want string }{
+		{"sound", "kubeadm", ccm(anywhere, ""), "healthy"},
+		{"an empty role label", "k3s", ccm(anywhere+", nodeSelector: {node-role.kubernetes.io/control-plane: ''}", ""), "broken node-selector-mismatch"},
+		{"a toleration behind a selector", "kubeadm", ccm("hostNetwork: true, tolerations: ["+notReady+"], nodeSelector: {node-role.kubernetes.io/master: ''}", ""),
+			"broken node-selector-mismatch missing-toleration"},
+		{"only a worker", "kubeadm", ccm("hostNetwork: true, tolerations: ["+cloud+", "+notReady+"]", ""), "healthy warning:missing-toleration"},
+		{"an untainted server", "rke2", ccm("hostNetwork: true, tolerations: ["+cloud+", "+notReady+"]", ""), "healthy"},
+		{"arm64 nodes", "kubeadm", ccm(anywhere+", nodeSelector: {kubernetes.io/arch: arm64}", ""), "healthy"},
+		{"the pod network", "kubeadm", ccm("tolerations: [{operator: Exists}]", ""), "healthy warning:cni-not-ready warning:dns-deadlock"},
+		{"DNS that tolerates the taint", "talos", ccm("tolerations: [{operator: Exists}]", ""), "healthy warning:cni-not-ready"},
+		{"a node manager", "kubeadm", nodeOff + manager, "healthy"},
+		{"its Windows twin", "kubeadm", nodeOff + manager + workload("DaemonSet", "cloud-node-manager-windows", "nodeSelector: {kubernetes.io/os: windows}", ""), "healthy"},
+		{"a node manager that misses a node", "kubeadm", nodeOff + workload("DaemonSet", "cloud-node-manager", "hostNetwork: true, tolerations: ["+cloud+", "+notReady+"]", ""),
+			"broken missing-toleration"},
+		{"load balancers alone", "kubeadm", workload("Deployment", "kube-vip-cloud-provider", "dnsPolicy: ClusterFirst", ""), "inconclusive"},
+		{"load balancers beside a CCM", "kubeadm", ccm(anywhere, "") + workload("Deployment", "kube-vip-cloud-provider", "dnsPolicy: ClusterFirst", ""), "healthy"},
+		{"a namesake", "kubeadm", ccm(anywhere, "args: [--controllers=service]") + workload("Deployment", "acme-ccm-metrics", anywhere, "image: nginx"), "broken node-controller-disabled"},
+		{"a chart's test", "kubeadm", ccm(anywhere, "") + "---\n{apiVersion: v1, kind: Pod, metadata: {name: test-ccm, annotations: {helm.sh/hook: test}}, spec: {containers: [{name: t, image: t}]}}", "healthy"},
+		{"another framework", "kubeadm", ccm(anywhere, "args: [--controllers=node, --metrics-bind-addr=0], livenessProbe: {httpGet: {port: 10258}}"), "healthy"},
+		{"a probe that was left behind", "kubeadm", ccm(anywhere, "args: [--secure-port=10268], livenessProbe: {httpGet: {port: 10258, scheme: HTTPS}}"), "broken probe-misconfigured"},
+		{"a script's other commands", "kubeadm", ccm(anywhere, `command: [sh, -c, "curl --port 80\n# --controllers=service\nexec ccm --controllers=*; echo"]`), "healthy"},
+		{"an application", "kubeadm", workload("Deployment", "shop", "dnsPolicy: ClusterFirst", ""), "inconclusive"},
+		{"no replicas", "kubeadm", strings.Replace(ccm(anywhere, ""), "spec: {template", "spec: {replicas: 0, template", 1), "broken ccm-not-installed"},
+		{"an absent Secret", "kubeadm", secretKey, "healthy note:config-object-missing"},
+		{"a Secret with another key", "kubeadm", secretKey + "---\n{apiVersion: v1, kind: Secret, metadata: {name: s}, stringData: {other: x}}", "broken config-object-missing"},
+		{"the kubelet's provider", "kubeadm", ccm(anywhere, "args: [--cloud-provider=external]"), "broken unknown-cloud-provider"},
+		{"the scheduler's port", "kubeadm", ccm(anywhere, "args: [--secure-port=10259]"), "healthy warning:port-in-use"},
+		{"routes without a range", "kubeadm", ccm(anywhere, "args: [--configure-cloud-routes]"), "healthy warning:routes-not-configured"},
+		{"a flag of unknown age", "kubeadm", ccm(anywhere, "image: example/ccm:v1.34.0, args: [--port=0]"), "healthy note:unknown-flag"},
+		{"a namespace on Talos", "talos", inOwnNamespace + "---\n{apiVersion: v1, kind: Namespace, metadata: {name: cloud}}", "broken admission-rejected"},
+		{"a namespace out of sight", "talos", inOwnNamespace, "healthy warning:admission-rejected note:admission-rejected"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			if got := summarise(t, c.text, named(c.profile)); got != c.want {
+				t.Errorf("got %q, want %q", got, c.want)
+			}
+		})
+	}
+}
+
+func TestLibraryVersionDecides(t *testing.T) {
+	text := ccm(anywhere, "command: [sh, -c, 'wait --address=x; exec ccm --port 0 --own-flag --feature-gates=Own=true,CloudDualStackNodeIPs=true']")
+	for version, want := range map[string]string{
+		"v0.23": "broken unknown-feature-gate", "v0.28": "broken unknown-flag", "1.34.1": "broken unknown-flag unknown-feature-gate",
+	} {
+		options := named("kubeadm")
+		if err := options.Library.Set(version); err != nil {
+			t.Fatal(err)
+		}
+		if got := summarise(t, text, options); got != want {
+			t.Errorf("%s: got %q, want %q", version, got, want)
+		}
+	}
+}
+
+func TestImages(t *testing.T) {
+	t.Setenv("DOCKER_CONFIG", t.TempDir())
+	server := httptest.NewServer(registry.New(registry.Logger(log.New(io.Discard, "", 0))))
+	defer server.Close()
+	repository := strings.TrimPrefix(server.URL, "http://") + "/acme/controller"
+	for tag, architecture := range map[string]string{"v1.2.3": "amd64", "v1.3.0": "arm64"} {
+		image, err := mutate.ConfigFile(empty.Image, &v1.ConfigFile{OS: "linux", Architecture: architecture})
+		if err == nil {
+			err = crane.Push(image, repository+":"+tag, crane.WithContext(t.Context()))
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	for _, c := range []struct {
+		tag           string
+		architectures []string
+		want          string
+	}{
+		{"v1.2.3", nil, "healthy warning:image-wrong-architecture"},
+		{"v1.2.3", []string{"amd64"}, "healthy"},
+		{"v1.2.3", []string{"amd64", "arm64"}, "broken image-wrong-architecture"},
+		{"v1.3.0", nil, "broken image-wrong-architecture"},
+		{"release-v1.2", nil, "broken image-not-found"},
+	} {
+		options := named("kubeadm")
+		options.CheckImages, options.Architectures = true, c.architectures
+		text := ccm(anywhere, "image: '"+repository+":"+c.tag+"'")
+		if got := summarise(t, text, options); got != c.want {
+			t.Errorf("%s on %v: got %q, want %q", c.tag, c.architectures, got, c.want)
+		}
+		objects, _ := manifest.Parse("in.yaml", []byte(text), "kube-system")
+		if first, _ := verdictOn(t, objects, options).FirstError(); first.ID == cause.ImageNotFound && !strings.Contains(string(first.Patch), repository+":v1.2.3") {
+			t.Errorf("the patch names no tag that the registry lists: %s", first.Patch)
+		}
+	}
+}
+
+func TestASelectorPatchSuitsEveryProfile(t *testing.T) {
+	objects, err := manifest.Parse("in.yaml", []byte(ccm(anywhere+", nodeSelector: {node-role.kubernetes.io/control-plane: ''}", "")), "kube-system")
+	if err != nil {
+		t.Fatal(err)
+	}
+	causes := verdictOn(t, objects, named("k3s")).Causes
+	if len(causes) != 1 || strings.Contains(string(causes[0].Patch), "namespace") {
+		t.Fatalf("want one patch that, like its object, names no namespace: %+v", causes)
+	}
+	for _, name := range profile.Names() {
+		if left := verdictOn(t, patched(t, objects, causes), named(name)).Causes; len(left) > 0 {
+			t.Errorf("on %s: %+v", name, left)
+		}
+	}
+}

@@ -1,0 +1,83 @@
+package manifest
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/client-go/kubernetes/scheme"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
+)
+
+// clusterScoped are client-go's kinds that have no namespace. A test holds it to the clientset.
+var clusterScoped = sets.New(
+	"CSIDriver", "CSINode", "CertificateSigningRequest", "ClusterRole", "ClusterRoleBinding", "ClusterTrustBundle",
+	"ComponentStatus", "DeviceClass", "DeviceTaintRule", "FlowSchema", "IPAddress", "IngressClass",
+	"MutatingAdmissionPolicy", "MutatingAdmissionPolicyBinding", "MutatingWebhookConfiguration", "Namespace", "Node",
+	"PersistentVolume", "PriorityClass", "PriorityLevelConfiguration", "ResourcePoolStatusRequest", "ResourceSlice", "RuntimeClass",
+	"SelfSubjectAccessReview", "SelfSubjectReview", "SelfSubjectRulesReview", "ServiceCIDR", "StorageClass",
+	"StorageVersion", "StorageVersionMigration", "SubjectAccessReview", "TokenReview", "ValidatingAdmissionPolicy",
+	"ValidatingAdmissionPolicyBinding", "ValidatingWebhookConfiguration", "VolumeAttachment", "VolumeAttributesClass",
+)
+
+type workload struct {
+	apiVersion string
+	podSpec    []any
+}
+
+var (
+	inTemplate = []any{"spec", "template", "spec"}
+	workloads  = map[string]workload{
+		object.Pod:              {"v1", []any{"spec"}},
+		"ReplicationController": {"v1", inTemplate},
+		object.DaemonSet:        {"apps/v1", inTemplate},
+		object.Deployment:       {"apps/v1", inTemplate},
+		object.ReplicaSet:       {"apps/v1", inTemplate},
+		object.StatefulSet:      {"apps/v1", inTemplate},
+		object.Job:              {"batch/v1", inTemplate},
+		"CronJob":               {"batch/v1", slices.Concat([]any{"spec", "jobTemplate"}, inTemplate)},
+	}
+)
+
+// checkVersion refuses a workload that no cluster serves, which would otherwise go unchecked.
+func checkVersion(kind schema.GroupVersionKind) *flaw {
+	served, isWorkload := workloads[kind.Kind]
+	written := kind.GroupVersion().String()
+	switch {
+	// The group of a custom resource always has a dot.
+	case !isWorkload || written == served.apiVersion || strings.Contains(kind.Group, "."):
+		return nil
+	case strings.Contains(kind.Version, "beta"):
+		return flawf([]any{"apiVersion"}, "%s %s was removed from Kubernetes: write apiVersion: %s, and add what that version requires", written, kind.Kind, served.apiVersion)
+	}
+	return flawf([]any{"apiVersion"}, "%s has no %s: write apiVersion: %s", written, kind.Kind, served.apiVersion)
+}
+
+// checkSpelling refuses a slip from a built-in kind. One that is unlike them all may just be newer.
+func checkSpelling(kind schema.GroupVersionKind) *flaw {
+	if scheme.Scheme.Recognizes(kind) {
+		return nil
+	}
+	for _, known := range slices.Sorted(maps.Keys(scheme.Scheme.KnownTypes(kind.GroupVersion()))) {
+		if levenshtein.ComputeDistance(strings.ToLower(kind.Kind), strings.ToLower(known)) <= min(2, 1+len(known)/8) {
+			return flawf([]any{"kind"}, "%s has no kind %q: write kind: %s", kind.GroupVersion(), kind.Kind, known)
+		}
+	}
+	return nil
+}
+
+func checkPod(o Object) *flaw {
+	w, ok := workloads[o.Ref.Kind]
+	if !ok || o.Typed == nil {
+		return nil
+	}
+	path := slices.Concat(w.podSpec, []any{"containers"})
+	if len(items(descend(o.node, path...))) == 0 {
+		return flawf(path, "%s has no containers: list them at %s; if this is a patch, give the kustomization that applies it", o.Ref, spell(path))
+	}
+	return findAction(o.node, w.podSpec, podNames)
+}

@@ -1,0 +1,54 @@
+package input_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"testing"
+
+	"sigs.k8s.io/yaml"
+)
+
+// fuzz holds a parser to this: no panic, the same answer twice, and no health without a providerID in sight.
+func fuzz(f *testing.F, seeds ...[]byte) {
+	for _, seed := range seeds {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, content []byte) {
+		got := answer(read(content))
+		if again := answer(read(content)); again != got {
+			t.Errorf("got %q, and then %q", got, again)
+		}
+		packed := bytes.Contains(content, []byte("PK\x03\x04")) || bytes.Contains(content, []byte("\x1f\x8b"))
+		if got == "healthy" && !packed && !bytes.Contains(content, []byte("rovider")) {
+			t.Error("healthy, without any providerID")
+		}
+	})
+}
+
+func small(encode func(any) ([]byte, error)) []file {
+	node := map[string]any{"metadata": map[string]any{"name": "a"}, "spec": map[string]any{"providerID": "zork://1"}}
+	return []file{
+		{"nodes.json", string(must(encode(map[string]any{"apiVersion": "v1", "kind": "NodeList", "items": []any{node}}))) + "\n"},
+		{"ns/ccm/logs.txt", "==== START logs for container c of pod ns/ccm ====\nError: unknown flag: --port\n==== END logs for container c of pod ns/ccm ====\n"},
+	}
+}
+
+func pastesWith(word string) (seeds [][]byte) {
+	for _, paste := range pasted() {
+		if bytes.Contains(paste.Data, []byte(word)) {
+			seeds = append(seeds, paste.Data)
+		}
+	}
+	return seeds
+}
+
+func FuzzJSON(f *testing.F) { fuzz(f, stream(small(asJSON)), stream(small(json.Marshal))) }
+func FuzzYAML(f *testing.F) {
+	fuzz(f, append(pastesWith("apiVersion:"), stream(small(yaml.Marshal)))...)
+}
+func FuzzDescribe(f *testing.F) { fuzz(f, pastesWith("Name: ")...) }
+func FuzzTables(f *testing.F)   { fuzz(f, append(pastesWith("READY"), pastesWith("LAST SEEN")...)...) }
+func FuzzLogs(f *testing.F)     { fuzz(f, pastesWith(".go:")...) }
+func FuzzArchives(f *testing.F) {
+	fuzz(f, tarred(small(asJSON)), gzipped(tarred(small(asJSON))), zipped(small(asJSON)))
+}

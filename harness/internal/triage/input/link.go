@@ -1,0 +1,121 @@
+package input
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
+)
+
+// placeUnqualified gives what was pasted without a namespace that of its namesake.
+func (c *collection) placeUnqualified() {
+	var unqualified []key
+	for k, o := range c.objects {
+		if _, isNode := o.(*corev1.Node); k.namespace == "" && !isNode {
+			unqualified = append(unqualified, k)
+		}
+	}
+	if len(unqualified) == 0 {
+		return
+	}
+	namespaces := map[string]string{}
+	note := func(name, namespace string) {
+		if namespace != "" && (namespaces[name] == "" || namespace < namespaces[name]) {
+			namespaces[name] = namespace
+		}
+	}
+	for k, o := range c.objects {
+		note(k.name, k.namespace)
+		if pod, isPod := o.(*corev1.Pod); isPod {
+			note(stem(pod.Name), k.namespace)
+		} else if event, isEvent := o.(*corev1.Event); isEvent {
+			note(event.InvolvedObject.Name, event.InvolvedObject.Namespace)
+		}
+	}
+	for _, k := range unqualified {
+		o := c.objects[k]
+		if event, isEvent := o.(*corev1.Event); isEvent {
+			about := &event.InvolvedObject
+			about.Namespace = cmp.Or(about.Namespace, namespaces[about.Name], namespaces[stem(about.Name)])
+		} else if meta, hasMeta := o.(metav1.Object); hasMeta {
+			delete(c.objects, k)
+			meta.SetNamespace(cmp.Or(namespaces[k.name], namespaces[stem(k.name)]))
+			c.collect(o)
+		}
+	}
+}
+
+// stem is a pod's name without what its owners added.
+func stem(podName string) string {
+	if parts := podSuffix.FindStringSubmatch(podName); parts != nil {
+		return parts[1]
+	}
+	return podName
+}
+
+// sketchSubjects adds what only events tell of. If other pods of its workload are shown, such a pod is gone.
+func (c *collection) sketchSubjects(s *snapshot.Snapshot) {
+	shown := map[string]bool{}
+	for _, pod := range s.Pods {
+		shown[stem(pod.Name)] = true
+	}
+	slices.SortFunc(s.Events, func(a, b *corev1.Event) int {
+		return cmp.Or(snapshot.EventTime(a).Compare(snapshot.EventTime(b)), cmp.Compare(a.Name, b.Name))
+	})
+	for _, event := range s.Events {
+		about := event.InvolvedObject
+		ref := object.Ref{Kind: about.Kind, Namespace: about.Namespace, Name: about.Name}
+		switch {
+		case about.Kind == object.Pod && !shown[stem(about.Name)]:
+			pod := c.podFor(s, ref)
+			switch {
+			case event.Reason == "Killing" && strings.HasPrefix(event.Message, "Stopping"):
+				pod.DeletionTimestamp = &metav1.Time{}
+			case event.Reason == "Started":
+				pod.Status.Phase = corev1.PodRunning
+			case event.Reason == "FailedScheduling" && pod.Spec.NodeName == "":
+				pod.Status.Phase = corev1.PodPending
+			case pod.Status.Phase != corev1.PodRunning:
+				pod.Status.Phase, pod.Spec.NodeName = corev1.PodUnknown, "the node"
+			}
+		case event.Reason != "FailedCreate":
+		case about.Kind == object.DaemonSet && s.Find(ref) == nil:
+			s.Add(&appsv1.DaemonSet{ObjectMeta: sketch(about.Namespace, about.Name, snapshot.Named)})
+		case about.Kind == object.ReplicaSet && strings.Contains(about.Name, "-"):
+			set := &appsv1.ReplicaSet{ObjectMeta: sketch(about.Namespace, about.Name, snapshot.Named)}
+			setOwner(set, object.Deployment, about.Name[:strings.LastIndex(about.Name, "-")])
+			s.Add(set)
+		}
+	}
+}
+
+// podFor returns the pod that a name stands for, and sketches one if no input shows it.
+func (c *collection) podFor(s *snapshot.Snapshot, ref object.Ref) *corev1.Pod {
+	if pod := c.pod(ref.Namespace, ref.Name); pod != nil {
+		return pod
+	}
+	if ref.Kind != object.Pod || ref.Namespace == "" {
+		for _, pod := range s.Pods {
+			named := pod.Name == ref.Name || (ref.Kind != object.Pod && stem(pod.Name) == ref.Name && pod.DeletionTimestamp == nil)
+			if named && (ref.Namespace == "" || pod.Namespace == "" || pod.Namespace == ref.Namespace) {
+				return pod
+			}
+		}
+	}
+	if pod := c.pod("", ref.Name); pod != nil {
+		return pod
+	}
+	pod := sketchPod(ref.Namespace, ref.Name)
+	if ref.Kind != object.Pod {
+		setOwner(pod, ref.Kind, ref.Name)
+	}
+	c.objects[key{podType, ref.Namespace, ref.Name}] = pod
+	s.Add(pod)
+	return pod
+}

@@ -1,0 +1,159 @@
+// Package logs tells what a program has logged from what a person has written around it.
+package logs
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+const (
+	level     = `(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL|PANIC|trace|debug|info|warn|warning|error|fatal|panic)`
+	timestamp = `(?:\d{4}[-/]\d\d[-/]\d\d[T ]|[A-Z][a-z]{2} +\d+ )\d\d:\d\d:\d\d\S*`
+	// failure is how the errors of Go programs begin.
+	failure = `(?:(?:Error|error|panic|fatal error|caused by): |(?:failed|unable) to .*: |(?:cannot|could not|couldn't|error) .*: |` +
+		`(?:exec|open|read|stat|listen|dial) \S+(?: \S+)?: |(?:Get|Post|Put|Patch|Delete) "https?://|` +
+		`unknown (?:shorthand )?flag: |flag provided but not defined: |invalid argument "|Usage of \S+:$|Error from server)`
+)
+
+// pattern keeps the cost of compiling out of every command's start.
+func pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
+
+// klogHeader means a log line wherever it stands, so whatever is before it is a prefix.
+var klogHeader = pattern(`[IWEF]\d{4} \d\d:\d\d:\d\d\.\d+\s+\d+ \S+\] `)
+
+// otherFormats count only at the start of a line, or after the tag of a pod or a container.
+var otherFormats = pattern(`^[\s"\x60]*(?:\[[\w./ :-]+\] )?(` + strings.Join([]string{
+	`(?:(?:time|ts)=(?:"[^"]*"|\S+) )?level=\w+ `,
+	`\{.*"(?:level|ts|time|severity)":.*"(?:msg|message)":`,
+	`\{.*"(?:msg|message)":.*"(?:level|ts|time|severity)":`,
+	timestamp + `\s+(?:\[?` + level + `\b|` + failure + `)`,
+	`(?:INFO|WARN|ERRO|FATA)[A-Z]*(?:\t|\[\d)`,
+	failure,
+	// A stack trace.
+	`goroutine \d+ \[|\S+\.go:\d+(?: \+0x\w+)?$|[\w./-]+\.[\w.*()]+\((?:[0-9a-fx{}?,. ]*)\)$`,
+	// What kubectl shows of an event, and of a node's taints.
+	`(?:Warning|Normal)\s+[A-Z]\w+\s+[\d<]|\d+/\d+ nodes are available|Taints:\s`,
+}, "|") + `)`)
+
+// Find returns the part of a line that a program has logged, and whether there is one.
+func Find(line string) (string, bool) {
+	start := startOf(line)
+	if start < 0 {
+		return "", false
+	}
+	before, logged := line[:start], line[start:]
+	// A person may begin as an error does: "cannot get it to work: my login is ...".
+	if startsAsFailure().MatchString(logged) && firstPerson().MatchString(logged) {
+		return "", false
+	}
+	if strings.TrimSpace(before) == "" {
+		return line, true
+	}
+	return untilClosed(before, logged), true
+}
+
+// untilClosed cuts text where the code span or the quotation ends that the words before it have opened.
+func untilClosed(before, text string) string {
+	if strings.Count(before, "`")%2 == 1 {
+		text, _, _ = strings.Cut(text, "`")
+	}
+	isClosed := strings.Count(text, `"`)%2 == 1
+	if strings.HasSuffix(before, ` "`) && isClosed {
+		return text[:strings.LastIndexByte(text, '"')]
+	}
+	return text
+}
+
+var (
+	startsAsFailure = pattern(`^` + failure)
+	anyFailure      = pattern(`\b` + failure)
+	firstPerson     = pattern(`(?:^|\s)(?:I|I'm|I've|[Mm]y|[Ww]e|[Oo]ur) [a-zA-Z]`)
+	// A reporter's own words go on after a full stop, or after a comma and a conjunction.
+	clauseEnd = pattern(`\. (?:I|My|We|Our|Any|Thanks)\b|, (?:and|but|although) `)
+)
+
+// WithoutProse returns the error or the log line that a person's sentence quotes. Any other line comes back as it is.
+func WithoutProse(line string) string {
+	start, isLogLine := startOf(line), true
+	if start < 0 {
+		at := anyFailure().FindStringIndex(line)
+		if at == nil {
+			return line
+		}
+		start, isLogLine = at[0], false
+	}
+	before, quoted := line[:start], line[start:]
+	// A program in an unknown format also has words before its error, but ends them with a colon.
+	isSentence := sentenceStart().MatchString(before) && (isLogLine || !strings.Contains(before, ": "))
+	if !firstPerson().MatchString(before) && (!isSentence || !leadsIn().MatchString(before)) {
+		return line
+	}
+	quoted = untilClosed(before, quoted)
+	end := clauseEnd().FindStringIndex(quoted)
+	if end != nil && !isLogLine {
+		return quoted[:end[0]]
+	}
+	return quoted
+}
+
+// leadsIn is how a sentence ends its own words before those that it quotes.
+var leadsIn = pattern(`(?:[\x60"]|\b(?:says|logs|shows|prints|reports|with):? )$`)
+
+func startOf(line string) int {
+	at := otherFormats().FindStringSubmatchIndex(line)
+	if at != nil {
+		return at[2]
+	}
+	at = klogHeader().FindStringIndex(line)
+	if at != nil {
+		return at[0]
+	}
+	return -1
+}
+
+// narrowest is the least width at which terminals and mail programs wrap.
+const narrowest = 60
+
+// MayContinue reports whether next could be the rest of line, which a terminal has wrapped.
+func MayContinue(line, next string) bool {
+	if len(line) < narrowest || next == "" || len(next) > len(line) {
+		return false
+	}
+	return startOf(next) < 0 && !startsWithTime().MatchString(next)
+}
+
+var startsWithTime = pattern(`^` + timestamp)
+
+var (
+	usualWidths   = []int{72, 76, 80, 100, 120, 132, 160, 200}
+	errorTail     = pattern(`(?i)(timeout|refused|denied|forbidden|unauthorized|failed|not found|no such \w+|exceeded|requeuing)\W*$`)
+	sentenceStart = pattern(`^(I|[A-Z][a-z']+),? [A-Za-z]`)
+)
+
+// Wrapped marks the lines that are the rest of a log line. Since prose may follow any long line, it asks for more than
+// MayContinue does: a width that recurs or that terminals have, a quote that the next line closes, or the end of an error.
+func Wrapped(lines []string) []bool {
+	wrapped := make([]bool, len(lines))
+	widths := map[int]int{}
+	for i := 1; i < len(lines); i++ {
+		isInLog := wrapped[i-1] || startOf(lines[i-1]) >= 0
+		wrapped[i] = isInLog && MayContinue(lines[i-1], lines[i])
+		if wrapped[i] {
+			widths[len(lines[i-1])]++
+		}
+	}
+	for i := 1; i < len(lines); i++ {
+		if !wrapped[i] {
+			continue
+		}
+		closesQuote := strings.Count(lines[i-1], `"`)%2 == 1 && strings.Count(lines[i], `"`)%2 == 1
+		width := len(lines[i-1])
+		endsError := (slices.Contains(usualWidths, width) || errorTail().MatchString(lines[i])) && !sentenceStart().MatchString(lines[i])
+		wrapped[i] = closesQuote || endsError || widths[width] > 1
+	}
+	return wrapped
+}

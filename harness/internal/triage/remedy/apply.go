@@ -1,0 +1,141 @@
+package remedy
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
+)
+
+// ErrNothingChanged starts the error of a fix or an undo that is known to have left the cluster as it was.
+var ErrNothingChanged = errors.New("nothing was changed")
+
+// Applier changes one cluster. Its functions may be nil, for a cluster that will be thrown away.
+//
+// Its methods stop when their context ends, even between deleting an object and creating it again.
+// For a cluster that matters, pass a context that an interrupt does not cancel.
+type Applier struct {
+	Client *kube.Client
+	// SaveUndo stores the way back, before the first change.
+	SaveUndo func(Undo) error
+	// Record stores a recreation before its object is deleted. The function that it returns is called
+	// once nothing is left to finish.
+	Record func(Recreation) (finished func(), err error)
+	// Note hears of long waits, and of steps that failed without failing the whole.
+	Note func(string)
+}
+
+func (a Applier) note(format string, args ...any) {
+	if a.Note != nil {
+		a.Note(fmt.Sprintf(format, args...))
+	}
+}
+
+// Apply carries an automatic option out. It first has the API server try every change without
+// storing it, and then saves the way back. If either fails, nothing is changed.
+func (a Applier) Apply(ctx context.Context, option Option) error {
+	undo := Undo{APIVersion: undoVersion, Server: a.Client.Server, Fix: option.ID}
+	for _, change := range option.Changes {
+		step, err := change.dryRun(ctx, a.Client)
+		if err != nil {
+			return fmt.Errorf("%w: %s: %w", ErrNothingChanged, change.Object, err)
+		}
+		undo.Steps = slices.Insert(undo.Steps, 0, step)
+	}
+	if a.SaveUndo != nil {
+		if err := a.SaveUndo(undo); err != nil {
+			return fmt.Errorf("%w: %w", ErrNothingChanged, err)
+		}
+	}
+	var changed []string
+	for _, change := range option.Changes {
+		if err := a.applyChange(ctx, change); err != nil {
+			return describeFailure(changed, change.Object, err)
+		}
+		changed = append(changed, change.Object.String())
+	}
+	release(ctx, a.Client, option.rollsOut)
+	if err := option.restart.run(ctx, a.Client); err != nil {
+		return fmt.Errorf("the change was made, but the pods of %s were not restarted: %w", option.restart.of, err)
+	}
+	return nil
+}
+
+// describeFailure says how far a series of changes got.
+func describeFailure(changed []string, failed object.Ref, err error) error {
+	switch {
+	case len(changed) > 0:
+		return fmt.Errorf("after %s was changed, this stopped at %s: %w", strings.Join(changed, " and "), failed, err)
+	case wroteNothing(err):
+		return fmt.Errorf("%w: %s: %w", ErrNothingChanged, failed, err)
+	}
+	return fmt.Errorf("%s: %w", failed, err)
+}
+
+// dryRun has the API server try the change, and returns the step that would undo it.
+func (change Change) dryRun(ctx context.Context, c *kube.Client) (UndoStep, error) {
+	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
+	defer cancel()
+	step := UndoStep{Object: change.Object, Action: change.Action, Before: digest(change.before)}
+	current, err := readExpected(ctx, c, change.Object, step.Before)
+	if err != nil {
+		return step, err
+	}
+	stored := clone(change.after)
+	switch change.Action {
+	case Patch:
+		err = c.Objects.Patch(ctx, stored, client.StrategicMergeFrom(change.before), client.DryRunAll)
+		if err == nil {
+			step.Data, err = client.StrategicMergeFrom(withMeta(stored, change.before)).Data(change.before)
+		}
+	case Recreate:
+		stored, err = dryRunRecreate(ctx, c, current, replacementFor(current, change.after))
+		if err == nil {
+			step.Data, err = json.Marshal(asNew(current))
+		}
+	default:
+		step.Action = Delete
+		err = c.Objects.Create(ctx, stored, client.DryRunAll)
+	}
+	if err != nil {
+		return step, err
+	}
+	step.After = digest(stored)
+	return step, nil
+}
+
+// withMeta gives o the metadata and status of another, so that a patch between them holds neither.
+func withMeta(o, other client.Object) client.Object {
+	o = clone(o)
+	for _, name := range []string{"TypeMeta", "ObjectMeta", "Status"} {
+		if field := reflect.ValueOf(o).Elem().FieldByName(name); field.IsValid() {
+			field.Set(reflect.ValueOf(other).Elem().FieldByName(name))
+		}
+	}
+	return o
+}
+
+func (a Applier) applyChange(ctx context.Context, change Change) error {
+	expected := digest(change.before)
+	if change.Action == Recreate {
+		return a.recreate(ctx, change.Object, expected, change.after)
+	}
+	return writeIfExpected(ctx, a.Client, change.Object, expected, func(ctx context.Context, current client.Object) error {
+		if change.Action == Create {
+			return a.Client.Objects.Create(ctx, clone(change.after))
+		}
+		patch, err := client.StrategicMergeFrom(change.before).Data(change.after)
+		if err != nil {
+			return notWritten{err}
+		}
+		return patchVersion(ctx, a.Client, current, patch)
+	})
+}

@@ -1,0 +1,48 @@
+package remedy
+
+import (
+	"context"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
+	podneeds "github.com/ccm-repro/ccm-repro/harness/internal/kube/podrefs"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
+)
+
+// Reconsider returns the cause to plan for. A pod's log complains of a wrong value until its back-off ends, even if
+// the user has deleted that value since. A diagnosis reads no Secret, so it cannot know.
+// The cause stays as it is unless exactly one key is seen to be gone.
+func Reconsider(ctx context.Context, c *kube.Client, found cause.Cause) cause.Cause {
+	if found.ID != cause.CloudConfigInvalid && found.ID != cause.ControllerCrashing {
+		return found
+	}
+	gaps, err := missingConfigs(ctx, c, found.Object)
+	if err != nil || len(gaps) != 1 || len(gaps[0].Keys) != 1 {
+		return found
+	}
+	return diagnose.AsDeletedKey(found, gaps[0].Object, gaps[0].Keys[0])
+}
+
+// missingConfigs lists the Secrets, ConfigMaps and keys that a workload's next pod could not start without.
+func missingConfigs(ctx context.Context, c *kube.Client, ref object.Ref) ([]podneeds.Gap, error) {
+	workload, err := c.Get(ctx, ref)
+	if err != nil {
+		return nil, err
+	}
+	spec := object.PodSpec(workload)
+	if spec == nil {
+		return nil, nil
+	}
+	present := podneeds.Set{}
+	for _, wanted := range (podneeds.Set{}).Config(ref.Namespace, spec) {
+		config, err := read(ctx, c, wanted.Object)
+		if err != nil {
+			return nil, err
+		}
+		if config != nil {
+			present[wanted.Object] = config
+		}
+	}
+	return present.Config(ref.Namespace, spec), nil
+}

@@ -1,0 +1,47 @@
+package remedy
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/suggest"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
+)
+
+var fixers = map[cause.FixID]func(context.Context, *edit) error{
+	cause.AllowUnavailable:     allowUnavailable,
+	cause.DropFlag:             dropFlag,
+	cause.DropGate:             dropGate,
+	cause.EnableNodeController: enableNodeController,
+	cause.MatchNodeLabels:      matchNodeLabels,
+	cause.PinOlderVersion:      pinOlderVersion,
+	cause.ProbeOverHTTPS:       probeOverHTTPS,
+	cause.RepointMount:         repointMount,
+	cause.SetImage:             setImage,
+	cause.SetProvider:          setProvider,
+	cause.SupplyConfig:         supplyConfig,
+	cause.SupplyFile:           supplyFile,
+	cause.Tolerate:             tolerate,
+	cause.UseHostNetwork:       useHostNetwork,
+	cause.UseListedTag:         useListedTag,
+	cause.UseNodeDNS:           useNodeDNS,
+}
+
+// FixIDs lists every fix.
+func FixIDs() []string {
+	ids := []string{string(cause.Manual)}
+	for known := range fixers {
+		ids = append(ids, string(known))
+	}
+	slices.Sort(ids)
+	return ids
+}
+
+// CheckFixID wants the id of a fix, or none.
+func CheckFixID(id cause.FixID) error {
+	if id != "" && !slices.Contains(FixIDs(), string(id)) {
+		return fmt.Errorf("no fix is named %q; %s", id, suggest.Hint(string(id), FixIDs()))
+	}
+	return nil
+}

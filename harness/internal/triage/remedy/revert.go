@@ -1,0 +1,126 @@
+package remedy
+
+import (
+	"context"
+	"fmt"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
+)
+
+// Reversal is what is left to do of an undo, worked out against the cluster.
+type Reversal struct {
+	steps []pendingStep
+	stale []staleWorkload
+}
+
+type pendingStep struct {
+	UndoStep
+	// seen is the object when the reversal was worked out, or nil.
+	seen client.Object
+}
+
+// Steps lists the steps that are not undone yet.
+func (r Reversal) Steps() []UndoStep {
+	var steps []UndoStep
+	for _, step := range r.steps {
+		steps = append(steps, step.UndoStep)
+	}
+	return steps
+}
+
+// Restarts lists the workloads whose pods will be replaced, because they hold what a fix that did not work gave them.
+func (r Reversal) Restarts() []object.Ref {
+	var refs []object.Ref
+	for _, stale := range r.stale {
+		refs = append(refs, stale.ref)
+	}
+	return refs
+}
+
+// Plan works out what is not undone yet. It refuses if any object's content has changed since the fix.
+func (u Undo) Plan(ctx context.Context, c *kube.Client) (Reversal, error) {
+	server := kube.WithoutUserInfo(u.Server)
+	if server != c.Server {
+		return Reversal{}, fmt.Errorf("this fix was made on %s, and the current cluster is %s: choose that one with --context",
+			server, c.Server)
+	}
+	var r Reversal
+	for _, step := range u.Steps {
+		seen, err := read(ctx, c, step.Object)
+		if err != nil {
+			return Reversal{}, err
+		}
+		current := liveDigest(seen)
+		wasCutShort := current == "" && step.Action == Recreate
+		switch {
+		case current == step.Before:
+		case current == step.After || wasCutShort:
+			r.steps = append(r.steps, pendingStep{step, seen})
+		default:
+			return Reversal{}, fmt.Errorf("%s has changed since the fix, so nothing was undone: undo later fixes first, or edit it by hand",
+				step.Object)
+		}
+	}
+	var err error
+	r.stale, err = findStale(ctx, c, r.steps)
+	return r, err
+}
+
+// Revert carries a reversal out, and returns the workloads that it restarted.
+func (a Applier) Revert(ctx context.Context, r Reversal) (restarted []object.Ref, err error) {
+	for _, step := range r.steps {
+		if err := step.recheck(ctx, a.Client); err != nil {
+			return nil, fmt.Errorf("%w: %s: %w", ErrNothingChanged, step.Object, err)
+		}
+	}
+	var changed []string
+	for _, step := range r.steps {
+		if err := a.revertStep(ctx, step); err != nil {
+			return nil, describeFailure(changed, step.Object, err)
+		}
+		changed = append(changed, step.Object.String())
+	}
+	return a.restartStale(ctx, r.stale)
+}
+
+// recheck catches what was edited while the user was asked, before any step is taken.
+func (step pendingStep) recheck(ctx context.Context, c *kube.Client) error {
+	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
+	defer cancel()
+	current, err := readExpected(ctx, c, step.Object, liveDigest(step.seen))
+	if err != nil {
+		return err
+	}
+	if step.wouldDeleteAnEdit(current) {
+		return errEdited
+	}
+	return nil
+}
+
+// A deletion takes even a new label with it.
+func (step pendingStep) wouldDeleteAnEdit(current client.Object) bool {
+	return step.Action == Delete && current.GetResourceVersion() != step.seen.GetResourceVersion()
+}
+
+func (a Applier) revertStep(ctx context.Context, step pendingStep) error {
+	expected := liveDigest(step.seen)
+	if step.Action == Recreate {
+		old, err := decode(step.Object, step.Data)
+		if err != nil {
+			return notWritten{err}
+		}
+		return a.recreate(ctx, step.Object, expected, old)
+	}
+	return writeIfExpected(ctx, a.Client, step.Object, expected, func(ctx context.Context, current client.Object) error {
+		switch {
+		case step.Action == Patch:
+			return patchVersion(ctx, a.Client, current, step.Data)
+		case step.wouldDeleteAnEdit(current):
+			return notWritten{errEdited}
+		}
+		return a.Client.Objects.Delete(ctx, current, thisVersion(current))
+	})
+}

@@ -1,0 +1,56 @@
+package remedy
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
+)
+
+const undoVersion = "ccm-repro/undo/v1"
+
+// Undo is the way back from one fix, as its file stores it. It holds no Secret's data.
+type Undo struct {
+	APIVersion string      `json:"apiVersion"`
+	Server     string      `json:"server"`
+	Fix        cause.FixID `json:"fix"`
+	Steps      []UndoStep  `json:"steps"`
+}
+
+// UndoStep restores one object.
+type UndoStep struct {
+	Object object.Ref `json:"object"`
+	Action Action     `json:"action"`
+	// Data is the patch, or the object to recreate.
+	Data json.RawMessage `json:"data,omitempty"`
+	// Before and After digest the object's content around the fix. Empty means that it did not exist.
+	Before string `json:"before"`
+	After  string `json:"after"`
+}
+
+// ParseUndo reads an undo file.
+func ParseUndo(content []byte) (Undo, error) {
+	var undo Undo
+	// A later version may have another shape, and the decoder reads on past a field that does not fit.
+	err := json.Unmarshal(bytes.TrimPrefix(content, []byte("\ufeff")), &undo)
+	if err != nil && (undo.APIVersion == "" || undo.APIVersion == undoVersion) {
+		return undo, fmt.Errorf("this is not an undo file, or not a whole one: %w", err)
+	}
+	if undo.APIVersion != undoVersion {
+		return undo, fmt.Errorf("its apiVersion is %q, and this repro reads %s: give a file that 'repro fix --apply' wrote, or upgrade repro", undo.APIVersion, undoVersion)
+	}
+	if len(undo.Steps) == 0 {
+		return undo, errors.New("it has no steps, so it is not as 'repro fix --apply' wrote it")
+	}
+	for i, step := range undo.Steps {
+		complete := step.Action == Delete || ((step.Action == Patch || step.Action == Recreate) && len(step.Data) > 0)
+		if !complete || kube.Empty(step.Object.Kind) == nil || step.Object.Name == "" || step.After == "" {
+			return undo, fmt.Errorf("step %d is damaged, so it is not as 'repro fix --apply' wrote it", i+1)
+		}
+	}
+	return undo, nil
+}

@@ -1,0 +1,71 @@
+package report
+
+import (
+	"cmp"
+	"encoding/xml"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/jstemmer/go-junit-report/v2/junit"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/lab/run"
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/plain"
+)
+
+// JUnit writes a test case for each result.
+func JUnit(out io.Writer, results []run.Result) error {
+	suite := junit.Testsuite{Name: "repro"}
+	var seconds float64
+	for _, r := range results {
+		suite.AddTestcase(junitCase(r))
+		seconds += secondsOf(r)
+	}
+	suite.Time = fmt.Sprintf("%.3f", seconds)
+	suites := junit.Testsuites{Time: suite.Time}
+	suites.AddSuite(suite)
+	if _, err := io.WriteString(out, xml.Header); err != nil {
+		return err
+	}
+	return suites.WriteXML(out)
+}
+
+func junitCase(r run.Result) junit.Testcase {
+	testcase := junit.Testcase{Name: xmlText(r.Name), Classname: "repro", Time: fmt.Sprintf("%.3f", secondsOf(r))}
+	output := phasesOf(r)
+	if len(r.Causes) > 0 {
+		output = append(output, "Causes: "+joinIDs(r.Causes))
+	}
+	if r.Artifacts != "" {
+		output = append(output, "Saved: "+r.Artifacts)
+	}
+	testcase.SystemOut = &junit.Output{Data: xmlText(strings.Join(output, "\n"))}
+
+	headline, _, _ := strings.Cut(strings.TrimSpace(r.Error), "\n")
+	problem := &junit.Result{Message: xmlText(cmp.Or(headline, outcomeOf(r))), Type: joinIDs(r.Causes), Data: xmlText(failureText(r))}
+	switch {
+	case r.Trouble:
+		testcase.Error = problem
+	case !r.Passed:
+		testcase.Failure = problem
+	}
+	return testcase
+}
+
+// failureText is a run's error, and each cause that it found.
+func failureText(r run.Result) string {
+	parts := []string{cmp.Or(r.Error, outcomeOf(r))}
+	for _, round := range r.Rounds {
+		heading := string(round.Cause.ID)
+		if round.Cause.File != "" {
+			heading += fmt.Sprint(" at ", round.Cause.Position)
+		}
+		parts = append(parts, heading+"\n"+causeText(round.Cause))
+	}
+	return strings.Join(parts, "\n\n")
+}
+
+// The encoder splits "]]>", but lets the characters that XML forbids into CDATA.
+func xmlText(text string) string {
+	return strings.NewReplacer("\ufffe", "", "\uffff", "").Replace(plain.Text(text))
+}

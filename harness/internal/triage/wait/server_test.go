@@ -1,0 +1,99 @@
+package wait_test
+
+import (
+	"encoding/json"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"k8s.io/client-go/rest"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
+)
+
+// apiServer lists a snapshot's objects and serves its logs. A change ends each watch, which makes clients list again.
+type apiServer struct {
+	mu        sync.Mutex
+	state     *snapshot.Snapshot // nil while it is down
+	forbidden []string
+	changed   chan struct{}
+	// starting makes it refuse everything, until it is first asked whether it is ready.
+	starting bool
+	// instead, if set, takes every request but a watch.
+	instead http.HandlerFunc
+}
+
+func serve(t *testing.T, state *snapshot.Snapshot, forbidden ...string) (*apiServer, *kube.Client) {
+	api := &apiServer{state: state, forbidden: forbidden, changed: make(chan struct{})}
+	server := httptest.NewServer(api)
+	t.Cleanup(server.Close)
+	client, err := kube.New(&rest.Config{Host: server.URL})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return api, client
+}
+
+func (a *apiServer) become(state *snapshot.Snapshot) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	close(a.changed)
+	a.state, a.changed = state, make(chan struct{})
+}
+
+func (a *apiServer) answerWith(instead http.HandlerFunc) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.instead = instead
+}
+
+func (a *apiServer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	a.mu.Lock()
+	s, changed, instead, starting := a.state, a.changed, a.instead, a.starting
+	a.starting = starting && r.URL.Path != "/readyz"
+	a.mu.Unlock()
+	resource := path.Base(r.URL.Path)
+	if s == nil {
+		panic(http.ErrAbortHandler)
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Date", s.Taken.UTC().Format(http.TimeFormat))
+	switch {
+	case instead != nil && !r.URL.Query().Has("watch"):
+		instead(w, r)
+	case starting || slices.Contains(a.forbidden, r.URL.Path):
+		http.Error(w, "forbidden", http.StatusForbidden)
+	case resource == "log":
+		for _, log := range s.Logs {
+			if log.Pod == path.Base(path.Dir(r.URL.Path)) {
+				_, _ = io.WriteString(w, log.Text)
+			}
+		}
+	case r.URL.Query().Has("watch"):
+		w.(http.Flusher).Flush()
+		select {
+		case <-changed:
+			_, _ = io.WriteString(w, `{"type": "ERROR", "object": {"apiVersion": "v1", "kind": "Status", "status": "Failure", "reason": "Expired", "code": 410}}`)
+		case <-r.Context().Done():
+		}
+	default:
+		for _, list := range []struct {
+			apiVersion, kind string
+			items            any
+		}{
+			{"v1", "Node", s.Nodes}, {"v1", "Pod", s.Pods}, {"v1", "Event", s.Events}, {"v1", "Service", s.Services},
+			{"apps/v1", "Deployment", s.Deployments}, {"apps/v1", "ReplicaSet", s.ReplicaSets}, {"apps/v1", "DaemonSet", s.DaemonSets},
+			{"apps/v1", "StatefulSet", s.StatefulSets}, {"batch/v1", "Job", s.Jobs},
+		} {
+			if strings.ToLower(list.kind)+"s" == resource {
+				_ = json.NewEncoder(w).Encode(map[string]any{"apiVersion": list.apiVersion, "kind": list.kind + "List", "items": list.items})
+			}
+		}
+	}
+}
