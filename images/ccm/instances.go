@@ -29,7 +29,8 @@ func (i instances) InstanceExists(ctx context.Context, node *corev1.Node) (bool,
 func (instances) InstanceShutdown(context.Context, *corev1.Node) (bool, error) { return false, nil }
 
 func (i instances) InstanceMetadata(ctx context.Context, node *corev1.Node) (*cloudprovider.InstanceMetadata, error) {
-	if id := node.Spec.ProviderID; id != "" && !strings.HasPrefix(id, i.provider+"://") {
+	id := node.Spec.ProviderID
+	if id != "" && !strings.HasPrefix(id, i.provider+"://") {
 		return nil, fmt.Errorf("invalid providerID %q: this cloud's start with %s://", id, i.provider)
 	}
 	instance, err := i.cloud.Instance(ctx, node.Name)

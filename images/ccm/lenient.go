@@ -1,7 +1,6 @@
 package main
 
 import (
-	"maps"
 	"net"
 	"regexp"
 	"slices"
@@ -16,92 +15,128 @@ import (
 // placeholder is the value that the harness gives a Secret or a ConfigMap that manifests lack.
 const placeholder = "placeholder"
 
-// These name files or servers of the real cluster. Without them the stand-in uses its service account.
-var flagsOfRealCluster = []string{
-	"kubeconfig", "authentication-kubeconfig", "authorization-kubeconfig", "master", "cert-dir", "tls-cert-file", "tls-private-key-file",
-	"tls-sni-cert-key", "client-ca-file", "requestheader-client-ca-file", "webhooks", "webhook-cert-dir", "webhook-tls-cert-file", "webhook-tls-private-key-file",
+// realClusterFlags name files or servers of the real cluster. Without them the stand-in uses its service account.
+var realClusterFlags = []string{
+	"kubeconfig",
+	"authentication-kubeconfig",
+	"authorization-kubeconfig",
+	"master",
+	"cert-dir",
+	"tls-cert-file",
+	"tls-private-key-file",
+	"tls-sni-cert-key",
+	"client-ca-file",
+	"requestheader-client-ca-file",
+	"webhooks",
+	"webhook-cert-dir",
+	"webhook-tls-cert-file",
+	"webhook-tls-private-key-file",
 }
 
-var ownNodeController = regexp.MustCompile(`(^|,)node(,|$)`)
+// providerNodeController matches the entry "node" in --controllers, which is a provider's name for its own node controller.
+var providerNodeController = regexp.MustCompile(`(^|,)node(,|$)`)
 
-// leniency lets the stand-in take a command line that was written for a real provider.
-type leniency struct {
+// flagFilter lets the stand-in take a command line that was written for a real provider.
+type flagFilter struct {
 	provider string
 	known    *pflag.FlagSet
-	// rejects are flags and gates that still reach the parser, for it to refuse.
+	// rejects are the flags and gates that are kept although they are unknown, so that the parser refuses them.
 	rejects []string
 }
 
-// forgive drops what only the provider would understand.
-func (l leniency) forgive(args []string) []string {
+// filterArgs drops the arguments that only the real provider would understand, and writes the others as --name=value.
+func (f flagFilter) filterArgs(args []string) []string {
 	kept := []string{}
 	for i := 0; i < len(args); i++ {
 		if !strings.HasPrefix(args[i], "-") {
 			continue
 		}
-		name, value, joined := strings.Cut(strings.TrimLeft(args[i], "-"), "=")
+		name, value, hasValue := strings.Cut(strings.TrimLeft(args[i], "-"), "=")
 		name = strings.ReplaceAll(name, "_", "-")
-		flag := l.known.Lookup(name)
+		flag := f.known.Lookup(name)
 		switch {
-		case joined || flag == nil:
+		case hasValue || flag == nil:
 		case flag.NoOptDefVal != "":
 			value = flag.NoOptDefVal
 		case i+1 < len(args):
 			i++
 			value = args[i]
 		}
-		if value, keep := l.translate(flag, name, value); keep {
-			kept = append(kept, "--"+name+"="+value)
-		} else {
+		value, keep := f.translate(flag, name, value)
+		if !keep {
 			klog.InfoS("The stand-in passes over a flag", "name", name)
+			continue
 		}
+		kept = append(kept, "--"+name+"="+value)
 	}
 	return kept
 }
 
-func (l leniency) translate(flag *pflag.Flag, name, value string) (translated string, keep bool) {
+// translate returns the value that a flag should have for the stand-in. The flag is nil if the stand-in does not know it.
+func (f flagFilter) translate(flag *pflag.Flag, name, value string) (translated string, keep bool) {
+	isUnresolved := strings.Contains(value, "$") || strings.Contains(value, placeholder)
 	switch {
-	case slices.Contains(l.rejects, name):
+	case f.isRejected(name):
 		return value, true
-	case flag == nil || slices.Contains(flagsOfRealCluster, name) || strings.Contains(value, "$") || strings.Contains(value, placeholder):
+	case flag == nil || isUnresolved || slices.Contains(realClusterFlags, name):
 		return "", false
-	case name == "leader-elect-resource-lock": // Earlier releases knew more kinds.
+	case name == "leader-elect-resource-lock": // Earlier releases accepted kinds of lock that this one refuses.
 		return "", false
-	case name == "bind-address": // A real node's own address is not this one's.
+	case name == "bind-address": // The address of a real node cannot be bound here.
 		address := net.ParseIP(value)
 		return value, address.IsLoopback() || address.IsUnspecified()
 	case name == "cloud-provider" && value != "external":
-		return l.provider, true
+		return f.provider, true
 	case name == "feature-gates":
-		gates := keepEntries(value, func(gate string) bool { return slices.Contains(l.rejects, gate) })
+		gates := keepEntries(value, f.isRejected)
 		return gates, gates != ""
 	case name == "controllers":
-		value = ownNodeController.ReplaceAllString(value, "${1}cloud-node$2")
-		aliases := names.CCMControllerAliases()
-		known := slices.Concat([]string{"*"}, slices.Collect(maps.Keys(aliases)), slices.Collect(maps.Values(aliases)))
-		if controllers := keepEntries(value, func(controller string) bool { return slices.Contains(known, controller) }); controllers != "" {
-			return controllers, true
-		}
-		return "-" + names.CloudNodeController, true // An empty list would mean all of them.
+		return translateControllers(value), true
 	}
 	return value, true
 }
 
-// forget makes the command lack the rejected flags that this release has, as an older one did.
-func (l leniency) forget(command *cobra.Command) {
+func (f flagFilter) isRejected(name string) bool { return slices.Contains(f.rejects, name) }
+
+// removeRejectedFlags makes the command refuse the rejected flags that this release has, as a release without them would.
+func (f flagFilter) removeRejectedFlags(command *cobra.Command) {
 	command.ResetFlags()
-	l.known.VisitAll(func(flag *pflag.Flag) {
-		// Of the provider's name, only the value is to be refused.
-		if !slices.Contains(l.rejects, flag.Name) || flag.Name == "cloud-provider" {
+	f.known.VisitAll(func(flag *pflag.Flag) {
+		// For --cloud-provider it is the value that is to be refused, so the flag stays.
+		if !f.isRejected(flag.Name) || flag.Name == "cloud-provider" {
 			command.Flags().AddFlag(flag)
 		}
 	})
 }
 
+// translateControllers keeps the entries of --controllers that the upstream library has.
+func translateControllers(list string) string {
+	list = providerNodeController.ReplaceAllString(list, "${1}cloud-node$2")
+	list = keepEntries(list, isUpstreamController)
+	if list == "" {
+		return "-" + names.CloudNodeController // An empty list would enable all of them.
+	}
+	return list
+}
+
+func isUpstreamController(name string) bool {
+	for alias, fullName := range names.CCMControllerAliases() {
+		if name == alias || name == fullName {
+			return true
+		}
+	}
+	return name == "*"
+}
+
 // keepEntries filters a list such as "a=true,-b" by the names in it.
 func keepEntries(list string, keep func(name string) bool) string {
-	return strings.Join(slices.DeleteFunc(strings.Split(list, ","), func(entry string) bool {
-		name, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(entry), "-"), "=")
-		return !keep(name)
-	}), ",")
+	var kept []string
+	for entry := range strings.SplitSeq(list, ",") {
+		setting := strings.TrimPrefix(strings.TrimSpace(entry), "-")
+		name, _, _ := strings.Cut(setting, "=")
+		if keep(name) {
+			kept = append(kept, entry)
+		}
+	}
+	return strings.Join(kept, ",")
 }

@@ -7,12 +7,13 @@ import (
 	"github.com/spf13/pflag"
 )
 
-func TestForgive(t *testing.T) {
+func TestFilterArgs(t *testing.T) {
 	known := pflag.NewFlagSet("", pflag.ContinueOnError)
 	for _, name := range []string{"cloud-provider", "controllers", "feature-gates", "cluster-name", "kubeconfig", "v"} {
 		known.String(name, "", "")
 	}
 	known.Bool("leader-elect", true, "")
+	filter := flagFilter{provider: "example", known: known, rejects: []string{"port", "Gone"}}
 	for given, want := range map[string]string{
 		"/bin/ccm run --own north --own-switch --leader-elect -v 2": "--leader-elect=true --v=2",
 		"--cloud-provider acme-v2 --cluster_name=a":                 "--cloud-provider=example --cluster-name=a",
@@ -23,7 +24,8 @@ func TestForgive(t *testing.T) {
 		"--controllers=node,route":                                  "--controllers=cloud-node,route",
 		"--controllers=own":                                         "--controllers=-cloud-node-controller",
 	} {
-		if got := strings.Join(leniency{"example", known, []string{"port", "Gone"}}.forgive(strings.Fields(given)), " "); got != want {
+		kept := filter.filterArgs(strings.Fields(given))
+		if got := strings.Join(kept, " "); got != want {
 			t.Errorf("%s\n got %s\nwant %s", given, got, want)
 		}
 	}

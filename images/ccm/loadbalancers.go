@@ -16,7 +16,9 @@ func (loadBalancers) GetLoadBalancerName(_ context.Context, _ string, service *c
 	return service.Namespace + "-" + service.Name
 }
 
-func (l loadBalancers) GetLoadBalancer(ctx context.Context, cluster string, service *corev1.Service) (*corev1.LoadBalancerStatus, bool, error) {
+func (l loadBalancers) GetLoadBalancer(
+	ctx context.Context, cluster string, service *corev1.Service,
+) (*corev1.LoadBalancerStatus, bool, error) {
 	balancer, err := l.cloud.LoadBalancer(ctx, l.GetLoadBalancerName(ctx, cluster, service))
 	if errors.Is(err, cloudapi.ErrNotFound) {
 		return nil, false, nil
@@ -27,7 +29,9 @@ func (l loadBalancers) GetLoadBalancer(ctx context.Context, cluster string, serv
 	return status(balancer), true, nil
 }
 
-func (l loadBalancers) EnsureLoadBalancer(ctx context.Context, cluster string, service *corev1.Service, nodes []*corev1.Node) (*corev1.LoadBalancerStatus, error) {
+func (l loadBalancers) EnsureLoadBalancer(
+	ctx context.Context, cluster string, service *corev1.Service, nodes []*corev1.Node,
+) (*corev1.LoadBalancerStatus, error) {
 	targets := make([]string, len(nodes))
 	for i, node := range nodes {
 		targets[i] = node.Name

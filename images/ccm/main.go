@@ -5,8 +5,8 @@
 // STAND_IN_PROVIDER is its name, STAND_IN_FEATURE_GATES lists further gates that it knows,
 // STAND_IN_ROUTES makes it offer routes, and STAND_IN_ENDPOINT is where it looks for the cloud.
 //
-// With STAND_IN_TOKEN it is lenient: it signs in with that whatever its configuration says, and passes
-// over the flags and gates that it does not know, except those in STAND_IN_REJECTS.
+// With STAND_IN_TOKEN it is lenient: it signs in with that token whatever its configuration says, and
+// ignores the flags and gates that it does not know, except those in STAND_IN_REJECTS.
 package main
 
 import (
@@ -47,9 +47,13 @@ func main() {
 	command := app.NewCloudControllerManagerCommand(opts, initProvider,
 		app.DefaultInitFuncConstructors, names.CCMControllerAliases(), cliflag.NamedFlagSets{}, wait.NeverStop)
 	if os.Getenv("STAND_IN_TOKEN") != "" {
-		lenient := leniency{name, command.Flags(), strings.Fields(os.Getenv("STAND_IN_REJECTS"))}
-		command.SetArgs(lenient.forgive(os.Args[1:]))
-		lenient.forget(command)
+		filter := flagFilter{
+			provider: name,
+			known:    command.Flags(),
+			rejects:  strings.Fields(os.Getenv("STAND_IN_REJECTS")),
+		}
+		command.SetArgs(filter.filterArgs(os.Args[1:]))
+		filter.removeRejectedFlags(command)
 	}
 	os.Exit(cli.Run(command))
 }

@@ -23,14 +23,21 @@ type settings struct {
 }
 
 func readSettings(name string, cloudConfig io.Reader) (settings, error) {
-	builtIn := os.Getenv("STAND_IN_TOKEN")
-	s := settings{Endpoint: cmp.Or(os.Getenv("STAND_IN_ENDPOINT"), cloudapi.DefaultEndpoint), Token: cmp.Or(builtIn, os.Getenv(strings.ToUpper(name)+"_TOKEN"))}
+	builtInToken := os.Getenv("STAND_IN_TOKEN")
+	tokenVariable := strings.ToUpper(name) + "_TOKEN"
+	s := settings{
+		Endpoint: cmp.Or(os.Getenv("STAND_IN_ENDPOINT"), cloudapi.DefaultEndpoint),
+		Token:    cmp.Or(builtInToken, os.Getenv(tokenVariable)),
+	}
 	if cloudConfig == nil {
 		return s, nil
 	}
 	content, err := io.ReadAll(cloudConfig)
-	if err != nil || builtIn != "" {
+	if err != nil {
 		return s, err
+	}
+	if builtInToken != "" {
+		return s, nil // The file was written for a real provider: it has to be readable, and is otherwise ignored.
 	}
 	if err := yaml.UnmarshalStrict(content, &s); err != nil {
 		return s, err

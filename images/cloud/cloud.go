@@ -44,9 +44,10 @@ func newCloud(config config) *cloud {
 
 // The id is random, so that a node can have learnt it only from the cloud.
 func (c *cloud) addInstance(name, internalIP string) {
+	id := strings.ToLower(rand.Text()[:12])
 	c.state.Instances[name] = cloudapi.Instance{
 		Name:       name,
-		ProviderID: fmt.Sprintf("%s://i-%s", c.config.Provider, strings.ToLower(rand.Text()[:12])),
+		ProviderID: fmt.Sprintf("%s://i-%s", c.config.Provider, id),
 		InternalIP: internalIP,
 		ExternalIP: fmt.Sprintf("203.0.113.%d", len(c.state.Instances)+1),
 	}
@@ -97,7 +98,7 @@ func (c *cloud) signIn(w http.ResponseWriter, r *http.Request) {
 }
 
 func (c *cloud) getInstance(w http.ResponseWriter, r *http.Request) {
-	replyWith(w, r, c.state.Instances)
+	replyWithNamed(w, r, c.state.Instances)
 }
 
 func (c *cloud) putInstance(w http.ResponseWriter, r *http.Request) {
@@ -108,14 +109,18 @@ func (c *cloud) putInstance(w http.ResponseWriter, r *http.Request) {
 }
 
 func (c *cloud) renameInstance(w http.ResponseWriter, r *http.Request) {
-	var wanted cloudapi.Instance
-	if instance, exists := c.state.Instances[r.PathValue("name")]; !exists {
+	instance, exists := c.state.Instances[r.PathValue("name")]
+	if !exists {
 		http.NotFound(w, r)
-	} else if decode(w, r, &wanted) {
-		delete(c.state.Instances, instance.Name)
-		instance.Name = wanted.Name
-		c.state.Instances[instance.Name] = instance
+		return
 	}
+	var wanted cloudapi.Instance
+	if !decode(w, r, &wanted) {
+		return
+	}
+	delete(c.state.Instances, instance.Name)
+	instance.Name = wanted.Name
+	c.state.Instances[instance.Name] = instance
 }
 
 func (c *cloud) getRoutes(w http.ResponseWriter, _ *http.Request) { reply(w, c.state.Routes) }
@@ -132,7 +137,7 @@ func (c *cloud) deleteRoute(_ http.ResponseWriter, r *http.Request) {
 }
 
 func (c *cloud) getLoadBalancer(w http.ResponseWriter, r *http.Request) {
-	replyWith(w, r, c.state.LoadBalancers)
+	replyWithNamed(w, r, c.state.LoadBalancers)
 }
 
 func (c *cloud) putLoadBalancer(w http.ResponseWriter, r *http.Request) {
@@ -168,7 +173,7 @@ func decode(w http.ResponseWriter, r *http.Request, into any) bool {
 	return err == nil
 }
 
-func replyWith[T any](w http.ResponseWriter, r *http.Request, byName map[string]T) {
+func replyWithNamed[T any](w http.ResponseWriter, r *http.Request, byName map[string]T) {
 	if item, exists := byName[r.PathValue("name")]; exists {
 		reply(w, item)
 	} else {

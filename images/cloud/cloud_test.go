@@ -12,7 +12,8 @@ import (
 )
 
 func TestTheClientAndTheCloudAgree(t *testing.T) {
-	server := httptest.NewServer(newCloud(config{Provider: "zork", Token: "right", RefusedSignIns: 1, Instances: map[string]string{"a": "192.0.2.1"}}).api())
+	cloud := newCloud(config{Provider: "zork", Token: "right", RefusedSignIns: 1, Instances: map[string]string{"a": "192.0.2.1"}})
+	server := httptest.NewServer(cloud.api())
 	defer server.Close()
 	for _, attempt := range [][2]string{{"wrong", "401 Unauthorized"}, {"right", "503 Service Unavailable"}} {
 		if _, err := cloudapi.SignIn(t.Context(), server.URL, attempt[0]); err == nil || !strings.Contains(err.Error(), attempt[1]) {
@@ -23,24 +24,28 @@ func TestTheClientAndTheCloudAgree(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if a, err := client.Instance(t.Context(), "a"); err != nil || a.InternalIP != "192.0.2.1" || !strings.HasPrefix(a.ProviderID, "zork://i-") {
+	a, err := client.Instance(t.Context(), "a")
+	if err != nil || a.InternalIP != "192.0.2.1" || !strings.HasPrefix(a.ProviderID, "zork://i-") {
 		t.Errorf("got %+v and %v", a, err)
 	}
 	if _, err := client.Instance(t.Context(), "b"); !errors.Is(err, cloudapi.ErrNotFound) {
 		t.Errorf("got %v", err)
 	}
 	first, _ := client.EnsureInstance(t.Context(), "b")
-	if again, err := client.EnsureInstance(t.Context(), "b"); err != nil || again != first || first.ExternalIP != "203.0.113.2" {
+	again, err := client.EnsureInstance(t.Context(), "b")
+	if err != nil || again != first || first.ExternalIP != "203.0.113.2" {
 		t.Errorf("got %+v, and then %+v and %v", first, again, err)
 	}
 }
 
 func TestTheNameServerKnowsOnlyItsOwnNames(t *testing.T) {
 	known := hosts{"api.cloud.test": "192.0.2.10"}
-	if reply := known.answer(new(dns.Msg).SetQuestion("API.cloud.test.", dns.TypeA)); len(reply.Answer) != 1 || !strings.HasSuffix(reply.Answer[0].String(), "192.0.2.10") {
+	reply := known.answer(new(dns.Msg).SetQuestion("API.cloud.test.", dns.TypeA))
+	if len(reply.Answer) != 1 || !strings.HasSuffix(reply.Answer[0].String(), "192.0.2.10") {
 		t.Errorf("got %v", reply)
 	}
-	if reply := known.answer(new(dns.Msg).SetQuestion("example.org.", dns.TypeA)); reply.Rcode != dns.RcodeNameError {
+	reply = known.answer(new(dns.Msg).SetQuestion("example.org.", dns.TypeA))
+	if reply.Rcode != dns.RcodeNameError {
 		t.Errorf("got %v", reply)
 	}
 }

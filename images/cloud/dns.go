@@ -8,7 +8,7 @@ import (
 	"github.com/miekg/dns"
 )
 
-// hosts answers for the names that it holds, and denies that any other exists.
+// hosts is a DNS handler that answers for the names that it holds, and with NXDOMAIN for all others.
 type hosts map[string]string
 
 func (h hosts) ServeDNS(w dns.ResponseWriter, query *dns.Msg) {
@@ -19,7 +19,8 @@ func (h hosts) ServeDNS(w dns.ResponseWriter, query *dns.Msg) {
 
 func (h hosts) answer(query *dns.Msg) *dns.Msg {
 	reply := new(dns.Msg).SetReply(query)
-	reply.Authoritative, reply.RecursionAvailable = true, true
+	reply.Authoritative = true
+	reply.RecursionAvailable = true
 	for _, question := range query.Question {
 		address, known := h[strings.ToLower(strings.TrimSuffix(question.Name, "."))]
 		switch {

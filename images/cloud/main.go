@@ -1,4 +1,4 @@
-// Command cloud is all that lies outside a cluster: the simulated cloud's API, a registry that
+// Command cloud serves what a cluster needs from outside: the simulated cloud's API, a registry that
 // answers for every image host, and a name server that forwards nothing. It runs on a node, because
 // nodes cannot reach the host on every engine.
 package main
@@ -31,15 +31,15 @@ func main() {
 	apiAddress := flag.String("api", "", "address of the cloud's API")
 	dnsAddress := flag.String("dns", "", "address of the name server")
 	controlAddress := flag.String("control", "", "address of the registry and of /state")
-	blobs := flag.String("blobs", os.TempDir(), "folder for the layers of images, which outlast a restart as their names do not")
+	blobs := flag.String("blobs", os.TempDir(), "folder for the layers of images, which survive a restart, unlike their tags")
 	flag.Parse()
 
-	var c config
 	content, err := os.ReadFile(*configFile)
-	if err == nil {
-		err = json.Unmarshal(content, &c)
-	}
 	if err != nil {
+		log.Fatal(err)
+	}
+	var c config
+	if err := json.Unmarshal(content, &c); err != nil {
 		log.Fatal(err)
 	}
 	cloud := newCloud(c)

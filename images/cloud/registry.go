@@ -31,7 +31,8 @@ func (s blobStore) Stat(_ context.Context, _ string, digest v1.Hash) (int64, err
 	info, err := os.Stat(filepath.Join(s.folder, digest.Algorithm, digest.Hex))
 	if errors.Is(err, fs.ErrNotExist) {
 		return 0, registry.ErrNotFound
-	} else if err != nil {
+	}
+	if err != nil {
 		return 0, err
 	}
 	return info.Size(), nil

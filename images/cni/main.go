@@ -84,26 +84,31 @@ func run(ctx context.Context, self, device string) error {
 	return nil
 }
 
-// The typed client would bring the types of every API group, which each cluster would have to unpack.
+// coreClient knows only the core API group. The typed client would link in every group, and make the image slower to unpack.
 func coreClient() (*rest.RESTClient, error) {
 	scheme := runtime.NewScheme()
-	config, err := rest.InClusterConfig()
-	if err = errors.Join(err, corev1.AddToScheme(scheme)); err != nil {
+	if err := corev1.AddToScheme(scheme); err != nil {
 		return nil, err
 	}
-	config.APIPath, config.GroupVersion = "/api", &corev1.SchemeGroupVersion
+	config, err := rest.InClusterConfig()
+	if err != nil {
+		return nil, err
+	}
+	config.APIPath = "/api"
+	config.GroupVersion = &corev1.SchemeGroupVersion
 	config.NegotiatedSerializer = serializer.NewCodecFactory(scheme).WithoutConversion()
 	return rest.RESTClientFor(config)
 }
 
 // containerd reloads its networks on every write, so an unchanged file is left alone.
 func writeConfig(link netlink.Link, node *corev1.Node) error {
-	further := ""
+	extraPlugins := ""
 	if *hostPorts {
-		further = portMapper
+		extraPlugins = portMapper
 	}
-	wanted := fmt.Sprintf(config, link.Attrs().MTU, node.Spec.PodCIDR, further)
-	if current, err := os.ReadFile(configFile); err == nil && string(current) == wanted {
+	wanted := fmt.Sprintf(config, link.Attrs().MTU, node.Spec.PodCIDR, extraPlugins)
+	current, err := os.ReadFile(configFile)
+	if err == nil && string(current) == wanted {
 		return nil
 	}
 	return renameio.WriteFile(configFile, []byte(wanted), 0o644)

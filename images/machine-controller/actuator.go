@@ -13,7 +13,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/images/internal/cloudapi"
 )
 
-// An actuator makes a Machine real.
+// An actuator provides the instance that a Machine describes.
 type actuator func(ctx context.Context, machine *unstructured.Unstructured) error
 
 func newActuator(ctx context.Context, cloud string, api dynamic.NamespaceableResourceInterface) (actuator, error) {

@@ -56,10 +56,12 @@ func run(ctx context.Context, cloud string) error {
 	}
 
 	handle := func(object any) {
-		if machine, isMachine := object.(*unstructured.Unstructured); isMachine {
-			if err := actuate(ctx, machine.DeepCopy()); err != nil {
-				klog.ErrorS(err, "Failed to reconcile", "machine", machine.GetName())
-			}
+		machine, isMachine := object.(*unstructured.Unstructured)
+		if !isMachine {
+			return
+		}
+		if err := actuate(ctx, machine.DeepCopy()); err != nil {
+			klog.ErrorS(err, "Failed to reconcile", "machine", machine.GetName())
 		}
 	}
 	_, informer := cache.NewInformerWithOptions(cache.InformerOptions{

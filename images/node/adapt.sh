@@ -2,13 +2,14 @@
 # Fits the node to its host at each start, and then runs kind's entrypoint.
 set -eu
 
-# The flag goes first, so that a scenario's wins, and into a file that no saved control plane carries to another host.
+# The flag goes first on the command line, so that a scenario's flag overrides it. It is written to the unit
+# file because a saved control plane, which may be restored on another host, does not include that file.
 kubelet_flag() {
   local unit=/etc/systemd/system/kubelet.service.d/10-kubeadm.conf
   grep -qF -- "$1" $unit || sed -i "s|^ExecStart=/usr/bin/kubelet|& $1|" $unit
 }
 
-# Trades likeness to the official image for speed.
+# Makes the node faster, at the price of differing from the official image.
 tune() {
   # With cgroup v1, going through systemd for each container costs a tenth of a scenario's CPU time.
   if [ ! -f /sys/fs/cgroup/cgroup.controllers ]; then

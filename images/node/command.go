@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"os/exec"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -12,7 +13,7 @@ import (
 
 const errorLines = 15
 
-// command is asked to stop rather than killed, so that it can take its own children with it.
+// command returns a command that gets SIGTERM when ctx ends, so that it can stop its own children.
 func command(ctx context.Context, name string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, name, args...)
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
@@ -25,7 +26,8 @@ func output(cmd *exec.Cmd) (string, error) {
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	if err := cmd.Run(); err != nil {
 		lines := strings.Split(strings.TrimSpace(stdout.String()+stderr.String()), "\n")
-		return "", fmt.Errorf("%s: %w\n%s", cmd.Args[0], err, strings.Join(lines[max(0, len(lines)-errorLines):], "\n"))
+		lastLines := lines[max(0, len(lines)-errorLines):]
+		return "", fmt.Errorf("%s: %w\n%s", cmd.Args[0], err, strings.Join(lastLines, "\n"))
 	}
 	return strings.TrimSpace(stdout.String()), nil
 }
@@ -49,10 +51,10 @@ func runIn(folder string, commands ...*exec.Cmd) error {
 // inRoot runs a script inside the node's file system. Its mounts and processes end with it.
 func (b build) inRoot(ctx context.Context, script string, args ...string) *exec.Cmd {
 	const enter = `mount --bind "$0" "$0" && mount --rbind /dev "$0/dev" && mount -t proc proc "$0/proc" && exec chroot "$0" "$@"`
-	cmd := exec.CommandContext(ctx, "unshare", append([]string{
-		"--mount", "--net", "--pid", "--kill-child", "sh", "-c", enter, b.root(),
-		"bash", "-euo", "pipefail", "-c", script, "bash",
-	}, args...)...)
+	namespaces := []string{"--mount", "--net", "--pid", "--kill-child"}
+	chroot := []string{"sh", "-c", enter, b.root()}
+	shell := []string{"bash", "-euo", "pipefail", "-c", script, "bash"}
+	cmd := exec.CommandContext(ctx, "unshare", slices.Concat(namespaces, chroot, shell, args)...)
 	cmd.Env = []string{"PATH=" + searchPath}
 	return cmd
 }

@@ -60,7 +60,8 @@ func (b build) preloadComponents(ctx context.Context) error {
 	}
 	for i, reference := range references {
 		name, _, _ := strings.Cut(path.Base(reference), ":")
-		if err := b.buildComponent(ctx, name, reference, b.root("tmp", fmt.Sprintf("%d.tar", i))); err != nil {
+		archive := b.root("tmp", fmt.Sprintf("%d.tar", i))
+		if err := b.buildComponent(ctx, name, reference, archive); err != nil {
 			return fmt.Errorf("%s: %w", reference, err)
 		}
 	}
@@ -76,7 +77,8 @@ func (b build) buildComponent(ctx context.Context, name, reference, archive stri
 	if err := run(command(ctx, "install", "-D", recipe.program, b.root(stage, "usr/local/bin", name))); err != nil {
 		return err
 	}
-	if err := run(b.inRoot(ctx, stageScript, append([]string{stage}, recipe.helpers...)...)); err != nil {
+	stageArgs := append([]string{stage}, recipe.helpers...)
+	if err := run(b.inRoot(ctx, stageScript, stageArgs...)); err != nil {
 		return err
 	}
 	if err := b.writeImage(ctx, b.root(stage), v1.Config{Entrypoint: recipe.entrypoint}, reference, archive); err != nil {

@@ -31,12 +31,16 @@ func (b build) configure(ctx context.Context) error {
 			localPrograms = append(localPrograms, b.compiled(program))
 		}
 	}
-	for _, args := range [][]string{
+	kubelet := b.kubernetesProgram("kubelet")
+	kubeadm := b.kubernetesProgram("kubeadm")
+	kubectl := b.kubernetesProgram("kubectl")
+	commands := [][]string{
 		{"cp", "-R", "--no-preserve=mode", filepath.Join(kindModule, "images", "base", "files") + "/.", b.root()},
-		{"install", "-t", b.root("usr/bin"), b.kubernetesProgram("kubelet"), b.kubernetesProgram("kubeadm"), b.kubernetesProgram("kubectl")},
+		{"install", "-t", b.root("usr/bin"), kubelet, kubeadm, kubectl},
 		append([]string{"mv", "-t", b.root("usr/local/bin")}, localPrograms...),
 		{"mkdir", b.root("kind/manifests")},
-	} {
+	}
+	for _, args := range commands {
 		if err := run(command(ctx, args[0], args[1:]...)); err != nil {
 			return err
 		}

@@ -8,16 +8,16 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/types"
 )
 
-// A plainLayer is a tar file that stays uncompressed. It never leaves this machine, and the library's
-// own would have a first run spend half a minute on packing and unpacking it.
-type plainLayer struct {
+// An uncompressedLayer is a plain tar file. The image never leaves this machine, and with the library's
+// own layer type a first run would spend half a minute on compressing and decompressing it.
+type uncompressedLayer struct {
 	file   string
 	digest v1.Hash
 	size   int64
 }
 
-func openPlainLayer(file string) (v1.Layer, error) {
-	layer := plainLayer{file: file}
+func openUncompressedLayer(file string) (v1.Layer, error) {
+	layer := uncompressedLayer{file: file}
 	content, err := layer.Uncompressed()
 	if err != nil {
 		return nil, err
@@ -27,9 +27,11 @@ func openPlainLayer(file string) (v1.Layer, error) {
 	return layer, err
 }
 
-func (l plainLayer) Uncompressed() (io.ReadCloser, error) { return os.Open(l.file) }
-func (l plainLayer) Compressed() (io.ReadCloser, error)   { return l.Uncompressed() }
-func (l plainLayer) Digest() (v1.Hash, error)             { return l.digest, nil }
-func (l plainLayer) DiffID() (v1.Hash, error)             { return l.digest, nil }
-func (l plainLayer) Size() (int64, error)                 { return l.size, nil }
-func (plainLayer) MediaType() (types.MediaType, error)    { return types.DockerUncompressedLayer, nil }
+func (l uncompressedLayer) Uncompressed() (io.ReadCloser, error) { return os.Open(l.file) }
+func (l uncompressedLayer) Compressed() (io.ReadCloser, error)   { return l.Uncompressed() }
+func (l uncompressedLayer) Digest() (v1.Hash, error)             { return l.digest, nil }
+func (l uncompressedLayer) DiffID() (v1.Hash, error)             { return l.digest, nil }
+func (l uncompressedLayer) Size() (int64, error)                 { return l.size, nil }
+func (uncompressedLayer) MediaType() (types.MediaType, error) {
+	return types.DockerUncompressedLayer, nil
+}

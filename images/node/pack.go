@@ -31,7 +31,7 @@ func (b build) writeImage(ctx context.Context, folder string, config v1.Config, 
 	if err := run(command(ctx, "tar", "--create", "--numeric-owner", "--file", layerFile, "--directory", folder, ".")); err != nil {
 		return err
 	}
-	layer, err := openPlainLayer(layerFile)
+	layer, err := openUncompressedLayer(layerFile)
 	if err != nil {
 		return err
 	}
@@ -42,7 +42,8 @@ func (b build) writeImage(ctx context.Context, folder string, config v1.Config, 
 	if err != nil {
 		return err
 	}
-	if image, err = mutate.AppendLayers(image, layer); err != nil {
+	image, err = mutate.AppendLayers(image, layer)
+	if err != nil {
 		return err
 	}
 	return tarball.WriteToFile(archive, tag, image)
