@@ -92,7 +92,7 @@ installs: ## Run a scenario from an unpacked archive, and from 'go install'
 	hack/try-installs
 
 docs: ## Generate the tables of scenarios and causes, and the scenario's schema
-	go test ./harness/internal/triage/report -run TestGeneratedDocs -update
+	go test ./harness/internal/lab/report -run TestGeneratedDocs -update
 
 fixtures: build ## Record the rules' fixtures afresh, from every scenario on kind
 	rm -rf artifacts/fixtures

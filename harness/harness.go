@@ -7,10 +7,11 @@ import (
 	"io"
 	"time"
 
+	"github.com/ccm-repro/ccm-repro/harness/internal/lab/report"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/run"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
-	"github.com/ccm-repro/ccm-repro/harness/internal/triage/report"
+	triage "github.com/ccm-repro/ccm-repro/harness/internal/triage/report"
 )
 
 // Scenario describes a built-in scenario.
@@ -81,7 +82,7 @@ func Run(ctx context.Context, nameOrFolder string, options Options) (Result, err
 		}
 	}
 	outcome, err := run.Scenario(ctx, s, inner)
-	report.New(output).Result(outcome)
+	report.Result(triage.New(output), outcome)
 
 	result := Result{Passed: outcome.Passed, Failure: outcome.Error, Artifacts: outcome.Artifacts}
 	for _, round := range outcome.Rounds {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/cluster"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/host/engine"
+	labreport "github.com/ccm-repro/ccm-repro/harness/internal/lab/report"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/report"
 )
 
@@ -46,7 +47,7 @@ or with --kept. Clusters of live runs, and clusters that repro did not create, a
 					leftovers = append(leftovers, leftover)
 				}
 			}
-			return errors.Join(append(problems, out.print(cmd, map[string]any{"clusters": leftovers}, func(p *report.Printer) { p.Leftovers(leftovers) }))...)
+			return errors.Join(append(problems, out.print(cmd, map[string]any{"clusters": leftovers}, func(p *report.Printer) { labreport.Leftovers(p, leftovers) }))...)
 		},
 	}
 	cmd.Flags().BoolVar(&kept, "kept", false, "also delete the clusters that 'run --keep' left")

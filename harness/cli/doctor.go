@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/host"
+	labreport "github.com/ccm-repro/ccm-repro/harness/internal/lab/report"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/report"
 )
 
@@ -20,7 +21,7 @@ func newDoctor(out *format) *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			findings := host.Examine(cmd.Context(), nodeImage)
 			ok := !slices.ContainsFunc(findings, func(finding host.Finding) bool { return !finding.OK })
-			err := out.print(cmd, map[string]any{"ok": ok, "checks": findings}, func(p *report.Printer) { p.Findings(findings) })
+			err := out.print(cmd, map[string]any{"ok": ok, "checks": findings}, func(p *report.Printer) { labreport.Findings(p, findings) })
 			if err == nil && !ok {
 				return cannot
 			}

@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	labreport "github.com/ccm-repro/ccm-repro/harness/internal/lab/report"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/run"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/report"
@@ -21,8 +22,8 @@ func newList(out *format) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			listed := report.List(shard.Of(scenarios))
-			return out.print(cmd, listed, func(p *report.Printer) { p.Scenarios(listed) })
+			listed := labreport.List(shard.Of(scenarios))
+			return out.print(cmd, listed, func(p *report.Printer) { labreport.Scenarios(p, listed) })
 		},
 	}
 	addShardFlag(cmd.Flags(), &shard)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	labreport "github.com/ccm-repro/ccm-repro/harness/internal/lab/report"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/run"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario/fromsnapshot"
@@ -78,7 +79,7 @@ func (c *replayCommand) replay(cmd *cobra.Command, source string) error {
 	if c.dryRun {
 		return c.out.print(cmd, map[string]any{"cause": derived.Cause.ID, "replay": c.options.Replay}, func(p *report.Printer) {
 			p.Line("Nothing was booted. A replay would try to reproduce %s.", derived.Cause.ID)
-			p.Replay(*c.options.Replay)
+			labreport.Replay(p, *c.options.Replay)
 		})
 	}
 	loaded, err := scenario.Read(name, derived.Files)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/host"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/host/engine"
+	labreport "github.com/ccm-repro/ccm-repro/harness/internal/lab/report"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/run"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/report"
@@ -67,15 +68,15 @@ func (s *suite) run(cmd *cobra.Command, scenarios []*scenario.Scenario) error {
 	results, trouble := run.Suite{
 		Scenarios: scenarios, Parallel: s.parallel, MostNodes: mostNodes, Shuffled: cmd.Flags().Changed("shuffle"),
 		Announce: func(next *scenario.Scenario) run.Progress {
-			progress := report.NewProgress(cmd.ErrOrStderr(), next)
+			progress := labreport.NewProgress(cmd.ErrOrStderr(), next)
 			if s.parallel > 1 {
-				progress.Beside(next)
+				progress.SetPrefix(next.Name)
 			}
 			return progress
 		},
 		Finished: func(result run.Result) {
 			if s.out.isText() {
-				report.New(cmd.OutOrStdout()).Result(result)
+				labreport.Result(report.New(cmd.OutOrStdout()), result)
 			}
 			if !result.Passed {
 				failures = append(failures, result.Name)
@@ -97,12 +98,12 @@ func (s *suite) run(cmd *cobra.Command, scenarios []*scenario.Scenario) error {
 // write gives the results in every form that was asked for. As text they are out already, and only the end is left.
 func (s *suite) write(cmd *cobra.Command, results []run.Result, end func(*report.Printer)) (err error) {
 	s.results = results
-	tellGitHub(cmd, results, report.AnnotateResults, report.ResultsMarkdown)
+	tellGitHub(cmd, results, labreport.AnnotateResults, labreport.ResultsMarkdown)
 	switch *s.out {
 	case markdown:
-		err = report.ResultsMarkdown(cmd.OutOrStdout(), results)
+		err = labreport.ResultsMarkdown(cmd.OutOrStdout(), results)
 	case html:
-		err = report.ResultsHTML(cmd.OutOrStdout(), results)
+		err = labreport.ResultsHTML(cmd.OutOrStdout(), results)
 	default:
 		err = s.out.print(cmd, map[string]any{"results": results}, end)
 	}
@@ -114,7 +115,7 @@ func (s *suite) writeJUnit(results []run.Result) error {
 		return nil
 	}
 	var xml strings.Builder
-	if err := errors.Join(report.JUnit(&xml, results), os.MkdirAll(filepath.Dir(s.junit), 0o750), os.WriteFile(s.junit, []byte(xml.String()), 0o644)); err != nil {
+	if err := errors.Join(labreport.JUnit(&xml, results), os.MkdirAll(filepath.Dir(s.junit), 0o750), os.WriteFile(s.junit, []byte(xml.String()), 0o644)); err != nil {
 		return fmt.Errorf("cannot write --junit: %w", err)
 	}
 	return nil

@@ -16,9 +16,9 @@ import (
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/build"
+	"github.com/ccm-repro/ccm-repro/harness/internal/lab/report"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/run"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario"
-	"github.com/ccm-repro/ccm-repro/harness/internal/triage/report"
 )
 
 // Cluster is a kind cluster whose nodes wait for a cloud controller manager. The zero value has one node.

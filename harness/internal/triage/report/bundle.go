@@ -11,7 +11,7 @@ import (
 // Facts are what a maintainer asks for first.
 type Facts struct {
 	Versions, Systems, Images []string
-	// Tainted is a part of Nodes. OtherNodes are those whose taints are not known.
+	// Tainted counts those of Nodes that have the taint. OtherNodes counts further nodes, whose taints are not known.
 	Nodes, Tainted, OtherNodes int
 	Anonymized                 bool
 }
@@ -23,14 +23,15 @@ func BundleMarkdown(out io.Writer, v cause.Verdict, facts Facts) error {
 		return err
 	}
 	nodes := "not shown"
-	if all := facts.Nodes + facts.OtherNodes; all > 0 {
+	all := facts.Nodes + facts.OtherNodes
+	if all > 0 {
 		nodes = fmt.Sprintf("%d, of which %d with the cloud provider's taint", all, facts.Tainted)
 	}
 	if facts.OtherNodes > 0 {
 		nodes += fmt.Sprintf(" and %d not shown in full", facts.OtherNodes)
 	}
-	var page markdown
-	page.list("The cluster", []string{
+	var page Markdown
+	page.List("The cluster", []string{
 		"Kubernetes, as the kubelets report it: " + codeList(facts.Versions),
 		"Nodes: " + nodes,
 		"Platforms: " + codeList(facts.Systems),
@@ -40,8 +41,9 @@ func BundleMarkdown(out io.Writer, v cause.Verdict, facts Facts) error {
 	if facts.Anonymized {
 		removed = "Credentials were removed, and node names, addresses and domains are stand-ins."
 	}
-	page.paragraph("This is from a bundle that `repro capture` wrote. " + removed + " To examine it, and to get the same failure on kind:")
-	page.fenced("sh", "repro diagnose BUNDLE\nrepro replay BUNDLE")
+	page.Paragraph("This is from a bundle that `repro capture` wrote. " + removed +
+		" To examine it, and to get the same failure on kind:")
+	page.Fenced("sh", "repro diagnose BUNDLE\nrepro replay BUNDLE")
 	_, err := io.WriteString(out, page.String())
 	return err
 }
@@ -50,7 +52,7 @@ func codeList(items []string) string {
 	const shown = 5
 	var spans []string
 	for _, item := range items[:min(shown, len(items))] {
-		spans = append(spans, code(item))
+		spans = append(spans, Code(item))
 	}
 	switch {
 	case len(items) == 0:

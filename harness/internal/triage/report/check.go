@@ -12,14 +12,14 @@ import (
 // Check prints every finding in manifests, each behind its file and line as a compiler would.
 func (p *Printer) Check(v cause.Verdict) {
 	for _, c := range v.Causes {
-		severity := p.bad("%s")
+		severity := p.red("%s")
 		if c.Severity == cause.Warning {
-			severity = p.unsure("%s")
+			severity = p.yellow("%s")
 		}
-		p.Line("%s: "+severity+" "+p.bold("%s")+"   %s", c.Position, c.Severity, c.ID, c.Object)
+		p.Line("%s: "+severity+" "+p.Bold("%s")+"   %s", c.Position, c.Severity, c.ID, c.Object)
 		p.Line("  %s", verbatim(c.Summary))
 		p.evidence(c)
-		p.draft(c)
+		p.SuggestedPatch(c)
 		p.Line("")
 	}
 	for _, note := range v.Notes {
@@ -31,20 +31,22 @@ func (p *Printer) Check(v cause.Verdict) {
 	if len(v.Notes)+len(v.Ignored) > 0 {
 		p.Line("")
 	}
-	p.Line(p.statusMark(v.Status)+" "+p.bold("%s")+"   %s%s", v.Status, v.Summary, countCauses(v.Causes))
+	p.Line(p.statusMark(v.Status)+" "+p.Bold("%s")+"   %s%s", v.Status, v.Summary, countCauses(v.Causes))
 }
 
-func (p *Printer) draft(c cause.Cause) {
+// SuggestedPatch prints the best fix for a cause in a manifest, with its patch or else its steps.
+func (p *Printer) SuggestedPatch(c cause.Cause) {
 	if len(c.Fixes) == 0 {
 		return
 	}
+	fix := c.Fixes[0]
 	patch, err := yaml.JSONToYAML(c.Patch)
 	if len(c.Patch) == 0 || err != nil {
-		p.labelled("Fix", append([]string{c.Fixes[0].Summary}, c.Fixes[0].Steps...)...)
+		p.Labelled("Fix", append([]string{fix.Summary}, fix.Steps...)...)
 		return
 	}
-	p.labelled("Fix", c.Fixes[0].Summary)
-	p.labelled("Patch", strings.Split(strings.TrimSpace(string(patch)), "\n")...)
+	p.Labelled("Fix", fix.Summary)
+	p.Labelled("Patch", strings.Split(strings.TrimSpace(string(patch)), "\n")...)
 }
 
 func countCauses(causes []cause.Cause) string {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/report"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/report/reporttest"
 )
 
 func TestAnnotations(t *testing.T) {
@@ -22,29 +23,35 @@ func TestAnnotations(t *testing.T) {
 			{ID: cause.CNIDeadlock, Severity: cause.Warning, Summary: summary, Position: cause.Position{File: file, Line: line}},
 		}}
 	}
-	for want, v := range map[string]cause.Verdict{
-		"": {Status: cause.Healthy},
-		"::warning file=deploy/a%2Cb%3A%3A%25%0A,line=2,title=cni-deadlock::1%250A, a%0A::error::b\n": warning("a,b::%\n", 2, "1%0A, a\r\n::error::b"),
-
-		"::warning file=/elsewhere/a,title=cni-deadlock::b\n": warning("/elsewhere/a", 0, "b"),
-		"::warning title=cni-deadlock::<stdin>:3: b\n":        warning("<stdin>", 3, "b"),
-
-		"::error title=inconclusive::Too little was seen.%0ACould be: rbac-denied%0ANot seen: the logs%0ANext: kubectl logs\n": undecided(),
+	for _, test := range []struct {
+		verdict cause.Verdict
+		want    string
+	}{
+		{cause.Verdict{Status: cause.Healthy}, ""},
+		{
+			warning("a,b::%\n", 2, "1%0A, a\r\n::error::b"),
+			"::warning file=deploy/a%2Cb%3A%3A%25%0A,line=2,title=cni-deadlock::1%250A, a%0A::error::b\n",
+		},
+		{warning("/elsewhere/a", 0, "b"), "::warning file=/elsewhere/a,title=cni-deadlock::b\n"},
+		{warning("<stdin>", 3, "b"), "::warning title=cni-deadlock::<stdin>:3: b\n"},
+		{
+			inconclusiveVerdict(),
+			"::error title=inconclusive::Too little was seen.%0ACould be: rbac-denied%0ANot seen: the logs%0ANext: kubectl logs\n",
+		},
 	} {
 		var out strings.Builder
-		if report.AnnotateVerdict(&out, v); out.String() != want {
-			t.Errorf("got  %q\nwant %q", out.String(), want)
+		report.AnnotateVerdict(&out, test.verdict)
+		if out.String() != test.want {
+			t.Errorf("got  %q\nwant %q", out.String(), test.want)
 		}
 	}
 
 	var out strings.Builder
-	report.AnnotateVerdict(&out, checked())
-	report.AnnotateResults(&out, ran())
-	wantInOrder(t, out.String(),
+	report.AnnotateVerdict(&out, checkVerdict())
+	reporttest.WantInOrder(t, out.String(),
 		"::error file=deploy/ccm.yaml,line=7,title=missing-toleration::Deployment kube-system/ccm: ", "Patch:%0Akind: Deployment",
-		"\n::warning title=cni-deadlock::", "\n::notice file=deploy/ccm.yaml,line=7,title=config-object-missing::",
-		"\n::error file=deploy/ccm.yaml,line=7,title=bad failed::it hung%0Afor long", "\n::error title=unrun could not be run::no engine\n")
-	if lines := strings.Count(out.String(), "\n"); lines != 5 {
-		t.Errorf("an ignored cause or a passed run is annotated:\n%s", out.String())
+		"\n::warning title=cni-deadlock::", "\n::notice file=deploy/ccm.yaml,line=7,title=config-object-missing::")
+	if lines := strings.Count(out.String(), "\n"); lines != 3 {
+		t.Errorf("an ignored cause is annotated:\n%s", out.String())
 	}
 }

@@ -10,59 +10,65 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/ccm-repro/ccm-repro/harness/internal/lab/run"
 	"github.com/ccm-repro/ccm-repro/harness/internal/text/plain"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 )
 
 var (
 	//go:embed page/*.html
-	templates embed.FS
+	templateFiles embed.FS
 	//go:embed page/style.css
 	stylesheet string
 )
 
-var pages = sync.OnceValue(func() *template.Template {
+// NewTemplates returns the HTML templates in the folder page, to which a caller may add its own.
+func NewTemplates() *template.Template {
 	// A browser hashes the stylesheet without the carriage returns that a checkout may have added.
 	style := strings.ReplaceAll(stylesheet, "\r", "")
 	hash := sha256.Sum256([]byte(style))
-	return template.Must(template.New("").Funcs(template.FuncMap{
+	functions := template.FuncMap{
 		"style":     func() template.CSS { return template.CSS(style) },
 		"styleHash": func() string { return base64.StdEncoding.EncodeToString(hash[:]) },
 		// The template escapes markup, but would let control codes and the marks that reorder text through.
 		"text":    func(value any) string { return plain.Text(fmt.Sprint(value)) },
-		"heading": func(level int, text string) heading { return heading{level, text} },
-		"titled":  func(level int, title string, items []string) titled { return titled{heading{level, title}, items} },
-		"yaml":    asYAML,
-	}).ParseFS(templates, "page/*.html"))
-})
+		"heading": func(level int, text string) Heading { return Heading{level, text} },
+		"titled": func(level int, title string, items []string) titledList {
+			return titledList{Heading{level, title}, items}
+		},
+		"yaml": asYAML,
+	}
+	return template.Must(template.New("").Funcs(functions).ParseFS(templateFiles, "page/*.html"))
+}
 
-// A tone is the class that colours a part of the page.
-type tone string
+var templates = sync.OnceValue(NewTemplates)
 
-const (
-	good   tone = "good"
-	bad    tone = "bad"
-	unsure tone = "unsure"
-)
-
-// A badge says in words and a mark what its colour says.
-type badge struct {
-	Tone       tone
+// A Badge is a coloured label. Its mark and its text say the same as its colour, for readers who cannot see that.
+type Badge struct {
+	// Class is the CSS class that gives the colour.
+	Class      string
 	Mark, Text string
 }
 
-// A heading's level depends on what else is on the page.
-type heading struct {
+// GoodBadge returns a green badge with a tick.
+func GoodBadge(text string) Badge { return Badge{"good", "✓", text} }
+
+// BadBadge returns a red badge with a cross.
+func BadBadge(text string) Badge { return Badge{"bad", "✗", text} }
+
+// UnsureBadge returns a yellow badge with a question mark.
+func UnsureBadge(text string) Badge { return Badge{"unsure", "?", text} }
+
+// A Heading has a level that depends on what else is on the page.
+type Heading struct {
 	Level int
 	Text  string
 }
 
 // Below is the level of the headings under this one.
-func (h heading) Below() int { return h.Level + 1 }
+func (h Heading) Below() int { return h.Level + 1 }
 
-type titled struct {
-	Heading heading
+type titledList struct {
+	Heading Heading
 	Items   []string
 }
 
@@ -70,60 +76,42 @@ type verdictPage struct {
 	cause.Verdict
 	Title string
 	// Badge is nil when a cause heads the page.
-	Badge    *badge
-	Findings []causeView
+	Badge    *Badge
+	Findings []CauseView
 }
 
 // VerdictHTML writes a verdict as a page that needs no other file, with the cause to fix first at the top.
 func VerdictHTML(out io.Writer, v cause.Verdict) error {
-	page := verdictPage{Verdict: v, Title: string(v.Status)}
+	page := verdictPage{Verdict: v}
 	first, broken := v.FirstError()
-	switch {
-	case broken:
+	if broken {
 		page.Title = string(first.ID)
-	case v.Status == cause.Healthy:
-		page.Badge = &badge{good, "✓", "no error"}
-	case v.Status == cause.Broken && len(v.Causes) == 0:
-		page.Badge = &badge{bad, "✗", "broken"}
-	case v.Status == cause.Broken:
-		page.Badge = &badge{bad, "✗", "fails on warnings"}
-	default:
-		page.Badge = &badge{unsure, "?", "no verdict"}
+	} else {
+		page.Title = string(v.Status)
+		page.Badge = new(statusBadge(v))
 	}
 	for i, c := range v.Causes {
-		level, label := 2, "then"
-		leads := broken && i == 0
-		if leads {
-			level, label = 1, "broken"
+		view := NewCauseView(c, 2, "then")
+		if broken && i == 0 {
+			view = NewCauseView(c, 1, "broken")
 		}
-		view := viewCause(c, level, label)
-		// 'repro fix' works on a cluster, and on its first error.
-		view.Fixes = proposedFixes(c, leads && v.Profile == "")
+		view.Fixes = ProposedFixes(c, isFixedByCommand(v, i))
 		view.WhereToFix = whereToFix(v, c)
 		page.Findings = append(page.Findings, view)
 	}
-	return pages().ExecuteTemplate(out, "verdict", page)
+	return templates().ExecuteTemplate(out, "verdict", page)
 }
 
-type resultsPage struct {
-	Title string
-	Badge badge
-	Runs  []runView
-}
-
-// ResultsHTML writes results as a page that needs no other file. Several get a table, and those that did not pass come first.
-func ResultsHTML(out io.Writer, results []run.Result) error {
-	results, passed := failuresFirst(results)
-	page := resultsPage{Title: fmt.Sprintf("%d of %d passed", passed, len(results)), Badge: badge{good, "✓", "passed"}}
-	if passed < len(results) {
-		page.Badge = badge{bad, "✗", "failed"}
+// statusBadge is the badge of a verdict that has no error.
+func statusBadge(v cause.Verdict) Badge {
+	switch {
+	case v.Status == cause.Healthy:
+		return GoodBadge("no error")
+	case v.Status == cause.Broken && len(v.Causes) == 0:
+		return BadBadge("broken")
+	case v.Status == cause.Broken:
+		return BadBadge("fails on warnings")
+	default:
+		return UnsureBadge("no verdict")
 	}
-	level := 2
-	if len(results) == 1 {
-		level, page.Title = 1, results[0].Name+" "+outcomeOf(results[0])
-	}
-	for _, r := range results {
-		page.Runs = append(page.Runs, viewRun(r, level))
-	}
-	return pages().ExecuteTemplate(out, "results", page)
 }

@@ -7,53 +7,58 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 )
 
-// A large cluster has thousands, and the chain has already counted their pods.
-const drawnVictims = 12
+// A large cluster has thousands of blocked workloads, and the chain already counts their pods.
+const maxShownVictims = 12
 
-type causeView struct {
+// CauseView is the data of the template "cause".
+type CauseView struct {
 	cause.Cause
-	Heading heading
-	Badge   badge
+	Heading Heading
+	Badge   Badge
 	// What explains the id to a reader who has no 'repro explain' at hand.
 	What        string
 	Victims     []cause.Victim
 	MoreVictims int
 	WhereToFix  string
-	Fixes       []fixView
+	Fixes       []FixView
 }
 
-type fixView struct {
+// FixView is the data of the template "fix".
+type FixView struct {
 	cause.Fix
 	Label, Command string
-	Diffs          []diffView
+	Diffs          []DiffView
 	Afterwards     string
 }
 
-type diffView struct {
+// DiffView is a diff as the template "fix" shows it.
+type DiffView struct {
 	Caption string
-	Lines   []diffLine
+	Lines   []DiffLine
 }
 
-// A diffLine's Sign is its first character.
-type diffLine struct{ Sign, Text string }
+// DiffLine is one line of a diff. Sign is its first character.
+type DiffLine struct{ Sign, Text string }
 
-func viewCause(c cause.Cause, level int, label string) causeView {
-	view := causeView{Cause: c, Heading: heading{level, string(c.ID)}, Badge: badge{bad, "✗", label}}
+// NewCauseView shows a cause without its fixes, under a heading of the given level. The label is the text of an error's badge.
+func NewCauseView(c cause.Cause, level int, label string) CauseView {
+	view := CauseView{Cause: c, Heading: Heading{level, string(c.ID)}, Badge: BadBadge(label)}
 	if c.Severity == cause.Warning {
-		view.Badge = badge{unsure, "!", "warning"}
+		view.Badge = Badge{"unsure", "!", "warning"}
 	}
 	for _, rule := range diagnose.Rules() {
 		if rule.ID == c.ID {
 			view.What = rule.What
 		}
 	}
-	view.Victims = c.Blocked[:min(len(c.Blocked), drawnVictims)]
+	view.Victims = c.Blocked[:min(len(c.Blocked), maxShownVictims)]
 	view.MoreVictims = len(c.Blocked) - len(view.Victims)
 	return view
 }
 
-func proposedFixes(c cause.Cause, withCommands bool) []fixView {
-	views := make([]fixView, len(c.Fixes))
+// ProposedFixes shows the fixes that a cause proposes, with or without their 'repro fix' commands.
+func ProposedFixes(c cause.Cause, withCommands bool) []FixView {
+	views := make([]FixView, len(c.Fixes))
 	for i, fix := range c.Fixes {
 		views[i].Fix = fix
 		if i > 0 {
@@ -63,20 +68,22 @@ func proposedFixes(c cause.Cause, withCommands bool) []fixView {
 			views[i].Command = fixCommand(fix, i == 0)
 		}
 		if fix.Diff != "" {
-			views[i].Diffs = []diffView{viewDiff(c.Object.String(), fix.Diff)}
+			views[i].Diffs = []DiffView{NewDiffView(c.Object.String(), fix.Diff)}
 		}
 	}
 	return views
 }
 
-func viewDiff(caption, diff string) diffView {
-	view := diffView{Caption: caption}
+// NewDiffView splits a unified diff into lines.
+func NewDiffView(caption, diff string) DiffView {
+	view := DiffView{Caption: caption}
 	lines := strings.Split(strings.TrimRight(diff, "\n"), "\n")
-	if len(lines) > 2 && strings.HasPrefix(lines[0], "--- ") && strings.HasPrefix(lines[1], "+++ ") {
-		lines = lines[2:] // These only repeat the caption.
+	hasHeader := len(lines) > 2 && strings.HasPrefix(lines[0], "--- ") && strings.HasPrefix(lines[1], "+++ ")
+	if hasHeader {
+		lines = lines[2:] // The header only repeats the caption.
 	}
 	for _, line := range lines {
-		view.Lines = append(view.Lines, diffLine{line[:min(1, len(line))], line})
+		view.Lines = append(view.Lines, DiffLine{line[:min(1, len(line))], line})
 	}
 	return view
 }

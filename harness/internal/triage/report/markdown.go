@@ -11,24 +11,23 @@ import (
 
 // VerdictMarkdown writes a verdict for a job summary or an issue, with the cause to fix first at the top.
 func VerdictMarkdown(out io.Writer, v cause.Verdict) error {
-	var page markdown
+	var page Markdown
 	if _, broken := v.FirstError(); !broken {
 		mark := map[cause.Status]string{cause.Healthy: "✓ ", cause.Broken: "✗ "}[v.Status]
-		page.paragraph("## " + mark + prose(string(v.Status)))
-		page.paragraph(prose(v.Summary))
+		page.Paragraph("## " + mark + Prose(string(v.Status)))
+		page.Paragraph(Prose(v.Summary))
 	}
 	for i, c := range v.Causes {
 		switch {
 		case c.Severity != cause.Error:
-			page.cause("### Warning: ", c)
+			page.Cause("### Warning: ", c)
 		case i > 0:
-			page.cause("### Then: ", c)
+			page.Cause("### Then: ", c)
 		default:
-			page.cause("## ✗ ", c)
+			page.Cause("## ✗ ", c)
 		}
-		page.paragraph(whereToFix(v, c))
-		// 'repro fix' works on a cluster, and on its first error.
-		page.fixes(c, i == 0 && c.Severity == cause.Error && v.Profile == "")
+		page.Paragraph(whereToFix(v, c))
+		page.Fixes(c, isFixedByCommand(v, i))
 	}
 
 	var notes, ignored, unseen []string
@@ -39,42 +38,43 @@ func VerdictMarkdown(out io.Writer, v cause.Verdict) error {
 		ignored = append(ignored, findingItem(c.ID, c.Object, c.Position, c.Summary))
 	}
 	for _, text := range v.Unseen {
-		unseen = append(unseen, prose(text))
+		unseen = append(unseen, Prose(text))
 	}
-	page.list("Notes", notes)
-	page.list("Ignored", ignored)
+	page.List("Notes", notes)
+	page.List("Ignored", ignored)
 	if len(v.Candidates) > 0 {
-		page.paragraph("**Could be:** " + codeIDs(v.Candidates))
+		page.Paragraph("**Could be:** " + CodeIDs(v.Candidates))
 	}
-	page.list("Not seen", unseen)
+	page.List("Not seen", unseen)
 	if len(v.Next) > 0 {
-		page.paragraph("**Next**")
-		page.fenced("sh", strings.Join(v.Next, "\n"))
+		page.Paragraph("**Next**")
+		page.Fenced("sh", strings.Join(v.Next, "\n"))
 	}
 	if v.Profile != "" {
-		page.paragraph("Checked on the fresh nodes of the " + code(v.Profile) + " profile.")
+		page.Paragraph("Checked on the fresh nodes of the " + Code(v.Profile) + " profile.")
 	}
 	_, err := io.WriteString(out, page.String())
 	return err
 }
 
-func (m *markdown) cause(heading string, c cause.Cause) {
-	heading += code(string(c.ID))
+// Cause adds a cause without its fixes. The heading is what stands before its id, such as "### ".
+func (m *Markdown) Cause(heading string, c cause.Cause) {
+	heading += Code(string(c.ID))
 	if c.Confidence == cause.Likely {
 		heading += " (likely)"
 	}
-	m.paragraph(heading)
-	m.paragraph(codePlace(c.Object, c.Position))
-	m.paragraph(prose(c.Summary))
-	m.explain(c)
+	m.Paragraph(heading)
+	m.Paragraph(codePlace(c.Object, c.Position))
+	m.Paragraph(Prose(c.Summary))
+	m.chainAndEvidence(c)
 }
 
-func (m *markdown) explain(c cause.Cause) {
+func (m *Markdown) chainAndEvidence(c cause.Cause) {
 	chain := make([]string, len(c.Chain))
 	for depth, link := range c.Chain {
-		chain[depth] = strings.Repeat("  ", depth) + "- " + prose(link)
+		chain[depth] = strings.Repeat("  ", depth) + "- " + Prose(link)
 	}
-	m.paragraph(strings.Join(chain, "\n"))
+	m.Paragraph(strings.Join(chain, "\n"))
 	if len(c.Evidence) == 0 {
 		return
 	}
@@ -82,49 +82,53 @@ func (m *markdown) explain(c cause.Cause) {
 	for i, e := range c.Evidence {
 		evidence[i] = e.Source + ": " + e.Text
 	}
-	m.paragraph("**Evidence**")
-	m.fenced("text", strings.Join(evidence, "\n"))
+	m.Paragraph("**Evidence**")
+	m.Fenced("text", strings.Join(evidence, "\n"))
 }
 
-func (m *markdown) fixes(c cause.Cause, withCommands bool) {
+// Fixes adds the fixes that a cause proposes, with or without their 'repro fix' commands.
+func (m *Markdown) Fixes(c cause.Cause, withCommands bool) {
 	for i, fix := range c.Fixes {
-		m.fix(fixLabel(i), fix)
-		m.fenced("diff", fix.Diff)
+		m.Fix(fixLabel(i), fix)
+		m.Fenced("diff", fix.Diff)
 		if withCommands && fix.ID != cause.Manual {
-			m.fenced("sh", fixCommand(fix, i == 0))
+			m.Fenced("sh", fixCommand(fix, i == 0))
 		}
 	}
 	if len(c.Patch) > 0 {
-		m.paragraph("**Patch**")
-		m.fenced("yaml", asYAML(c.Patch))
+		m.Paragraph("**Patch**")
+		m.Fenced("yaml", asYAML(c.Patch))
 	}
 }
 
-func (m *markdown) fix(label string, fix cause.Fix) {
+// Fix adds one fix's summary and steps.
+func (m *Markdown) Fix(label string, fix cause.Fix) {
 	if fix.ID == cause.Manual {
 		label += " (manual)"
 	}
-	m.paragraph(fmt.Sprintf("**%s:** %s", label, prose(fix.Summary)))
+	m.Paragraph(fmt.Sprintf("**%s:** %s", label, Prose(fix.Summary)))
 	// Steps hold commands, which have to survive copying.
-	m.fenced("text", strings.Join(fix.Steps, "\n"))
+	m.Fenced("text", strings.Join(fix.Steps, "\n"))
 }
 
 func findingItem(id cause.ID, ref object.Ref, at cause.Position, summary string) string {
-	return strings.TrimSuffix(code(string(id))+", "+codePlace(ref, at), ", ") + ": " + prose(summary)
+	return strings.TrimSuffix(Code(string(id))+", "+codePlace(ref, at), ", ") + ": " + Prose(summary)
 }
 
 func codePlace(ref object.Ref, at cause.Position) string {
-	name, file := code(ref.String()), code(at.String())
+	name := Code(ref.String())
+	file := Code(at.String())
 	if name == "" || file == "" {
 		return name + file
 	}
 	return name + " at " + file
 }
 
-func codeIDs(ids []cause.ID) string {
+// CodeIDs lists ids as code spans.
+func CodeIDs(ids []cause.ID) string {
 	spans := make([]string, len(ids))
 	for i, id := range ids {
-		spans[i] = code(string(id))
+		spans[i] = Code(string(id))
 	}
 	return strings.Join(spans, ", ")
 }

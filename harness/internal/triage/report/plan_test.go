@@ -7,14 +7,20 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/remedy"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/report"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/report/reporttest"
 )
 
 func TestAPlanEndsWithWhatTheChosenFixDoesToPods(t *testing.T) {
-	for afterwards, want := range map[string]string{"": "+new\n", "Afterwards, pods are deleted.": "+new\n\n! Afterwards, pods are deleted.\n"} {
-		chosen := remedy.Option{Fix: tolerate, Changes: []remedy.Change{{Object: ccm, Action: remedy.Patch, Diff: "--- a\n+++ a\n+new\n"}}, Afterwards: afterwards}
+	for afterwards, want := range map[string]string{
+		"":                              "+new\n",
+		"Afterwards, pods are deleted.": "+new\n\n! Afterwards, pods are deleted.\n",
+	} {
+		change := remedy.Change{Object: reporttest.CCM, Action: remedy.Patch, Diff: "--- a\n+++ a\n+new\n"}
+		chosen := remedy.Option{Fix: reporttest.Tolerate, Changes: []remedy.Change{change}, Afterwards: afterwards}
 		other := remedy.Option{Fix: cause.Fix{ID: cause.UseHostNetwork}, Afterwards: "This is not applied."}
+		plan := remedy.Plan{Cause: reporttest.MissingToleration(cause.Position{}), Options: []remedy.Option{other, chosen}}
 		var out strings.Builder
-		report.New(&out).Plan(remedy.Plan{Cause: untolerated(cause.Position{}), Options: []remedy.Option{other, chosen}}, chosen)
+		report.New(&out).Plan(plan, chosen)
 		if got := out.String(); !strings.HasSuffix(got, want) || strings.Contains(got, other.Afterwards) {
 			t.Errorf("got\n%s\nwant it to end in\n%s", got, want)
 		}

@@ -46,7 +46,7 @@ func SARIF(out io.Writer, v cause.Verdict) error {
 		s.addCause(c, string(c.Severity), "")
 	}
 	for _, n := range v.Notes {
-		s.add(n.ID, sarif.LevelNote, n.Position, about(n.Object, n.Summary), n.Object.String(), n.Summary)
+		s.add(n.ID, sarif.LevelNote, n.Position, withObject(n.Object, n.Summary), n.Object.String(), n.Summary)
 	}
 	// GitHub disregards suppressions, so at its own level an ignored error would still fail a pull request.
 	for _, c := range v.Ignored {
@@ -55,7 +55,7 @@ func SARIF(out io.Writer, v cause.Verdict) error {
 	}
 	decided := v.Status == cause.Healthy || v.Status == cause.Broken
 	if !decided {
-		s.add(noVerdictRule.ID, sarif.LevelWarning, cause.Position{}, undecidedText(v))
+		s.add(noVerdictRule.ID, sarif.LevelWarning, cause.Position{}, noVerdictText(v))
 	}
 	invocation := sarif.NewInvocation().WithExecutionSuccessful(true)
 	for _, unseen := range v.Unseen {
@@ -88,11 +88,11 @@ type scan struct {
 }
 
 func (s scan) addCause(c cause.Cause, level, preface string) *sarif.Result {
-	result := s.add(c.ID, level, c.Position, preface+causeText(c), c.Object.String(), c.Detail.Container, c.Detail.Word, c.Detail.Config.String())
-	var page markdown
-	page.paragraph(prose(preface + about(c.Object, c.Summary)))
-	page.explain(c)
-	page.fixes(c, false)
+	result := s.add(c.ID, level, c.Position, preface+CauseText(c), c.Object.String(), c.Detail.Container, c.Detail.Word, c.Detail.Config.String())
+	var page Markdown
+	page.Paragraph(Prose(preface + withObject(c.Object, c.Summary)))
+	page.chainAndEvidence(c)
+	page.Fixes(c, false)
 	result.Message.WithMarkdown(strings.NewReplacer("{", "{{", "}", "}}").Replace(page.String()))
 	return result
 }
@@ -117,7 +117,7 @@ func sarifURI(file string) string {
 	if file == "" || file == stdinFile {
 		return url.PathEscape(cmp.Or(file, noFile))
 	}
-	path, inside := within(".", file)
+	path, inside := relativePath(".", file)
 	if !inside {
 		return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(path, "/")}).String()
 	}

@@ -10,12 +10,13 @@ import (
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/report"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/report/reporttest"
 )
 
-// scanned returns the results of a report that fits the SARIF schema, and has what code scanning requires.
-func scanned(t *testing.T, v cause.Verdict) []*sarif.Result {
+// sarifResults returns the results of a report that fits the SARIF schema, and has what code scanning requires.
+func sarifResults(t *testing.T, v cause.Verdict) []*sarif.Result {
 	t.Helper()
-	log, err := sarif.FromString(render(t, report.SARIF, v), sarif.WithStrictValidation())
+	log, err := sarif.FromString(reporttest.Render(t, report.SARIF, v), sarif.WithStrictValidation())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -32,33 +33,40 @@ func scanned(t *testing.T, v cause.Verdict) []*sarif.Result {
 }
 
 func TestSARIFHasEachFinding(t *testing.T) {
-	results := scanned(t, checked())
+	results := sarifResults(t, checkVerdict())
 	var got []string
 	for _, result := range results {
 		got = append(got, *result.RuleID+" "+result.Level)
 	}
-	if want := []string{"missing-toleration error", "cni-deadlock warning", "config-object-missing note", "dns-deadlock note"}; !slices.Equal(got, want) {
+	want := []string{"missing-toleration error", "cni-deadlock warning", "config-object-missing note", "dns-deadlock note"}
+	if !slices.Equal(got, want) {
 		t.Fatalf("got %q", got)
 	}
-	if len(results[0].Suppressions) != 0 || len(results[3].Suppressions) != 1 || *results[0].Locations[0].PhysicalLocation.Region.StartLine != 7 {
-		t.Error("only the ignored cause should be suppressed, and the first be at line 7")
+	if len(results[0].Suppressions) != 0 || len(results[3].Suppressions) != 1 {
+		t.Error("only the ignored cause should be suppressed")
 	}
-	wantInOrder(t, *results[0].Message.Text, "Deployment kube-system/ccm: It does not", "Patch:\nkind: Deployment\nspec:\n  replicas: 1")
-	wantInOrder(t, *results[0].Message.Markdown, "```yaml\nkind: Deployment\n")
+	if line := *results[0].Locations[0].PhysicalLocation.Region.StartLine; line != 7 {
+		t.Errorf("the first cause is at line %d, not 7", line)
+	}
+	reporttest.WantInOrder(t, *results[0].Message.Text,
+		"Deployment kube-system/ccm: It does not",
+		"Patch:\nkind: Deployment\nspec:\n  replicas: 1",
+	)
+	reporttest.WantInOrder(t, *results[0].Message.Markdown, "```yaml\nkind: Deployment\n")
 }
 
 func TestSARIFWithNoCause(t *testing.T) {
-	wantInOrder(t, render(t, report.SARIF, cause.Verdict{Status: cause.Healthy}), `"results": []`)
-	results := scanned(t, undecided())
+	reporttest.WantInOrder(t, reporttest.Render(t, report.SARIF, cause.Verdict{Status: cause.Healthy}), `"results": []`)
+	results := sarifResults(t, inconclusiveVerdict())
 	if len(results) != 1 || *results[0].RuleID != "inconclusive" {
 		t.Fatalf("got %+v", results)
 	}
-	wantInOrder(t, *results[0].Message.Text, "Too little", "rbac-denied", "the logs", "kubectl logs")
+	reporttest.WantInOrder(t, *results[0].Message.Text, "Too little", "rbac-denied", "the logs", "kubectl logs")
 }
 
 func TestSARIFKeepsTextAsText(t *testing.T) {
-	v, _ := saying("{0} [a](1)\x1b[31m\x00")
-	wantInOrder(t, *scanned(t, v)[0].Message.Text, "→ {{0}} [a] (1)\n")
+	v := verdictFilledWith("{0} [a](1)\x1b[31m\x00")
+	reporttest.WantInOrder(t, *sarifResults(t, v)[0].Message.Text, "→ {{0}} [a] (1)\n")
 }
 
 func TestSARIFLocations(t *testing.T) {
@@ -80,7 +88,8 @@ func TestSARIFLocations(t *testing.T) {
 		"<stdin>":             "%3Cstdin%3E",
 		"":                    "%3Cmanifests%3E",
 	} {
-		result := scanned(t, cause.Verdict{Status: cause.Broken, Causes: []cause.Cause{untolerated(cause.Position{File: file})}})[0]
+		c := reporttest.MissingToleration(cause.Position{File: file})
+		result := sarifResults(t, cause.Verdict{Status: cause.Broken, Causes: []cause.Cause{c}})[0]
 		if got := *result.Locations[0].PhysicalLocation.ArtifactLocation.URI; got != want {
 			t.Errorf("%q: got %s, want %s", file, got, want)
 		}
@@ -88,17 +97,19 @@ func TestSARIFLocations(t *testing.T) {
 }
 
 func TestSARIFFingerprints(t *testing.T) {
-	prints := func(causes ...cause.Cause) (all []string) {
-		for _, result := range scanned(t, cause.Verdict{Status: cause.Broken, Causes: causes}) {
+	fingerprints := func(causes ...cause.Cause) (all []string) {
+		for _, result := range sarifResults(t, cause.Verdict{Status: cause.Broken, Causes: causes}) {
 			all = append(all, result.PartialFingerprints["ccmRepro/v1"])
 		}
 		return all
 	}
-	first, moved := untolerated(cause.Position{File: "a.yaml", Line: 1}), untolerated(cause.Position{File: "./a.yaml", Line: 9})
+	first := reporttest.MissingToleration(cause.Position{File: "a.yaml", Line: 1})
+	moved := reporttest.MissingToleration(cause.Position{File: "./a.yaml", Line: 9})
+	moved.Summary = "Reworded."
 	other := first
-	other.Object.Name, moved.Summary = "other", "Reworded."
-	before := prints(other, first, first)
-	if before[0] == before[1] || before[1] == before[2] || prints(moved)[0] != before[1] {
-		t.Errorf("each finding should have its own, which a move leaves alone: %v, then %v", before, prints(moved))
+	other.Object.Name = "other"
+	before := fingerprints(other, first, first)
+	if before[0] == before[1] || before[1] == before[2] || fingerprints(moved)[0] != before[1] {
+		t.Errorf("each finding should have its own, which a move leaves alone: %v, then %v", before, fingerprints(moved))
 	}
 }

@@ -10,9 +10,9 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 )
 
-const shownUnseen = 4
+const maxShownUnseen = 4
 
-// whereToFix goes before the fixes for saved evidence, since their commands act on whichever cluster is current.
+// whereToFix returns the warning that precedes the fixes for a saved input. Their commands act on whichever cluster is current.
 func whereToFix(v cause.Verdict, c cause.Cause) string {
 	if !v.Saved || len(c.Fixes) == 0 {
 		return ""
@@ -20,25 +20,31 @@ func whereToFix(v cause.Verdict, c cause.Cause) string {
 	return "Run this against the cluster that the input came from, which may not be your current one."
 }
 
+// isFixedByCommand reports whether 'repro fix' would act on a verdict's cause. It takes the first error, and only of a cluster.
+func isFixedByCommand(v cause.Verdict, index int) bool {
+	isAboutManifests := v.Profile != ""
+	return index == 0 && v.Causes[0].Severity == cause.Error && !isAboutManifests
+}
+
 // Verdict prints the cause to fix first in full, and the others in a line each.
 func (p *Printer) Verdict(v cause.Verdict) {
 	others := v.Causes
 	if first, broken := v.FirstError(); broken {
-		p.cause(first)
-		fixes := describeFixes(first.Fixes)
+		p.Cause(first)
+		fixes := DescribeFixes(first.Fixes)
 		if where := whereToFix(v, first); where != "" {
 			fixes = slices.Insert(fixes, 0, where)
 		}
-		p.labelled("Fix", fixes...)
+		p.Labelled("Fix", fixes...)
 		others = others[1:]
 	} else {
-		p.Line(p.statusMark(v.Status)+" "+p.bold("%s")+"   %s", v.Status, verbatim(v.Summary))
+		p.Line(p.statusMark(v.Status)+" "+p.Bold("%s")+"   %s", v.Status, verbatim(v.Summary))
 		if len(others)+len(v.Candidates)+len(v.Next)+len(v.Unseen) > 0 {
 			p.Line("")
 		}
 	}
 
-	var later, warnings, candidates []string
+	var later, warnings []string
 	for _, c := range others {
 		line := fmt.Sprintf("%s, %s: %s", c.ID, describeObject(c.Object), c.Summary)
 		if c.Severity == cause.Error {
@@ -47,28 +53,30 @@ func (p *Printer) Verdict(v cause.Verdict) {
 			warnings = append(warnings, line)
 		}
 	}
-	for _, id := range v.Candidates {
-		candidates = append(candidates, string(id))
+	p.Labelled("Then", later...)
+	p.Labelled("Warning", warnings...)
+	if len(v.Candidates) > 0 {
+		p.Labelled("Could be", JoinIDs(v.Candidates))
 	}
-	p.labelled("Then", later...)
-	p.labelled("Warning", warnings...)
-	if len(candidates) > 0 {
-		p.labelled("Could be", strings.Join(candidates, ", "))
-	}
-	unseen := v.Unseen
-	if len(unseen) > shownUnseen {
-		unseen = append(slices.Clone(unseen[:shownUnseen-1]), fmt.Sprintf("%d more, which -o json lists", len(unseen)-shownUnseen+1))
-	}
-	p.labelled("Not seen", unseen...)
-	p.labelled("Next", v.Next...)
+	p.Labelled("Not seen", shortenUnseen(v.Unseen)...)
+	p.Labelled("Next", v.Next...)
 }
 
-func (p *Printer) cause(c cause.Cause) {
+func shortenUnseen(unseen []string) []string {
+	if len(unseen) <= maxShownUnseen {
+		return unseen
+	}
+	shown := slices.Clone(unseen[:maxShownUnseen-1])
+	return append(shown, fmt.Sprintf("%d more, which -o json lists", len(unseen)-len(shown)))
+}
+
+// Cause prints a cause with its chain and its evidence, and without its fixes.
+func (p *Printer) Cause(c cause.Cause) {
 	heading := describeObject(c.Object)
 	if c.Confidence == cause.Likely {
 		heading += "   (likely)"
 	}
-	p.Line(p.mark(false)+" "+p.bold("%s")+"   %s", c.ID, verbatim(heading))
+	p.Line(p.Mark(false)+" "+p.Bold("%s")+"   %s", c.ID, verbatim(heading))
 	p.Line("")
 	p.Line("  %s", verbatim(c.Summary))
 	for depth, link := range c.Chain {
@@ -77,15 +85,15 @@ func (p *Printer) cause(c cause.Cause) {
 	p.Line("")
 	p.evidence(c)
 	if c.File != "" {
-		p.labelled("Where", fmt.Sprint(c.Position))
+		p.Labelled("Where", fmt.Sprint(c.Position))
 	}
 }
 
 func (p *Printer) statusMark(status cause.Status) string {
 	if status == cause.Healthy || status == cause.Broken {
-		return p.mark(status == cause.Healthy)
+		return p.Mark(status == cause.Healthy)
 	}
-	return p.unsure("?")
+	return p.yellow("?")
 }
 
 func (p *Printer) evidence(c cause.Cause) {
@@ -93,14 +101,15 @@ func (p *Printer) evidence(c cause.Cause) {
 	for i, e := range c.Evidence {
 		evidence[i] = e.Source + ": " + e.Text
 	}
-	p.labelled("Evidence", evidence...)
+	p.Labelled("Evidence", evidence...)
 }
 
 func describeObject(ref object.Ref) string {
 	return cmp.Or(ref.String(), "the evidence names no object")
 }
 
-func describeFixes(fixes []cause.Fix) []string {
+// DescribeFixes returns the lines that say what each fix does, and how to apply it.
+func DescribeFixes(fixes []cause.Fix) []string {
 	var lines []string
 	for i, fix := range fixes {
 		summary := fix.Summary

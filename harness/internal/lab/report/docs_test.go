@@ -26,7 +26,11 @@ func TestGeneratedDocs(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for name, want := range map[string]string{"scenarios.md": scenariosPage(all), "causes.md": causesPage(all), "scenario.schema.json": string(schema)} {
+	for name, want := range map[string]string{
+		"scenarios.md":         scenariosPage(all),
+		"causes.md":            causesPage(all),
+		"scenario.schema.json": string(schema),
+	} {
 		file := filepath.Join("..", "..", "..", "..", "docs", name)
 		if *update {
 			if err := os.WriteFile(file, []byte(want), 0o600); err != nil {
@@ -68,7 +72,8 @@ is a public example of that cause. A hypothesis is one way to the symptom of a r
 		if s.Hypothesis {
 			found += " (hypothesis)"
 		}
-		fmt.Fprintf(&page, "| [%s](../scenarios/%[1]s) | %s | %s | %s | %s | %s |\n", s.Name, link(s.Source), s.Summary, found, s.Recovery.Summary, strings.Join(s.Differences, " "))
+		fmt.Fprintf(&page, "| [%s](../scenarios/%[1]s) | %s | %s | %s | %s | %s |\n",
+			s.Name, link(s.Source), s.Summary, found, s.Recovery.Summary, strings.Join(s.Differences, " "))
 	}
 	return page.String()
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/run"
 	"github.com/ccm-repro/ccm-repro/harness/internal/text/plain"
+	triage "github.com/ccm-repro/ccm-repro/harness/internal/triage/report"
 )
 
 // JUnit writes a test case for each result.
@@ -19,7 +20,7 @@ func JUnit(out io.Writer, results []run.Result) error {
 	var seconds float64
 	for _, r := range results {
 		suite.AddTestcase(junitCase(r))
-		seconds += secondsOf(r)
+		seconds += totalSeconds(r)
 	}
 	suite.Time = fmt.Sprintf("%.3f", seconds)
 	suites := junit.Testsuites{Time: suite.Time}
@@ -31,10 +32,10 @@ func JUnit(out io.Writer, results []run.Result) error {
 }
 
 func junitCase(r run.Result) junit.Testcase {
-	testcase := junit.Testcase{Name: xmlText(r.Name), Classname: "repro", Time: fmt.Sprintf("%.3f", secondsOf(r))}
-	output := phasesOf(r)
+	testcase := junit.Testcase{Name: xmlText(r.Name), Classname: "repro", Time: fmt.Sprintf("%.3f", totalSeconds(r))}
+	output := describePhases(r)
 	if len(r.Causes) > 0 {
-		output = append(output, "Causes: "+joinIDs(r.Causes))
+		output = append(output, "Causes: "+triage.JoinIDs(r.Causes))
 	}
 	if r.Artifacts != "" {
 		output = append(output, "Saved: "+r.Artifacts)
@@ -42,7 +43,11 @@ func junitCase(r run.Result) junit.Testcase {
 	testcase.SystemOut = &junit.Output{Data: xmlText(strings.Join(output, "\n"))}
 
 	headline, _, _ := strings.Cut(strings.TrimSpace(r.Error), "\n")
-	problem := &junit.Result{Message: xmlText(cmp.Or(headline, outcomeOf(r))), Type: joinIDs(r.Causes), Data: xmlText(failureText(r))}
+	problem := &junit.Result{
+		Message: xmlText(cmp.Or(headline, outcome(r))),
+		Type:    triage.JoinIDs(r.Causes),
+		Data:    xmlText(failureText(r)),
+	}
 	switch {
 	case r.Trouble:
 		testcase.Error = problem
@@ -52,20 +57,7 @@ func junitCase(r run.Result) junit.Testcase {
 	return testcase
 }
 
-// failureText is a run's error, and each cause that it found.
-func failureText(r run.Result) string {
-	parts := []string{cmp.Or(r.Error, outcomeOf(r))}
-	for _, round := range r.Rounds {
-		heading := string(round.Cause.ID)
-		if round.Cause.File != "" {
-			heading += fmt.Sprint(" at ", round.Cause.Position)
-		}
-		parts = append(parts, heading+"\n"+causeText(round.Cause))
-	}
-	return strings.Join(parts, "\n\n")
-}
-
-// The encoder splits "]]>", but lets the characters that XML forbids into CDATA.
+// xmlText removes the characters that XML forbids. The encoder splits "]]>" by itself, but lets these into CDATA.
 func xmlText(text string) string {
 	return strings.NewReplacer("\ufffe", "", "\uffff", "").Replace(plain.Text(text))
 }

@@ -1,0 +1,23 @@
+package report
+
+import (
+	"io"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/lab/run"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
+	triage "github.com/ccm-repro/ccm-repro/harness/internal/triage/report"
+)
+
+// AnnotateResults writes a GitHub workflow command for each run that did not pass.
+func AnnotateResults(out io.Writer, results []run.Result) {
+	for _, r := range results {
+		if succeeded(r) {
+			continue
+		}
+		var at cause.Position
+		if len(r.Rounds) > 0 && !r.Trouble {
+			at = r.Rounds[len(r.Rounds)-1].Cause.Position
+		}
+		triage.Annotate(out, "error", r.Name+" "+outcome(r), at, failureText(r))
+	}
+}
