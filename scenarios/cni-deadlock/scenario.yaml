@@ -19,6 +19,7 @@ install:
 
 faults:
   - cause: cni-deadlock
+    wait: {expect: fails-early}
     symptom:
       - event: {of: Deployment kube-system/cloud-controller-manager, reason: FailedScheduling}
       - field: {of: DaemonSet kube-system/cni, path: "{.status.observedGeneration} {.status.desiredNumberScheduled}", matches: 1 0}

@@ -14,6 +14,7 @@ install:
 
 faults:
   - cause: dns-deadlock
+    wait: {expect: fails-early}
     symptom:
       - log: {of: Deployment kube-system/cloud-controller-manager, contains: "lookup api.cloud.test"}
       - taintedNodes: 1

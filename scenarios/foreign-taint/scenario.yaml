@@ -22,6 +22,8 @@ install:
 
 faults:
   - cause: foreign-taint
+    # The nodes do get initialised, so 'repro wait' is given something else to wait for.
+    wait: {for: Deployment kube-system/coredns, expect: times-out}
     symptom:
       - taintedNodes: 0
       - field: {of: Node node-1, path: "{.spec.taints[*].key}", matches: node.cluster.x-k8s.io/uninitialized}

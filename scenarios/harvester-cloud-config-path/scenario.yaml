@@ -1,6 +1,7 @@
 apiVersion: ccm-repro/v1
 summary: Rancher wrote the cloud-config to the node, but the CCM mounts another path, so it stays in ContainerCreating.
 source: https://github.com/ranchergovernment/rancher-cluster-templates/issues/55
+followsReport: true
 differences:
   - The node runs kubeadm, not RKE2.
   - The cloud-config holds a token, not a Harvester kubeconfig.
@@ -32,6 +33,7 @@ install:
 
 faults:
   - cause: host-file-missing
+    wait: {expect: fails-early}
     symptom:
       - event:
           of: Deployment kube-system/harvester-cloud-provider

@@ -1,6 +1,7 @@
 apiVersion: ccm-repro/v1
 summary: The CCM's hostPath cloud-config is not on the node, so its pod stays in ContainerCreating and eleven pods stay Pending.
 source: https://github.com/ranchergovernment/rancher-cluster-templates/issues/55
+followsReport: true
 differences:
   - The node runs kubeadm, not RKE2.
   - The cloud-config holds a token, not a Harvester kubeconfig.
@@ -26,6 +27,7 @@ install:
 
 faults:
   - cause: host-file-missing
+    wait: {expect: fails-early}
     symptom:
       - event:
           of: Deployment kube-system/harvester-cloud-provider

@@ -1,6 +1,7 @@
 apiVersion: ccm-repro/v1
 summary: A newer CCM exits on a removed feature gate, and the installer times out on system-upgrade-controller.
 source: https://github.com/kube-hetzner/terraform-hcloud-kube-hetzner/issues/311
+followsReport: true
 differences:
   - The node runs kubeadm, not k3s.
   - The installer waits 3 s, not 180 s.
@@ -26,6 +27,7 @@ installer:
 
 faults:
   - cause: unknown-feature-gate
+    wait: {expect: fails-early}
     symptom:
       - log: {of: Deployment kube-system/hcloud-cloud-controller-manager, contains: "unrecognized feature gate: LegacyNodeRoleBehavior"}
       - taintedNodes: 1

@@ -1,6 +1,7 @@
 apiVersion: ccm-repro/v1
 summary: Cilium never makes a node Ready, so the CCM is never scheduled and system-upgrade-controller stays Pending.
 source: https://github.com/kube-hetzner/terraform-hcloud-kube-hetzner/issues/1426
+followsReport: true
 hypothesis: true
 differences:
   - The report never found its cause. Here Cilium is told to use a network device that the nodes lack.

@@ -1,6 +1,7 @@
 apiVersion: ccm-repro/v1
 summary: A firewall keeps the CCM from the cloud's API, so the taint stays and system-upgrade-controller stays Pending.
 source: https://github.com/kube-hetzner/terraform-hcloud-kube-hetzner/issues/1426
+followsReport: true
 hypothesis: true
 differences:
   - The report never found its cause. Here an iptables rule on each node drops traffic to the cloud's API.

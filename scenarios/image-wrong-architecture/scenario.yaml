@@ -17,6 +17,7 @@ install:
 
 faults:
   - cause: image-wrong-architecture
+    wait: {expect: fails-early}
     symptom:
       - event: {of: Deployment kube-system/cloud-controller-manager, reason: Failed, contains: "no match for platform"}
       - taintedNodes: 1

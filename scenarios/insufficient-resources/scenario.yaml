@@ -16,6 +16,7 @@ install:
 
 faults:
   - cause: insufficient-resources
+    wait: {expect: fails-early}
     symptom:
       - event: {of: Deployment kube-system/cloud-controller-manager, reason: FailedScheduling, contains: "Insufficient cpu"}
       - taintedNodes: 1

@@ -19,6 +19,8 @@ install:
 
 faults:
   - cause: load-balancer-no-targets
+    # A load balancer without targets holds up neither the nodes nor its own address.
+    wait: {expect: passes}
     symptom:
       - event: {of: Service default/ingress, reason: UnAvailableLoadBalancer}
       - cloud: {path: "{.loadBalancers.default-ingress.targets[*]}", matches: ""}

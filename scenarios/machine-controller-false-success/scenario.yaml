@@ -1,6 +1,7 @@
 apiVersion: ccm-repro/v1
 summary: The deployer announces success while the machine controller's bare pod crashes on its --cloud flag, and no worker is created.
 source: https://github.com/kubernetes-sigs/cluster-api/issues/58
+followsReport: true
 differences:
   - The deployer is a few lines of shell.
   - The worker becomes an instance in the simulated cloud, and does not join the cluster.
@@ -30,6 +31,7 @@ installer:
 
 faults:
   - cause: unknown-cloud-provider
+    wait: {expect: fails-early}
     symptom:
       - log:
           of: Pod kube-system/machine-controller

@@ -20,6 +20,7 @@ install:
 
 faults:
   - cause: node-ip-mismatch
+    wait: {expect: fails-early}
     symptom:
       - log: {of: Deployment kube-system/cloud-controller-manager, contains: "provided node ip for node"}
       - taintedNodes: 1

@@ -19,6 +19,7 @@ install:
 
 faults:
   - cause: node-never-initialized
+    wait: {expect: fails-early}
     symptom:
       - pod: {of: Deployment kube-system/cloud-controller-manager, path: "{.status.phase}", matches: Running}
       - field: {of: Node node-1, path: "{.spec.providerID}", matches: ""}

@@ -14,6 +14,7 @@ install:
 
 faults:
   - cause: node-selector-mismatch
+    wait: {expect: fails-early}
     symptom:
       - field: {of: DaemonSet kube-system/cloud-controller-manager, path: "{.status.observedGeneration} {.status.desiredNumberScheduled}", matches: 1 0}
       - taintedNodes: 1

@@ -14,6 +14,8 @@ install:
 
 faults:
   - cause: probe-misconfigured
+    # The nodes do get initialised, so 'repro wait' is given something else to wait for.
+    wait: {for: Deployment kube-system/cloud-controller-manager, expect: fails-early}
     symptom:
       - event: {of: Deployment kube-system/cloud-controller-manager, reason: Unhealthy, contains: "Liveness probe failed: HTTP probe failed with statuscode: 400"}
       - taintedNodes: 0

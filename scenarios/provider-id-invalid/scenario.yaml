@@ -22,6 +22,7 @@ install:
 
 faults:
   - cause: provider-id-invalid
+    wait: {expect: fails-early}
     symptom:
       - log: {of: Deployment kube-system/cloud-controller-manager, contains: "invalid providerID"}
       - field: {of: Node node-2, path: "{.spec.providerID}", matches: k3s://node-2}

@@ -18,6 +18,7 @@ install:
 
 faults:
   - cause: rollout-blocked
+    wait: {expect: fails-early}
     symptom:
       - event: {of: Deployment kube-system/cloud-controller-manager, reason: FailedScheduling, contains: "didn't have free ports"}
       - taintedNodes: 1

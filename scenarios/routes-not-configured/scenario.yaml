@@ -14,6 +14,8 @@ install:
 
 faults:
   - cause: routes-not-configured
+    # The nodes do get initialised, so 'repro wait' is given something else to wait for.
+    wait: {for: Deployment kube-system/cloud-controller-manager, expect: fails-early}
     symptom:
       - log: {of: Deployment kube-system/cloud-controller-manager, contains: "invalid CIDR address"}
     manual:

@@ -1,6 +1,7 @@
 apiVersion: ccm-repro/v1
 summary: The CCM's tag, release-v1.34, is not in the registry.
 source: https://github.com/stackitcloud/cloud-provider-stackit/issues/1162
+followsReport: true
 differences:
   - The cloud's endpoint is an address, as a name would need the cluster DNS that waits for the CCM.
   - The report's other two defects are already repaired.
@@ -27,6 +28,7 @@ install:
 
 faults:
   - cause: image-not-found
+    wait: {expect: fails-early}
     symptom:
       - event:
           of: Deployment kube-system/stackit-cloud-controller-manager

@@ -1,6 +1,7 @@
 apiVersion: ccm-repro/v1
 summary: The CCM has no tolerations, so the taint that it should remove keeps it Pending.
 source: https://github.com/stackitcloud/cloud-provider-stackit/pull/1517
+followsReport: true
 differences:
   - The cloud's endpoint is an address, as a name would need the cluster DNS that waits for the CCM.
   - The report's other two defects are already repaired.
@@ -23,6 +24,7 @@ install:
 
 faults:
   - cause: missing-toleration
+    wait: {expect: fails-early}
     symptom:
       - event: {of: Deployment kube-system/stackit-cloud-controller-manager, reason: FailedScheduling}
       - field: {of: Node node-2, path: "{.spec.taints[*].key}", matches: node.cloudprovider.kubernetes.io/uninitialized}

@@ -1,6 +1,7 @@
 apiVersion: ccm-repro/v1
 summary: The CCM runs with only its load-balancer controller, and the taint stays.
 source: https://github.com/stackitcloud/cloud-provider-stackit/pull/1517
+followsReport: true
 differences:
   - The cloud's endpoint is an address, as a name would need the cluster DNS that waits for the CCM.
   - The report's other two defects are already repaired.
@@ -23,6 +24,7 @@ install:
 
 faults:
   - cause: node-controller-disabled
+    wait: {expect: fails-early}
     symptom:
       - log: {of: Deployment kube-system/stackit-cloud-controller-manager, contains: '"cloud-node-controller" is disabled'}
       - taintedNodes: 3

@@ -1,6 +1,7 @@
 apiVersion: ccm-repro/v1
 summary: A missing toleration hides a missing tag, which hides a disabled node controller.
 source: https://github.com/stackitcloud/cloud-provider-stackit/issues/1162
+followsReport: true
 differences:
   - The cloud's endpoint is an address, as a name would need the cluster DNS that waits for the CCM.
   - The tags that the registry lists are made up.
@@ -26,12 +27,14 @@ install:
 
 faults:
   - cause: missing-toleration
+    wait: {expect: fails-early}
     symptom:
       - event: {of: Deployment kube-system/stackit-cloud-controller-manager, reason: FailedScheduling}
       - field: {of: Node node-2, path: "{.spec.taints[*].key}", matches: node.cloudprovider.kubernetes.io/uninitialized}
       - taintedNodes: 3
       - pendingPods: 4
   - cause: image-not-found
+    wait: {expect: fails-early}
     symptom:
       - event:
           of: Deployment kube-system/stackit-cloud-controller-manager
@@ -41,6 +44,7 @@ faults:
     inputs:
       registryMirror: true
   - cause: node-controller-disabled
+    wait: {expect: fails-early}
     symptom:
       - log: {of: Deployment kube-system/stackit-cloud-controller-manager, contains: '"cloud-node-controller" is disabled'}
       - taintedNodes: 3

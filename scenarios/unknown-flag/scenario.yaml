@@ -14,6 +14,7 @@ install:
 
 faults:
   - cause: unknown-flag
+    wait: {expect: fails-early}
     symptom:
       - log: {of: Deployment kube-system/cloud-controller-manager, contains: "unknown flag: --port"}
       - taintedNodes: 1

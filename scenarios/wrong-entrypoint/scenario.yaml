@@ -16,6 +16,7 @@ install:
 
 faults:
   - cause: wrong-entrypoint
+    wait: {expect: fails-early}
     symptom:
       - event: {of: Deployment kube-system/cloud-controller-manager, reason: Failed, contains: "no such file or directory"}
       - taintedNodes: 1

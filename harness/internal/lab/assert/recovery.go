@@ -38,7 +38,7 @@ type Recovery struct {
 // NewRecovery notes the workloads that the cluster has now.
 func (c Checker) NewRecovery(ctx context.Context, s *scenario.Scenario) (*Recovery, error) {
 	r := &Recovery{checker: c, scenario: s, wanted: map[object.Ref]int32{}}
-	if s.Trial != nil { // A user's other workloads may well not fit on two nodes.
+	if s.UserManifests != nil { // A user's other workloads may well not fit on two nodes.
 		r.wanted[object.Ref{Kind: object.Deployment, Namespace: metav1.NamespaceSystem, Name: "coredns"}] = 1
 		return r, nil
 	}
@@ -109,7 +109,7 @@ func (r *Recovery) Check(ctx context.Context) ([]string, error) {
 		return nil, lacks
 	}
 	working := fmt.Sprintf("all %d workloads are Ready or complete", len(r.wanted))
-	if r.scenario.Trial != nil {
+	if r.scenario.UserManifests != nil {
 		working = "cluster DNS is Ready"
 	}
 	return slices.Concat(nodes, []string{working}, own), nil
@@ -119,7 +119,7 @@ func (r *Recovery) Check(ctx context.Context) ([]string, error) {
 func (r *Recovery) Await(ctx context.Context) (seen []string, err error) {
 	steady := ready.Steady{For: staysUp}
 	controllers := []object.Ref{r.scenario.Recovery.Controller.Ref}
-	if trial := r.scenario.Trial; trial != nil {
+	if trial := r.scenario.UserManifests; trial != nil {
 		steady.For, controllers = max(steady.For, trial.StaysUp), append(controllers, trial.Paired...)
 	}
 	var checked time.Time
@@ -174,7 +174,7 @@ func (r *Recovery) nodes(ctx context.Context) (seen []string, lacks NotRecovered
 			lacks = append(lacks, "node "+name+" does not exist")
 		case err != nil:
 			return nil, nil, err
-		case r.scenario.Trial != nil && r.scenario.Trial.RealController:
+		case r.scenario.UserManifests != nil && r.scenario.UserManifests.RealController:
 			if err := ready.Node(node); err != nil {
 				lacks = append(lacks, err.Error())
 			}

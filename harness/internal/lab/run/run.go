@@ -90,8 +90,8 @@ func newRun(s *scenario.Scenario, options Options) *run {
 	// Only in a cluster from kubeadm does the first node get the first range.
 	options.Fresh = options.Fresh || s.NamesPodRange()
 	r := &run{Options: options, scenario: s, result: Result{Name: s.Name, Hypothesis: s.Hypothesis, Causes: []cause.ID{}, Rounds: []Round{}, Replay: options.Replay}}
-	if s.Trial != nil {
-		r.result.Manifests = &Manifests{Placeholders: s.Trial.Placeholders, Adjusted: s.Trial.Adjusted}
+	if s.UserManifests != nil {
+		r.result.Manifests = &Manifests{Placeholders: s.UserManifests.Placeholders, Adjusted: s.UserManifests.Adjusted}
 	}
 	for _, image := range s.Images {
 		if slices.ContainsFunc(options.Own, func(own build.OwnImage) bool { return own.Replaces(image.Name) }) {
@@ -173,7 +173,7 @@ func (r *run) exercise(ctx context.Context) error {
 	if err := r.phase(ctx, "install", installing, r.install); err != nil {
 		return err
 	}
-	if r.scenario.Trial != nil {
+	if r.scenario.UserManifests != nil {
 		return r.phase(ctx, "bootstrap", bootstrapping, r.bootstrap)
 	}
 	for i := range r.scenario.Faults {

@@ -22,7 +22,7 @@ const (
 
 // bootstrap passes when the cluster comes up by itself, and fails as soon as a cause shows that it will not.
 func (r *run) bootstrap(ctx context.Context) error {
-	trial := r.scenario.Trial
+	trial := r.scenario.UserManifests
 	ctx, cancel := context.WithTimeout(ctx, r.Timeout+trial.StaysUp)
 	defer cancel()
 	verified := make(chan error, 1)
@@ -58,7 +58,7 @@ func (r *run) lastingCause(ctx context.Context) (found cause.Cause, confirmed bo
 		}
 		first, broken := verdict.FirstError()
 		// On a user's cluster this is only a warning, since the nodes get initialised.
-		paired := slices.IndexFunc(verdict.Causes, func(c cause.Cause) bool { return slices.Contains(r.scenario.Trial.Paired, c.Object) })
+		paired := slices.IndexFunc(verdict.Causes, func(c cause.Cause) bool { return slices.Contains(r.scenario.UserManifests.Paired, c.Object) })
 		if !broken && paired >= 0 {
 			first, broken = verdict.Causes[paired], true
 			first.Severity = cause.Error

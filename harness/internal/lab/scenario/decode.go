@@ -14,18 +14,19 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/text/yamlnode"
 )
 
-// document checks YAML against Go types, and remembers each value's line for later complaints.
+// document checks YAML against Go types, and remembers each value's line so that later problems can name it.
 type document struct {
 	file     string
 	lines    map[string]int // by path, such as faults[0].cause
 	problems []error
 }
 
-// complain reports at the line of path, or of its nearest ancestor that the file has.
-func (d *document) complain(path, format string, args ...any) {
+// addProblem records a problem at the line of path, or of its nearest ancestor that the file has.
+func (d *document) addProblem(path, format string, args ...any) {
 	at := path
 	for d.lines[at] == 0 && at != "" {
-		at = at[:max(0, strings.LastIndexAny(at, ".["))]
+		parentEnd := max(0, strings.LastIndexAny(at, ".["))
+		at = at[:parentEnd]
 	}
 	message := fmt.Sprintf(format, args...)
 	if path != "" {
@@ -67,13 +68,13 @@ func (d *document) check(node *yaml.Node, want reflect.Type, path string) {
 		kind = reflect.String
 	}
 	if !fits(node, kind) {
-		d.complain(path, "want %s, found %s", kindNames[kind], yamlnode.Describe(node))
+		d.addProblem(path, "want %s, found %s", kindNames[kind], yamlnode.Describe(node))
 		return
 	}
 	switch {
 	case isText:
 		if err := text.UnmarshalText([]byte(node.Value)); err != nil {
-			d.complain(path, "%v", err)
+			d.addProblem(path, "%v", err)
 		}
 	case kind == reflect.Struct:
 		d.checkFields(node, want, path)
@@ -89,38 +90,63 @@ func (d *document) check(node *yaml.Node, want reflect.Type, path string) {
 }
 
 func (d *document) checkFields(node *yaml.Node, want reflect.Type, path string) {
-	var names []string
-	fields := map[string]reflect.StructField{}
-	for _, field := range reflect.VisibleFields(want) {
-		if name, _, _ := strings.Cut(field.Tag.Get("yaml"), ","); name != "" && name != "-" {
-			names, fields[name] = append(names, name), field
-		}
-	}
+	names, fields := yamlFields(want)
 	child := func(name string) string { return strings.TrimPrefix(path+"."+name, ".") }
 	for _, entry := range yamlnode.Entries(node) {
 		name := entry.Key.Value
 		d.lines[child(name)] = entry.Key.Line
 		field, known := fields[name]
 		if !known {
-			d.complain(child(name), "unknown field; %s", suggest.Hint(name, names))
+			d.addProblem(child(name), "unknown field; %s", suggest.Hint(name, names))
 			continue
 		}
 		d.check(entry.Value, field.Type, child(name))
-		var word string
-		if choices := strings.Fields(field.Tag.Get("oneOf")); len(choices) > 0 && entry.Value.Decode(&word) == nil && !slices.Contains(choices, word) {
-			d.complain(child(name), "unknown value %q; %s", word, suggest.Hint(word, choices))
-		}
+		d.checkChoice(entry.Value, choicesOf(field), child(name))
 	}
 	for _, name := range names {
-		if fields[name].Tag.Get("required") != "" && d.lines[child(name)] == 0 {
-			d.complain(path, "%s is missing", name)
+		if isRequired(fields[name]) && d.lines[child(name)] == 0 {
+			d.addProblem(path, "%s is missing", name)
 		}
 	}
 }
 
+func (d *document) checkChoice(node *yaml.Node, choices []string, path string) {
+	if len(choices) == 0 {
+		return
+	}
+	var word string
+	if err := node.Decode(&word); err != nil {
+		return // check has reported that it is not text.
+	}
+	if !slices.Contains(choices, word) {
+		d.addProblem(path, "unknown value %q; %s", word, suggest.Hint(word, choices))
+	}
+}
+
+// yamlFields returns the YAML names of a struct's fields in order, and the field of each name.
+func yamlFields(t reflect.Type) (names []string, fields map[string]reflect.StructField) {
+	fields = map[string]reflect.StructField{}
+	for _, field := range reflect.VisibleFields(t) {
+		name, _, _ := strings.Cut(field.Tag.Get("yaml"), ",")
+		if name != "" && name != "-" {
+			names = append(names, name)
+			fields[name] = field
+		}
+	}
+	return names, fields
+}
+
+func choicesOf(field reflect.StructField) []string { return strings.Fields(field.Tag.Get("oneOf")) }
+
+func isRequired(field reflect.StructField) bool { return field.Tag.Get("required") != "" }
+
 var kindNames = map[reflect.Kind]string{
-	reflect.String: "text", reflect.Bool: "true or false", reflect.Uint: "a whole number, 0 or more",
-	reflect.Slice: "a list", reflect.Map: "a mapping", reflect.Struct: "a mapping",
+	reflect.String: "text",
+	reflect.Bool:   "true or false",
+	reflect.Uint:   "a whole number, 0 or more",
+	reflect.Slice:  "a list",
+	reflect.Map:    "a mapping",
+	reflect.Struct: "a mapping",
 }
 
 func fits(node *yaml.Node, kind reflect.Kind) bool {

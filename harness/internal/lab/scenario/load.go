@@ -80,7 +80,7 @@ func Open(nameOrPath string) (*Scenario, error) {
 	return nil, fmt.Errorf("%s is not a scenario: give a folder that holds a %s", nameOrPath, fileName)
 }
 
-// Not even a link leads out of the folder, so a stranger's scenario cannot name the user's files.
+// openFolder does not even follow a link out of the folder, so that a stranger's scenario cannot name the user's files.
 func openFolder(path string) (*Scenario, error) {
 	absolute, err := filepath.Abs(path)
 	if err != nil {
@@ -115,40 +115,58 @@ func Read(name string, files map[string][]byte) (*Scenario, error) {
 }
 
 func load(folder fs.FS, name, shownFolder string) (*Scenario, error) {
-	d := &document{file: filepath.Join(shownFolder, fileName), lines: map[string]int{}}
 	content, err := fs.ReadFile(folder, fileName)
 	if err != nil {
 		return nil, fmt.Errorf("%s is not a scenario's folder: %w", shownFolder, err)
 	}
-	roots, err := documents(d.file, content)
-	switch {
-	case err != nil:
+	d := &document{file: filepath.Join(shownFolder, fileName), lines: map[string]int{}}
+	root, err := onlyDocument(d.file, content)
+	if err != nil {
 		return nil, err
-	case len(roots) == 0:
-		return nil, fmt.Errorf("%s:1: the file is empty; it starts with 'apiVersion: %s'", d.file, APIVersion)
-	case len(roots) > 1:
-		return nil, fmt.Errorf("%s:%d: a second YAML document; a scenario is one, and manifests go in files of their own", d.file, roots[1].Line)
 	}
-	// Under another version every field might be unknown, and only this is worth saying.
-	for _, entry := range yamlnode.Entries(roots[0]) {
-		if entry.Key.Value == "apiVersion" && entry.Value.Value != APIVersion {
-			return nil, fmt.Errorf("%s:%d: apiVersion is %s, and this repro reads %s; correct it or upgrade repro",
-				d.file, entry.Key.Line, yamlnode.Describe(entry.Value), APIVersion)
-		}
+	// Under another version every field might be unknown, so the version is checked first and alone.
+	if err := checkVersion(d.file, root); err != nil {
+		return nil, err
 	}
-	if d.check(roots[0], reflect.TypeFor[Scenario](), ""); d.err() != nil {
-		return nil, d.err()
+	d.check(root, reflect.TypeFor[Scenario](), "")
+	if err := d.err(); err != nil {
+		return nil, err
 	}
 
 	s := &Scenario{Name: name, Files: map[string][]byte{}}
-	if err := roots[0].Decode(s); err != nil {
+	if err := root.Decode(s); err != nil {
 		return nil, yamlnode.SyntaxError(d.file, err)
 	}
 	if len(s.Cluster.Nodes) == 0 {
 		s.Cluster.Nodes = []Node{{Role: ControlPlane}}
 	}
-	if (validator{document: d, scenario: s, folder: folder}).validate(); d.err() != nil {
-		return nil, d.err()
+	validator{document: d, scenario: s, folder: folder}.validate()
+	if err := d.err(); err != nil {
+		return nil, err
 	}
 	return s, nil
+}
+
+func onlyDocument(file string, content []byte) (*yaml.Node, error) {
+	roots, err := documents(file, content)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(roots) == 0:
+		return nil, fmt.Errorf("%s:1: the file is empty; it starts with 'apiVersion: %s'", file, APIVersion)
+	case len(roots) > 1:
+		return nil, fmt.Errorf("%s:%d: a second YAML document; a scenario is one, and manifests go in files of their own",
+			file, roots[1].Line)
+	}
+	return roots[0], nil
+}
+
+func checkVersion(file string, root *yaml.Node) error {
+	for _, entry := range yamlnode.Entries(root) {
+		if entry.Key.Value == "apiVersion" && entry.Value.Value != APIVersion {
+			return fmt.Errorf("%s:%d: apiVersion is %s, and this repro reads %s; correct it or upgrade repro",
+				file, entry.Key.Line, yamlnode.Describe(entry.Value), APIVersion)
+		}
+	}
+	return nil
 }

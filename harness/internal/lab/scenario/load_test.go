@@ -31,8 +31,14 @@ const manifest = "apiVersion: v1\nkind: ServiceAccount\nmetadata: {name: ccm}\n"
 func open(t *testing.T, scenarioFile, manifestFile string) (*scenario.Scenario, error) {
 	t.Helper()
 	t.Chdir(t.TempDir())
-	if err := errors.Join(os.Mkdir("mine", 0o700), os.WriteFile("outside.yaml", []byte(manifest), 0o600), os.Symlink("../outside.yaml", "mine/link.yaml"),
-		os.WriteFile("mine/scenario.yaml", []byte(scenarioFile), 0o600), os.WriteFile("mine/ccm.yaml", []byte(manifestFile), 0o600)); err != nil {
+	err := errors.Join(
+		os.Mkdir("mine", 0o700),
+		os.WriteFile("outside.yaml", []byte(manifest), 0o600),
+		os.Symlink("../outside.yaml", "mine/link.yaml"),
+		os.WriteFile("mine/scenario.yaml", []byte(scenarioFile), 0o600),
+		os.WriteFile("mine/ccm.yaml", []byte(manifestFile), 0o600),
+	)
+	if err != nil {
 		t.Fatal(err)
 	}
 	return scenario.Open("./mine")
@@ -60,6 +66,7 @@ func TestAFolderLoadsHoweverItWasSaved(t *testing.T) {
 }
 
 func TestAMistakeIsNamedWithFileAndLine(t *testing.T) {
+	const cloudTaint = "{key: node.cloudprovider.kubernetes.io/uninitialized, effect: NoSchedule}"
 	for _, test := range []struct{ from, to, want string }{
 		{"summary: It hangs", "summmary: It hangs", ":2: summmary: unknown field; did you mean summary?"},
 		{"taintedNodes: 1", "taintedNodes: one", `:9: faults[0].symptom[0].taintedNodes: want a whole number, 0 or more, found "one"`},
@@ -78,8 +85,13 @@ func TestAMistakeIsNamedWithFileAndLine(t *testing.T) {
 		{"apply: ccm.yaml", "apply: ../outside.yaml", ":5: install[0].apply: ../outside.yaml is outside the scenario's folder"},
 		{"apply: ccm.yaml", "apply: link.yaml", ":5: install[0].apply: cannot read link.yaml"},
 		{"apply: ccm.yaml", "{run: ls, nodes: [node-2]}", ":5: install[0].nodes: there is no node-2"},
-		{"install:", "cluster: {nodes: [{role: control-plane, taints: [{key: node.cloudprovider.kubernetes.io/uninitialized, effect: NoSchedule}]}]}\ninstall:",
+		{"install:", "cluster: {nodes: [{role: control-plane, taints: [" + cloudTaint + "]}]}\ninstall:",
 			":4: cluster.nodes[0].taints[0]: the kubelet sets this taint itself"},
+		{"symptom:", "wait: {expect: fails-erly}\n    symptom:",
+			`:8: faults[0].wait.expect: unknown value "fails-erly"; did you mean fails-early?`},
+		{"symptom:", "wait: {for: Secret a/b}\n    symptom:", ":8: faults[0].wait.for: cannot be a Secret"},
+		{"symptom:", "wait: {for: Deployment ccm}\n    symptom:", ":8: faults[0].wait.for: give the namespace too"},
+		{"cloud: {", "followsReport: true\ncloud: {", ":3: followsReport: give the report's link as source"},
 		{sound, "", ":1: the file is empty"},
 	} {
 		_, err := open(t, strings.Replace(sound, test.from, test.to, 1), manifest)
@@ -90,13 +102,67 @@ func TestAMistakeIsNamedWithFileAndLine(t *testing.T) {
 }
 
 func TestAManifestsMistakeIsNamedBeforeBooting(t *testing.T) {
-	for content, want := range map[string]string{
-		manifest + "---\n" + manifest + "secret: x\n": `mine/ccm.yaml:5: in the object that starts here: strict decoding error: unknown field "secret"`,
-		"metadata: {name: ccm}\n":                     "mine/ccm.yaml:1: in the object that starts here: give it an apiVersion, a kind and a metadata.name",
-		"# Nothing.\n":                                "mine/ccm.yaml:1: there is no object in this manifest",
+	for _, test := range []struct{ content, want string }{
+		{
+			manifest + "---\n" + manifest + "secret: x\n",
+			`mine/ccm.yaml:5: in the object that starts here: strict decoding error: unknown field "secret"`,
+		},
+		{"metadata: {name: ccm}\n", "mine/ccm.yaml:1: in the object that starts here: give it an apiVersion, a kind and a metadata.name"},
+		{"# Nothing.\n", "mine/ccm.yaml:1: there is no object in this manifest"},
 	} {
-		if _, err := open(t, sound, content); err == nil || err.Error() != want {
-			t.Errorf("got %v\nwant %s", err, want)
+		_, err := open(t, sound, test.content)
+		if err == nil || err.Error() != test.want {
+			t.Errorf("got %v\nwant %s", err, test.want)
+		}
+	}
+}
+
+func TestWhatIsExpectedOfWaitHasDefaults(t *testing.T) {
+	const (
+		installer = "installer: {run: ls, prints: a, awaits: Job a/install}\n"
+		ownWait   = "wait: {for: Service a/b, expect: passes}\n    symptom:"
+		faults    = "faults:\n  - cause: unknown-flag\n    symptom:\n      - taintedNodes: 1\n"
+	)
+	for name, test := range map[string]struct {
+		text     string
+		wantName string
+		want     scenario.WaitOutcome
+	}{
+		"no field":     {sound, "", scenario.TimesOut},
+		"an outcome":   {strings.Replace(sound, "symptom:", "wait: {expect: fails-early}\n    symptom:", 1), "", scenario.FailsEarly},
+		"an installer": {sound + installer, "install", scenario.TimesOut},
+		"both":         {strings.Replace(sound, "symptom:", ownWait, 1) + installer, "b", scenario.Passes},
+		"no fault":     {strings.Replace(sound, faults, "", 1), "", scenario.Passes},
+	} {
+		s, err := open(t, test.text, manifest)
+		if err != nil {
+			t.Fatalf("%s: %v", name, err)
+		}
+		waits := s.Waits()
+		if len(waits) != 1 || waits[0].For.Name != test.wantName || waits[0].Expect != test.want {
+			t.Errorf("%s: got %v", name, waits)
+		}
+	}
+}
+
+func TestAWrittenScenarioHasAWaitOnlyIfItWasGivenOne(t *testing.T) {
+	withWait := strings.Replace(sound, "symptom:", "wait: {for: Service a/b, expect: passes}\n    symptom:", 1)
+	for _, text := range []string{sound, withWait} {
+		s, err := open(t, text, manifest)
+		if err != nil {
+			t.Fatal(err)
+		}
+		files, err := scenario.Write(s)
+		if err != nil {
+			t.Fatal(err)
+		}
+		written := string(files["scenario.yaml"])
+		if strings.Contains(written, "wait:") != (text == withWait) {
+			t.Errorf("from\n%s\nit wrote\n%s", text, written)
+		}
+		read, err := scenario.Read("mine", files)
+		if err != nil || read.Faults[0].Wait != s.Faults[0].Wait {
+			t.Errorf("got %v from\n%s", err, written)
 		}
 	}
 }

@@ -32,7 +32,8 @@ func normaliseManifest(file string, content []byte) ([]byte, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s:%d: in the object that starts here: %w", file, root.Line, err)
 		}
-		normal = append(append(normal, "---\n"...), encoded...)
+		normal = append(normal, "---\n"...)
+		normal = append(normal, encoded...)
 	}
 	return normal, nil
 }
@@ -49,7 +50,8 @@ func normaliseObject(root *yaml.Node) ([]byte, error) {
 	if generic.GetAPIVersion() == "" || generic.GetKind() == "" || generic.GetName() == "" {
 		return nil, errors.New("give it an apiVersion, a kind and a metadata.name")
 	}
-	if _, _, err := strictDecoder.Decode(encoded, nil, nil); err != nil && !runtime.IsNotRegisteredError(err) {
+	_, _, err = strictDecoder.Decode(encoded, nil, nil)
+	if err != nil && !runtime.IsNotRegisteredError(err) {
 		return nil, err
 	}
 	return encoded, nil

@@ -4,8 +4,12 @@ import "testing"
 
 func TestAScenarioNamesAPodRangeInAnySpellingButTheWholeNetworks(t *testing.T) {
 	for text, want := range map[string]bool{
-		"10.244.0.0/24": true, `10\.244\.1\.\d+`: true, "10[.]244[.]0[.]5": true,
-		"--cluster-cidr=10.244.0.0/16": false, "110.244.0.1": false, "10.96.0.1": false,
+		"10.244.0.0/24":                true,
+		`10\.244\.1\.\d+`:              true,
+		"10[.]244[.]0[.]5":             true,
+		"--cluster-cidr=10.244.0.0/16": false,
+		"110.244.0.1":                  false,
+		"10.96.0.1":                    false,
 	} {
 		for place, s := range map[string]*Scenario{
 			"a step": {Install: []Step{{Run: text}}},

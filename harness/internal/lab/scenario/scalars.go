@@ -27,10 +27,12 @@ func (r Ref) MarshalText() ([]byte, error) { return []byte(r.String()), nil }
 type Duration struct{ time.Duration }
 
 // UnmarshalText implements encoding.TextUnmarshaler.
-func (d *Duration) UnmarshalText(text []byte) (err error) {
-	if d.Duration, err = time.ParseDuration(string(text)); err != nil || d.Duration < 0 {
+func (d *Duration) UnmarshalText(text []byte) error {
+	parsed, err := time.ParseDuration(string(text))
+	if err != nil || parsed < 0 {
 		return fmt.Errorf("%q is not a duration such as 30s", text)
 	}
+	d.Duration = parsed
 	return nil
 }
 
@@ -46,9 +48,11 @@ type Pattern struct {
 // UnmarshalText implements encoding.TextUnmarshaler.
 func (p *Pattern) UnmarshalText(text []byte) (err error) {
 	p.text = string(text)
-	if _, err = regexp.Compile(p.text); err == nil {
-		p.whole, err = regexp.Compile(`^(?s:` + p.text + `)$`)
+	// It is compiled alone first, so that an error quotes only what the user wrote.
+	if _, err := regexp.Compile(p.text); err != nil {
+		return err
 	}
+	p.whole, err = regexp.Compile(`^(?s:` + p.text + `)$`)
 	return err
 }
 

@@ -2,6 +2,7 @@
 package scenario
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -19,33 +20,38 @@ const APIVersion = "ccm-repro/v1"
 type Scenario struct {
 	Name  string            `yaml:"-"`
 	Files map[string][]byte `yaml:"-"` // those that scenario.yaml names, by that name
-	Trial *Trial            `yaml:"-"`
+	// UserManifests is nil unless the scenario was made by 'repro run --manifests'.
+	UserManifests *UserManifests `yaml:"-"`
 
-	APIVersion  string     `yaml:"apiVersion" required:"true"`
-	Summary     string     `yaml:"summary" required:"true"`
-	Source      string     `yaml:"source,omitempty"`
-	Hypothesis  bool       `yaml:"hypothesis,omitempty"`
-	Differences []string   `yaml:"differences,omitempty"`
-	Cluster     Cluster    `yaml:"cluster,omitempty"`
-	Cloud       Cloud      `yaml:"cloud" required:"true"`
-	Images      []Image    `yaml:"images,omitempty"`
-	Install     []Step     `yaml:"install,omitempty"`
-	Installer   *Installer `yaml:"installer,omitempty"`
-	Faults      []Fault    `yaml:"faults,omitempty"`
-	Recovery    Recovery   `yaml:"recovery" required:"true"`
+	APIVersion    string     `yaml:"apiVersion" required:"true"`
+	Summary       string     `yaml:"summary" required:"true"`
+	Source        string     `yaml:"source,omitempty"`
+	FollowsReport bool       `yaml:"followsReport,omitempty"` // whether it has the provider and workloads of the report in source
+	Hypothesis    bool       `yaml:"hypothesis,omitempty"`
+	Differences   []string   `yaml:"differences,omitempty"`
+	Cluster       Cluster    `yaml:"cluster,omitempty"`
+	Cloud         Cloud      `yaml:"cloud" required:"true"`
+	Images        []Image    `yaml:"images,omitempty"`
+	Install       []Step     `yaml:"install,omitempty"`
+	Installer     *Installer `yaml:"installer,omitempty"`
+	Faults        []Fault    `yaml:"faults,omitempty"`
+	Recovery      Recovery   `yaml:"recovery" required:"true"`
 }
 
-// Trial marks a scenario that was made from a user's manifests. It has no faults, and passes if it bootstraps.
-type Trial struct {
-	// Placeholders were made up, and Adjusted says how the manifests were changed for the stand-ins.
-	Placeholders, Adjusted []string
+// UserManifests describes a scenario that was made from a user's manifests. It has no faults, and passes if it bootstraps.
+type UserManifests struct {
+	// Placeholders lists the objects that were made up because the manifests leave them to an installer.
+	Placeholders []string
+	// Adjusted says how the manifests were changed for the stand-ins.
+	Adjusted []string
 	// RealController means that the controller is not a stand-in, and so knows nothing of the simulated cloud.
 	RealController bool
-	// Paired are further workloads that have to stay up.
+	// Paired are further workloads that have to stay up, such as a node manager.
 	Paired []object.Ref
-	// StaysUp is how long its probes need to show a fault.
+	// StaysUp is how long the controller's probes need to show a fault.
 	StaysUp time.Duration
-	Locate  func(cause.Cause) cause.Position
+	// Locate finds the file and line of a cause in the manifests.
+	Locate func(cause.Cause) cause.Position
 }
 
 // Causes lists the expected cause of each round.
@@ -55,6 +61,28 @@ func (s *Scenario) Causes() []string {
 		causes[i] = fault.Cause
 	}
 	return causes
+}
+
+// InstallerAwaits is the object that the scenario's installer waits for. It is zero if that is the nodes, or there is no installer.
+func (s *Scenario) InstallerAwaits() Ref {
+	if s.Installer == nil {
+		return Ref{}
+	}
+	return s.Installer.Awaits
+}
+
+// Waits lists what is expected of 'repro wait' in each round, with the defaults filled in.
+// A scenario without a fault has one entry, which passes.
+func (s *Scenario) Waits() []Wait {
+	if len(s.Faults) == 0 {
+		return []Wait{{For: s.InstallerAwaits(), Expect: Passes}}
+	}
+	waits := make([]Wait, len(s.Faults))
+	for i, fault := range s.Faults {
+		waits[i].For = cmp.Or(fault.Wait.For, s.InstallerAwaits())
+		waits[i].Expect = cmp.Or(fault.Wait.Expect, TimesOut)
+	}
+	return waits
 }
 
 // Cluster is the shape of the kind cluster.
@@ -123,7 +151,7 @@ type Image struct {
 // CloudByAddress is the Image.Endpoint that needs no name server.
 const CloudByAddress = "http://" + CloudAddress + ":7480"
 
-// CloudAddress is the cloud's own, so that a firewall rule can cut it off and nothing else.
+// CloudAddress belongs to the simulated cloud alone, so that a firewall rule can cut off the cloud and nothing else.
 const CloudAddress = "192.0.2.10"
 
 // Path is the image's place in the registry, which ignores hosts. It is empty if the name is not valid.
@@ -155,10 +183,31 @@ type Installer struct {
 // Fault is one round of reproduce, diagnose and fix.
 type Fault struct {
 	Cause   string  `yaml:"cause" required:"true"`
+	Wait    Wait    `yaml:"wait,omitempty"`
 	Symptom []Check `yaml:"symptom" required:"true"`
 	Inputs  Inputs  `yaml:"inputs,omitempty"`
 	Manual  []Step  `yaml:"manual,omitempty"`
 }
+
+// Wait is what 'repro wait' has to do while the cluster has a fault. The end-to-end tests check it.
+type Wait struct {
+	// For is the object to wait for. By default it is the installer's, or else the nodes.
+	For Ref `yaml:"for,omitempty"`
+	// Expect is how the command ends. The default is times-out.
+	Expect WaitOutcome `yaml:"expect,omitempty" oneOf:"times-out fails-early passes"`
+}
+
+// WaitOutcome is how 'repro wait' ends.
+type WaitOutcome string
+
+const (
+	// TimesOut means that it names the cause at its time-out.
+	TimesOut WaitOutcome = "times-out"
+	// FailsEarly means that it names the cause long before its time-out, because the cause cannot heal.
+	FailsEarly WaitOutcome = "fails-early"
+	// Passes means that the cause does not hold up what is waited for.
+	Passes WaitOutcome = "passes"
+)
 
 // Inputs are what only an operator could supply to a fix.
 type Inputs struct {

@@ -32,7 +32,9 @@ func Schema() ([]byte, error) {
 	if g.err != nil {
 		return nil, g.err
 	}
-	root.Schema, root.Title, root.Definitions = "http://json-schema.org/draft-07/schema#", fileName, g.definitions
+	root.Schema = "http://json-schema.org/draft-07/schema#"
+	root.Title = fileName
+	root.Definitions = g.definitions
 	root.Comment = "Generated from repro's types."
 	text, err := json.MarshalIndent(root, "", "  ")
 	return append(text, '\n'), err
@@ -74,11 +76,18 @@ func (g *schemaGenerator) value(t reflect.Type) *jsonschema.Schema {
 func textSchema(t reflect.Type) *jsonschema.Schema {
 	switch t {
 	case reflect.TypeFor[Ref]():
-		return &jsonschema.Schema{Type: "string", Pattern: `^[A-Z]\w* ([^/\s]+/)?[^/\s]+$`, Examples: []any{"Deployment kube-system/coredns", "Node node-1"}}
+		return &jsonschema.Schema{
+			Type:     "string",
+			Pattern:  `^[A-Z]\w* ([^/\s]+/)?[^/\s]+$`,
+			Examples: []any{"Deployment kube-system/coredns", "Node node-1"},
+		}
 	case reflect.TypeFor[Duration]():
 		return &jsonschema.Schema{
-			Types: []string{"string", "integer"}, Minimum: new(0.0), Maximum: new(0.0), // Only 0 needs no unit.
-			Pattern: `^\+?(0|(([0-9]+\.?[0-9]*|\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$`, Examples: []any{"30s"},
+			Types:    []string{"string", "integer"},
+			Minimum:  new(0.0),
+			Maximum:  new(0.0), // Only 0 needs no unit.
+			Pattern:  `^\+?(0|(([0-9]+\.?[0-9]*|\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$`,
+			Examples: []any{"30s"},
 		}
 	case reflect.TypeFor[JSONPath]():
 		return &jsonschema.Schema{Type: "string", Pattern: `\{[^}]*\}`, Examples: []any{"{.status.phase}"}}
@@ -89,21 +98,22 @@ func textSchema(t reflect.Type) *jsonschema.Schema {
 
 func (g *schemaGenerator) object(t reflect.Type) *jsonschema.Schema {
 	s := &jsonschema.Schema{
-		Type: "object", Description: g.comments[t.Name()], Properties: map[string]*jsonschema.Schema{},
+		Type:                 "object",
+		Description:          g.comments[t.Name()],
+		Properties:           map[string]*jsonschema.Schema{},
 		AdditionalProperties: &jsonschema.Schema{Not: &jsonschema.Schema{}},
 	}
-	for _, field := range reflect.VisibleFields(t) {
-		name, _, _ := strings.Cut(field.Tag.Get("yaml"), ",")
-		if name == "" || name == "-" {
-			continue
-		}
+	names, fields := yamlFields(t)
+	s.PropertyOrder = names
+	for _, name := range names {
+		field := fields[name]
 		property := g.value(field.Type)
-		if choices := strings.Fields(field.Tag.Get("oneOf")); len(choices) > 0 {
+		if choices := choicesOf(field); len(choices) > 0 {
 			property = enum(choices...)
 		}
 		property.Description = g.comments[t.Name()+"."+field.Name]
-		s.Properties[name], s.PropertyOrder = property, append(s.PropertyOrder, name)
-		if field.Tag.Get("required") != "" {
+		s.Properties[name] = property
+		if isRequired(field) {
 			s.Required = append(s.Required, name)
 		}
 	}
@@ -122,7 +132,8 @@ func constrain(t reflect.Type, s *jsonschema.Schema) {
 		s.Properties["cause"] = enum(cause.IDs()...)
 		s.Properties["symptom"].MinItems = new(1)
 	case reflect.TypeFor[Step]():
-		s.OneOf = eachRequired(slices.DeleteFunc(slices.Clone(s.PropertyOrder), func(name string) bool { return name == "nodes" }))
+		actions := slices.DeleteFunc(slices.Clone(s.PropertyOrder), func(name string) bool { return name == "nodes" })
+		s.OneOf = eachRequired(actions)
 		s.DependencyStrings = map[string][]string{"nodes": {"run"}}
 	case reflect.TypeFor[Check]():
 		s.OneOf = eachRequired(s.PropertyOrder)

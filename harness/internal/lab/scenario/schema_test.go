@@ -77,7 +77,9 @@ func TestSchemaAndLoaderAgree(t *testing.T) {
 		"no time":                 {token, token + ", signInDelay: 0", true},
 		"a script on nodes":       {step, "{run: ls, nodes: [node-1]}", true},
 		"an awaited check":        {step, "await: {taintedNodes: 0}", true},
+		"an expectation of wait":  {"symptom:", "wait: {for: Pod a/b, expect: passes}\n    symptom:", true},
 
+		"an unknown outcome":       {"symptom:", "wait: {expect: hangs}\n    symptom:", false},
 		"another version":          {"ccm-repro/v1", "ccm-repro/v2", false},
 		"an unknown field":         {"faults:", "fault:", false},
 		"an unknown inner field":   {token, token + ", tokn: t", false},
@@ -112,7 +114,8 @@ func TestSchemaAndLoaderAgree(t *testing.T) {
 				t.Fatalf("the scenario has no %q", test.old)
 			}
 			_, byLoader := open(t, text, manifest)
-			if bySchema := validate(t, schema, text); (bySchema == nil) != test.valid || (byLoader == nil) != test.valid {
+			bySchema := validate(t, schema, text)
+			if (bySchema == nil) != test.valid || (byLoader == nil) != test.valid {
 				t.Errorf("want valid = %v\nschema: %v\nloader: %v", test.valid, bySchema, byLoader)
 			}
 		})

@@ -21,6 +21,7 @@ import (
 
 var (
 	workloadKinds = []string{object.Deployment, object.DaemonSet, object.StatefulSet, object.Job, object.Pod}
+	awaitedKinds  = append([]string{object.Service}, workloadKinds...)
 	providerName  = regexp.MustCompile(`^[a-z][a-z0-9]*$`)
 )
 
@@ -33,18 +34,21 @@ type validator struct {
 
 func (v validator) validate() {
 	s := v.scenario
+	if s.FollowsReport && s.Source == "" {
+		v.addProblem("followsReport", "give the report's link as source")
+	}
 	for i, node := range s.Cluster.Nodes {
 		v.node(fmt.Sprintf("cluster.nodes[%d]", i), node, i == 0)
 	}
 	if !providerName.MatchString(s.Cloud.Provider) {
-		v.complain("cloud.provider", "%q has to be lower-case letters and digits, as it starts each providerID", s.Cloud.Provider)
+		v.addProblem("cloud.provider", "%q has to be lower-case letters and digits, as it starts each providerID", s.Cloud.Provider)
 	}
 	v.images()
 	v.steps("install", s.Install)
 	if s.Installer != nil {
 		v.notBlank("installer.prints", s.Installer.Prints)
 		if s.Installer.Awaits.Kind != "" {
-			v.kind("installer.awaits", s.Installer.Awaits, append([]string{object.Service}, workloadKinds...))
+			v.kind("installer.awaits", s.Installer.Awaits, awaitedKinds)
 		}
 	}
 	for i, fault := range s.Faults {
@@ -56,7 +60,7 @@ func (v validator) validate() {
 
 func (v validator) node(at string, node Node, first bool) {
 	if first != (node.Role == ControlPlane) {
-		v.complain(at+".role", "the first node is the control plane, and the others are workers")
+		v.addProblem(at+".role", "the first node is the control plane, and the others are workers")
 	}
 	for _, key := range slices.Sorted(maps.Keys(node.Labels)) {
 		v.keyAndValue(at+".labels."+key, key, node.Labels[key])
@@ -65,12 +69,12 @@ func (v validator) node(at string, node Node, first bool) {
 		at := fmt.Sprintf("%s.taints[%d]", at, i)
 		v.keyAndValue(at, taint.Key, taint.Value)
 		if taint.Key == cloudproviderapi.TaintExternalCloudProvider {
-			v.complain(at, "the kubelet sets this taint itself; leave it out")
+			v.addProblem(at, "the kubelet sets this taint itself; leave it out")
 		}
 	}
 	for _, target := range slices.Sorted(maps.Keys(node.Files)) {
 		if !path.IsAbs(target) {
-			v.complain(at+".files."+target, "a path on the node starts with /")
+			v.addProblem(at+".files."+target, "a path on the node starts with /")
 		}
 		v.read(at+".files."+target, node.Files[target])
 	}
@@ -78,7 +82,7 @@ func (v validator) node(at string, node Node, first bool) {
 
 func (v validator) keyAndValue(at, key, value string) {
 	for _, problem := range append(validation.IsQualifiedName(key), validation.IsValidLabelValue(value)...) {
-		v.complain(at, "%s", problem)
+		v.addProblem(at, "%s", problem)
 	}
 }
 
@@ -88,29 +92,32 @@ func (v validator) images() {
 	for i, image := range v.scenario.Images {
 		at := fmt.Sprintf("images[%d]", i)
 		if _, err := name.NewTag(image.Name); err != nil {
-			v.complain(at+".name", "%q is not an image with a tag: %v", image.Name, err)
+			v.addProblem(at+".name", "%q is not an image with a tag: %v", image.Name, err)
 			continue
 		}
 		key := image.Path()
 		if earlier, taken := served[key]; taken {
-			v.complain(at+".name", "%s is served already, as %s", key, earlier)
+			v.addProblem(at+".name", "%s is served already, as %s", key, earlier)
 		}
 		served[key] = image.Name
 		if len(image.FeatureGates) > 0 && image.Program != "ccm" {
-			v.complain(at+".featureGates", "only the ccm program has feature gates")
+			v.addProblem(at+".featureGates", "only the ccm program has feature gates")
 		}
 		if len(image.Rejects) > 0 && !image.Lenient {
-			v.complain(at+".rejects", "only a lenient image needs to be told what to reject")
+			v.addProblem(at+".rejects", "only a lenient image needs to be told what to reject")
 		}
 	}
 }
 
 func (v validator) fault(at string, fault Fault) {
 	if !slices.Contains(cause.IDs(), fault.Cause) {
-		v.complain(at+".cause", "unknown cause %q; %s", fault.Cause, suggest.Hint(fault.Cause, cause.IDs()))
+		v.addProblem(at+".cause", "unknown cause %q; %s", fault.Cause, suggest.Hint(fault.Cause, cause.IDs()))
 	}
 	if len(fault.Symptom) == 0 {
-		v.complain(at+".symptom", "give at least one check that shows the failure")
+		v.addProblem(at+".symptom", "give at least one check that shows the failure")
+	}
+	if fault.Wait.For.Kind != "" {
+		v.kind(at+".wait.for", fault.Wait.For, awaitedKinds)
 	}
 	v.checks(at+".symptom", fault.Symptom)
 	v.steps(at+".manual", fault.Manual)
@@ -124,23 +131,18 @@ func (v validator) steps(at string, steps []Step) {
 	for i, step := range steps {
 		at := fmt.Sprintf("%s[%d]", at, i)
 		v.exactlyOne(at, "apply, run and await", step.Apply != "", step.Run != "", step.Await != nil)
-		if step.Apply != "" && v.read(at+".apply", step.Apply) {
-			shown := filepath.Join(filepath.Dir(v.file), step.Apply)
-			manifest, err := normaliseManifest(shown, v.scenario.Files[step.Apply])
-			if err != nil {
-				v.problems = append(v.problems, err)
-			}
-			steps[i].Manifest = manifest
+		if step.Apply != "" {
+			steps[i].Manifest = v.readManifest(at+".apply", step.Apply)
 		}
 		if step.Await != nil {
 			v.oneCheck(at+".await", *step.Await)
 		}
 		if len(step.Nodes) > 0 && step.Run == "" {
-			v.complain(at+".nodes", "only a run step has nodes")
+			v.addProblem(at+".nodes", "only a run step has nodes")
 		}
 		for _, node := range step.Nodes {
 			if !slices.Contains(names, node) {
-				v.complain(at+".nodes", "there is no %s; the cluster has %s", node, strings.Join(names, ", "))
+				v.addProblem(at+".nodes", "there is no %s; the cluster has %s", node, strings.Join(names, ", "))
 			}
 		}
 	}
@@ -156,7 +158,7 @@ func (v validator) oneCheck(at string, c Check) {
 	v.exactlyOne(at, "taintedNodes, pendingPods, event, log, field, pod and cloud",
 		c.TaintedNodes != nil, c.PendingPods != nil, c.Event != nil, c.Log != nil, c.Field != nil, c.Pod != nil, c.Cloud != nil)
 	if c.PendingPods != nil && *c.PendingPods == 0 {
-		v.complain(at+".pendingPods", "this is a least number, so 0 could never fail")
+		v.addProblem(at+".pendingPods", "this is a least number, so 0 could never fail")
 	}
 	if c.Log != nil {
 		v.kind(at+".log.of", c.Log.Of, workloadKinds)
@@ -169,32 +171,52 @@ func (v validator) oneCheck(at string, c Check) {
 
 func (v validator) notBlank(at, text string) {
 	if strings.TrimSpace(text) == "" {
-		v.complain(at, "blank text is found anywhere, so this could never fail")
+		v.addProblem(at, "blank text is found anywhere, so this could never fail")
 	}
 }
 
 func (v validator) kind(at string, ref Ref, kinds []string) {
 	if !slices.Contains(kinds, ref.Kind) {
-		v.complain(at, "cannot be a %s; %s", ref.Kind, suggest.Hint(ref.Kind, kinds))
+		v.addProblem(at, "cannot be a %s; %s", ref.Kind, suggest.Hint(ref.Kind, kinds))
 	} else if ref.Namespace == "" {
-		v.complain(at, "give the namespace too, as in '%s kube-system/%s'", ref.Kind, ref.Name)
+		v.addProblem(at, "give the namespace too, as in '%s kube-system/%s'", ref.Kind, ref.Name)
 	}
 }
 
 func (v validator) exactlyOne(at, fields string, set ...bool) {
-	if first := slices.Index(set, true); first < 0 || slices.Contains(set[first+1:], true) {
-		v.complain(at, "give exactly one of %s", fields)
+	given := 0
+	for _, isSet := range set {
+		if isSet {
+			given++
+		}
+	}
+	if given != 1 {
+		v.addProblem(at, "give exactly one of %s", fields)
 	}
 }
 
+func (v validator) readManifest(at, file string) []byte {
+	found := v.read(at, file)
+	if !found {
+		return nil
+	}
+	shownPath := filepath.Join(filepath.Dir(v.file), file)
+	manifest, err := normaliseManifest(shownPath, v.scenario.Files[file])
+	if err != nil {
+		v.problems = append(v.problems, err)
+	}
+	return manifest
+}
+
+// read adds a file to the scenario's Files, and reports whether it could.
 func (v validator) read(at, file string) bool {
 	if !fs.ValidPath(path.Clean(file)) {
-		v.complain(at, "%s is outside the scenario's folder; copy it in", file)
+		v.addProblem(at, "%s is outside the scenario's folder; copy it in", file)
 		return false
 	}
 	content, err := fs.ReadFile(v.folder, path.Clean(file))
 	if err != nil {
-		v.complain(at, "cannot read %s in the scenario's folder: %v", file, err)
+		v.addProblem(at, "cannot read %s in the scenario's folder: %v", file, err)
 		return false
 	}
 	v.scenario.Files[file] = content

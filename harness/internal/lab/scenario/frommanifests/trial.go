@@ -53,12 +53,12 @@ func Trial(objects []manifest.Object, options Options) (*scenario.Scenario, erro
 	held := podrefs.Of(typed)
 	spec := object.PodSpec(held[forecast.Controller])
 	controller := containerNamed(spec, forecast.Parts[forecast.Controller].Container)
-	trial := &scenario.Trial{
+	trial := &scenario.UserManifests{
 		RealController: options.IsReal(controller.Image),
 		Locate:         func(c cause.Cause) cause.Position { return check.Locate(objects, c) },
 	}
 	s := &scenario.Scenario{
-		Name: options.Name, Summary: fmt.Sprintf("These manifests have to bootstrap fresh %s nodes.", options.Profile.Name), Trial: trial,
+		Name: options.Name, Summary: fmt.Sprintf("These manifests have to bootstrap fresh %s nodes.", options.Profile.Name), UserManifests: trial,
 		Cloud:    scenario.Cloud{Provider: ProviderOf(controller), Token: Placeholder},
 		Recovery: scenario.Recovery{Controller: scenario.Ref{Ref: forecast.Controller}},
 		Files:    map[string][]byte{Placeholder: []byte(Placeholder)},

@@ -30,7 +30,7 @@ var template embed.FS
 
 // Result is a folder that was written.
 type Result struct {
-	// Folder is a path that no built-in scenario's name can be taken for.
+	// Folder is written so that it cannot be mistaken for the name of a built-in scenario.
 	Folder string   `json:"folder"`
 	Files  []string `json:"files"`
 	Next   []string `json:"next"`
@@ -61,7 +61,11 @@ func WriteFiles(folder string, files map[string][]byte) (Result, error) {
 	if filepath.IsLocal(folder) {
 		folder = "./" + folder
 	}
-	return Result{Folder: folder, Files: slices.Sorted(maps.Keys(files)), Next: []string{"repro run " + shellescape.Quote(folder)}}, nil
+	return Result{
+		Folder: folder,
+		Files:  slices.Sorted(maps.Keys(files)),
+		Next:   []string{"repro run " + shellescape.Quote(folder)},
+	}, nil
 }
 
 func contents(from string) (map[string][]byte, error) {
@@ -84,43 +88,57 @@ func contents(from string) (map[string][]byte, error) {
 
 func withSchema(files map[string][]byte) (map[string][]byte, error) {
 	schema, err := scenario.Schema()
-	// A built-in scenario that began here has a line already.
+	if err != nil {
+		return nil, err
+	}
+	// A built-in scenario that was started with 'repro new' may have such a line already.
 	text := string(files[scenarioFile])
 	if strings.HasPrefix(text, "# yaml-language-server:") {
 		_, text, _ = strings.Cut(text, "\n")
 	}
-	files[scenarioFile], files[schemaFile] = []byte(schemaLine+text), schema
-	return files, err
+	files[scenarioFile] = []byte(schemaLine + text)
+	files[schemaFile] = schema
+	return files, nil
 }
 
 func create(folder string, files map[string][]byte) (err error) {
 	parents := missingParents(folder)
 	defer func() {
+		if err == nil {
+			return
+		}
 		for _, parent := range parents {
-			if err != nil {
-				_ = os.Remove(parent) // It was never made, or somebody else has put something in it.
-			}
+			_ = os.Remove(parent) // This fails if it was never made, or if somebody else has put something in it.
 		}
 	}()
 	if err := os.MkdirAll(filepath.Dir(folder), 0o777); err != nil {
 		return fmt.Errorf("%w; choose another place", err)
 	}
 	// Making the folder is what claims it, so of two commands at once only one writes.
-	if err := os.Mkdir(folder, 0o777); errors.Is(err, fs.ErrExist) {
+	err = os.Mkdir(folder, 0o777)
+	if errors.Is(err, fs.ErrExist) {
 		return fmt.Errorf("%s exists already; choose another name, or remove it", folder)
-	} else if err != nil {
+	}
+	if err != nil {
 		return fmt.Errorf("%w; choose another name or place", err)
 	}
 	for name, content := range files {
 		file := filepath.Join(folder, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o777), os.WriteFile(file, content, 0o666)); err != nil {
+		if err := writeFile(file, content); err != nil {
 			return errors.Join(fmt.Errorf("cannot write %s: %w", folder, err), os.RemoveAll(folder))
 		}
 	}
 	return nil
 }
 
-// missingParents lists the deepest first.
+func writeFile(file string, content []byte) error {
+	if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
+		return err
+	}
+	return os.WriteFile(file, content, 0o666)
+}
+
+// missingParents lists the parents of a folder that do not exist, the deepest first.
 func missingParents(folder string) []string {
 	var missing []string
 	for parent := filepath.Dir(folder); parent != filepath.Dir(parent); parent = filepath.Dir(parent) {

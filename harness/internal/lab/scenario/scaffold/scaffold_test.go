@@ -30,7 +30,8 @@ func TestTheFolderLoadsEvenUnderABuiltInName(t *testing.T) {
 	if !slices.Equal(s.Causes(), []string{"missing-toleration"}) || len(s.Cluster.Nodes) != 1 || s.Cloud.Provider != "example" {
 		t.Errorf("this is not the template: %+v", s)
 	}
-	if manifest := string(s.Install[0].Manifest); strings.Contains(manifest, "  tolerations:") || !strings.Contains(manifest, s.Images[0].Name) {
+	manifest := string(s.Install[0].Manifest)
+	if strings.Contains(manifest, "  tolerations:") || !strings.Contains(manifest, s.Images[0].Name) {
 		t.Errorf("the manifest should have the image and no tolerations:\n%s", manifest)
 	}
 }
@@ -41,7 +42,8 @@ func TestACopyIsTheSameScenario(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, original := range all {
-		if copied := written(t, filepath.Join(t.TempDir(), original.Name), original.Name); !reflect.DeepEqual(copied, original) {
+		copied := written(t, filepath.Join(t.TempDir(), original.Name), original.Name)
+		if !reflect.DeepEqual(copied, original) {
 			t.Errorf("the copy of %s differs:\n%+v\n%+v", original.Name, copied, original)
 		}
 	}
