@@ -92,7 +92,7 @@ func (v *view) concludeTainted(verdict *cause.Verdict) {
 	v.suggest(verdict)
 }
 
-func (v *view) hidesPodsOf(w *workload) bool { return v.RefusalOf(object.Pod, w.ref.Namespace) != "" }
+func (v *view) hidesPodsOf(w *workload) bool { return v.Hides(object.Pod, w.ref.Namespace) }
 
 func (v *view) describeProgress(w *workload) string {
 	if v.hidesPodsOf(w) {

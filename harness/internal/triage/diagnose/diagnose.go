@@ -99,7 +99,7 @@ func (v *view) explain(f *finding) cause.Cause {
 		c.Evidence[i].Text = plain.Text(e.Text)
 	}
 	// Without the nodes or the pods, a line about a fault that is long mended looks like a new one.
-	partlyRefused := v.RefusalOf(object.Node, "") != "" || (f.on != nil && v.hidesPodsOf(f.on))
+	partlyRefused := v.Hides(object.Node, "") || (f.on != nil && v.hidesPodsOf(f.on))
 	if f.unsure || partlyRefused || (f.on != nil && f.on.anonymous) {
 		c.Confidence = cause.Likely
 	}

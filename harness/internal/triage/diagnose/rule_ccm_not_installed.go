@@ -75,7 +75,7 @@ func (v *view) waitedForCCM() bool {
 func (v *view) showsSystemWorkloads() bool {
 	const listing = 3
 	system := filter(v.workloads, func(w *workload) bool { return w.ref.Namespace == metav1.NamespaceSystem })
-	return v.Whole || (len(system) >= listing && !v.Filtered && v.RefusalOf(object.Pod, metav1.NamespaceSystem) == "")
+	return v.Whole || (len(system) >= listing && !v.Filtered && !v.Hides(object.Pod, metav1.NamespaceSystem))
 }
 
 func (v *view) hasFinding(w *workload) bool {

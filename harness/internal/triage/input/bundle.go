@@ -53,6 +53,7 @@ func (r *reader) bundle(name string, source io.Reader) error {
 		hasNil(s.Deployments) || hasNil(s.ReplicaSets) || hasNil(s.DaemonSets) || hasNil(s.StatefulSets) || hasNil(s.Jobs) {
 		return damagedBundle(errors.New("one of its objects is null"))
 	}
+	s.Migrate()
 	r.bundles, r.bundleFolders = append(r.bundles, s), append(r.bundleFolders, path.Dir(name))
 	return nil
 }

@@ -24,16 +24,17 @@ type collection struct {
 	limits   limits
 	clock
 
-	mu      sync.Mutex // guards objects and the clock while a list is being decoded
-	objects map[key]runtime.Object
-	logs    []snapshot.Log
-	pasted  []*pastedLog
-	lines   []string
-	notes   []string
-	configs map[object.Ref]snapshot.Config
-	values  map[snapshot.Value]struct{}
-	bundles []*snapshot.Snapshot
-	pruned  map[string]int
+	mu       sync.Mutex // guards objects and the clock while a list is being decoded
+	objects  map[key]runtime.Object
+	logs     []snapshot.Log
+	pasted   []*pastedLog
+	lines    []string
+	notes    []string
+	refusals []snapshot.Refusal
+	configs  map[object.Ref]snapshot.Config
+	values   map[snapshot.Value]struct{}
+	bundles  []*snapshot.Snapshot
+	pruned   map[string]int
 	// items is counted under strict limits only.
 	items atomic.Int64
 
@@ -104,6 +105,7 @@ func (c *collection) addSaved(saved snapshot.File) error {
 	if saved.APIVersion != snapshot.FileVersion || saved.Snapshot == nil {
 		return fmt.Errorf("it is a %s, and this repro reads %s; upgrade repro", saved.APIVersion, snapshot.FileVersion)
 	}
+	saved.Migrate()
 	c.merge(saved.Snapshot)
 	return nil
 }
@@ -120,6 +122,7 @@ func (c *collection) merge(saved *snapshot.Snapshot) {
 	}
 	c.noteTime(saved.Taken)
 	c.lists[object.Node]++
+	c.refusals = append(c.refusals, saved.Refusals...)
 	c.logs, c.lines, c.notes = append(c.logs, saved.Logs...), append(c.lines, saved.Lines...), append(c.notes, saved.Unseen...)
 	c.savedWhole, c.partial, c.filtered = c.savedWhole || saved.Whole, c.partial || saved.Partial, c.filtered || saved.Filtered
 }
@@ -136,6 +139,7 @@ func (c *collection) snapshot() *snapshot.Snapshot {
 	wholeDump := c.lists[object.Node] > 0 && min(c.lists[object.Pod], c.lists[object.DaemonSet], c.lists[object.Deployment]) >= namespacesOfWholeDump
 	s := &snapshot.Snapshot{Taken: c.settle(), Whole: (wholeDump || c.savedWhole) && !c.damaged, Partial: c.partial, Filtered: c.filtered, Lines: c.lines, Unseen: c.notes}
 	s.Configs, s.Values, s.Pruned = c.sortedConfigs(), c.sortedValues(), c.pruned
+	s.Refusals = c.refusals
 	c.placeUnqualified()
 	for _, o := range c.objects {
 		s.Add(o)

@@ -28,6 +28,10 @@ func (r *Redactor) Copy(s *snapshot.Snapshot) *snapshot.Snapshot {
 		Taken: s.Taken, Whole: s.Whole, Partial: s.Partial, Filtered: s.Filtered, Pruned: maps.Clone(s.Pruned),
 		Logs: slices.Clone(s.Logs), Lines: slices.Clone(s.Lines), Unseen: slices.Clone(s.Unseen),
 	}
+	for _, refusal := range s.Refusals {
+		refusal.Allowed = slices.Clone(refusal.Allowed)
+		copied.Refusals = append(copied.Refusals, refusal)
+	}
 	for _, config := range s.Configs {
 		config.Keys = slices.Clone(config.Keys)
 		copied.Configs = append(copied.Configs, config)

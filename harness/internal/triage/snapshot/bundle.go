@@ -6,7 +6,7 @@ const (
 	BundleVersion = BundleFamily + "v1"
 )
 
-// A bundle is one folder of three files. Only the first is evidence: the others are what was made of it.
+// A bundle is one folder of three files. Only the first is evidence: the others hold the verdict on it.
 const (
 	BundleFolder   = "repro-bundle"
 	BundleEvidence = "bundle.json"

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 
-	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/kubernetes"
@@ -16,7 +15,7 @@ import (
 )
 
 // ReadConfigs gets the Secrets and ConfigMaps that the suspects refer to, and lists none. What is
-// refused goes in Unseen. It is for a capture alone: a diagnosis reads no Secret.
+// refused goes in Unseen. Only a capture calls it, since a diagnosis reads no Secret.
 func (s *Snapshot) ReadConfigs(ctx context.Context, client kubernetes.Interface, suspects Suspects) error {
 	var refs []object.Ref
 	for _, pod := range s.Pods {
@@ -30,7 +29,8 @@ func (s *Snapshot) ReadConfigs(ctx context.Context, client kubernetes.Interface,
 		switch {
 		case err == nil:
 			config, values := ParseConfig(content).Split(ref.Kind)
-			s.Configs, s.Values = append(s.Configs, config), append(s.Values, values...)
+			s.Configs = append(s.Configs, config)
+			s.Values = append(s.Values, values...)
 		case ctx.Err() != nil:
 			return ctx.Err()
 		case apierrors.IsForbidden(err):
@@ -43,7 +43,7 @@ func (s *Snapshot) ReadConfigs(ctx context.Context, client kubernetes.Interface,
 }
 
 func getConfig(ctx context.Context, client kubernetes.Interface, ref object.Ref) ([]byte, error) {
-	ctx, cancel := context.WithTimeout(ctx, logTimeout)
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	var got metav1.Object
 	var err error
@@ -56,52 +56,4 @@ func getConfig(ctx context.Context, client kubernetes.Interface, ref object.Ref)
 		return nil, err
 	}
 	return json.Marshal(got)
-}
-
-// ConfigRefs lists the Secrets and ConfigMaps that a pod refers to, optional ones too.
-func ConfigRefs(namespace string, spec *corev1.PodSpec) []object.Ref {
-	var refs []object.Ref
-	add := func(kind, name string) {
-		if name != "" {
-			refs = append(refs, object.Ref{Kind: kind, Namespace: namespace, Name: name})
-		}
-	}
-	for _, secret := range spec.ImagePullSecrets {
-		add(object.Secret, secret.Name)
-	}
-	for _, c := range object.Containers(spec) {
-		for _, variable := range c.Env {
-			switch from := variable.ValueFrom; {
-			case from == nil:
-			case from.SecretKeyRef != nil:
-				add(object.Secret, from.SecretKeyRef.Name)
-			case from.ConfigMapKeyRef != nil:
-				add(object.ConfigMap, from.ConfigMapKeyRef.Name)
-			}
-		}
-		for _, from := range c.EnvFrom {
-			if from.SecretRef != nil {
-				add(object.Secret, from.SecretRef.Name)
-			} else if from.ConfigMapRef != nil {
-				add(object.ConfigMap, from.ConfigMapRef.Name)
-			}
-		}
-	}
-	for _, volume := range spec.Volumes {
-		switch {
-		case volume.Secret != nil:
-			add(object.Secret, volume.Secret.SecretName)
-		case volume.ConfigMap != nil:
-			add(object.ConfigMap, volume.ConfigMap.Name)
-		case volume.Projected != nil:
-			for _, source := range volume.Projected.Sources {
-				if source.Secret != nil {
-					add(object.Secret, source.Secret.Name)
-				} else if source.ConfigMap != nil {
-					add(object.ConfigMap, source.ConfigMap.Name)
-				}
-			}
-		}
-	}
-	return refs
 }

@@ -6,52 +6,15 @@ import (
 	"net/http"
 	"time"
 
-	appsv1 "k8s.io/api/apps/v1"
-	batchv1 "k8s.io/api/batch/v1"
-	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
-	"k8s.io/client-go/tools/cache"
 	"k8s.io/client-go/tools/pager"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
 )
-
-// Resource is a kind of object that a snapshot lists.
-type Resource struct {
-	Name    string
-	Example runtime.Object
-	client  func(kubernetes.Interface) rest.Interface
-	// workload means that a CCM could hide in it.
-	workload bool
-}
-
-func core(c kubernetes.Interface) rest.Interface  { return c.CoreV1().RESTClient() }
-func apps(c kubernetes.Interface) rest.Interface  { return c.AppsV1().RESTClient() }
-func batch(c kubernetes.Interface) rest.Interface { return c.BatchV1().RESTClient() }
-
-// Resources lists owners after what they own, so that an owner is never older than its pods.
-var Resources = []Resource{
-	{"events", &corev1.Event{}, core, false},
-	{"pods", &corev1.Pod{}, core, true},
-	{"replicasets", &appsv1.ReplicaSet{}, apps, false},
-	{"deployments", &appsv1.Deployment{}, apps, true},
-	{"daemonsets", &appsv1.DaemonSet{}, apps, true},
-	{"statefulsets", &appsv1.StatefulSet{}, apps, false},
-	{"jobs", &batchv1.Job{}, batch, false},
-	{"services", &corev1.Service{}, core, false},
-	{"nodes", &corev1.Node{}, core, false},
-}
-
-// ListWatch reads the resource in one namespace, or in all if that is empty.
-func (r Resource) ListWatch(client kubernetes.Interface, namespace string) *cache.ListWatch {
-	return cache.NewFilteredListWatchFromClient(r.client(client), r.Name, namespace, func(options *metav1.ListOptions) {
-		if r.Name == "events" {
-			options.FieldSelector = "type=" + corev1.EventTypeWarning
-		}
-	})
-}
 
 // Live reads a cluster. It only lists and gets.
 type Live struct {
@@ -62,21 +25,19 @@ type Live struct {
 	Suspects Suspects
 }
 
-// Read lists each resource in pages, and fetches the suspects' logs. What is refused goes in Unseen.
+// Read lists each resource in pages, and fetches the suspects' logs. What is forbidden goes in Refusals.
 func (l Live) Read(ctx context.Context) (*Snapshot, error) {
 	s := &Snapshot{Whole: true}
-	started := false
+	waited := false
 	for _, resource := range Resources {
 		err := l.list(ctx, s, resource, metav1.NamespaceAll)
-		if apierrors.IsForbidden(err) && !started {
+		if apierrors.IsForbidden(err) && !waited {
 			awaitStart(ctx, l.Client)
-			started, err = true, l.list(ctx, s, resource, metav1.NamespaceAll)
+			waited = true
+			err = l.list(ctx, s, resource, metav1.NamespaceAll)
 		}
 		if apierrors.IsForbidden(err) {
-			var allowed []string
-			if allowed, err = l.listEach(ctx, s, resource); err == nil {
-				s.Refused(resource, allowed)
-			}
+			err = l.listWhereAllowed(ctx, s, resource)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("listing %s: %w", resource.Name, err)
@@ -89,21 +50,42 @@ func (l Live) Read(ctx context.Context) (*Snapshot, error) {
 	return s, ctx.Err()
 }
 
-// Namespaced reports whether the resource's objects live in namespaces.
-func (r Resource) Namespaced() bool { return r.Name != "nodes" }
-
-func (l Live) listEach(ctx context.Context, s *Snapshot, resource Resource) (allowed []string, err error) {
+// listWhereAllowed lists a resource in each of Namespaces, and records that the rest of it was refused.
+func (l Live) listWhereAllowed(ctx context.Context, s *Snapshot, resource Resource) error {
 	if !resource.Namespaced() {
-		return nil, nil
+		s.Refused(resource, nil)
+		return nil
 	}
+	var allowed []string
 	for _, namespace := range l.Namespaces {
-		if err := l.list(ctx, s, resource, namespace); err == nil {
-			allowed = append(allowed, namespace)
-		} else if !apierrors.IsForbidden(err) {
-			return nil, err
+		err := l.list(ctx, s, resource, namespace)
+		if apierrors.IsForbidden(err) {
+			continue
 		}
+		if err != nil {
+			return err
+		}
+		allowed = append(allowed, namespace)
 	}
-	return allowed, nil
+	s.Refused(resource, allowed)
+	return nil
+}
+
+// startTimeout is short, since a server may work well and never report that it is ready.
+const startTimeout = 5 * time.Second
+
+// awaitStart waits for an API server that has just started, which refuses everyone until it has read its roles.
+func awaitStart(ctx context.Context, client kubernetes.Interface) {
+	ctx, cancel := context.WithTimeout(ctx, startTimeout)
+	defer cancel()
+	// The caller asks again whether or not the server became ready.
+	_ = kube.Await(ctx, "the API server", func(ctx context.Context) error {
+		err := core(client).Get().AbsPath("/readyz").MaxRetries(0).Do(ctx).Error()
+		if apierrors.IsNotFound(err) { // A proxy may not forward this path.
+			return nil
+		}
+		return err
+	})
 }
 
 func (l Live) list(ctx context.Context, s *Snapshot, resource Resource, namespace string) error {
@@ -116,14 +98,15 @@ func (l Live) list(ctx context.Context, s *Snapshot, resource Resource, namespac
 	})
 }
 
-// ServerTime is the API server's clock, against which its timestamps make sense whatever this
-// machine's says. Without an answer it is this machine's.
+// ServerTime is the API server's clock, which wrote the cluster's timestamps and may differ from this machine's.
+// If the server does not answer, it is this machine's time.
 func ServerTime(ctx context.Context, client kubernetes.Interface) time.Time {
 	api, isREST := core(client).(*rest.RESTClient)
 	if !isREST || api.Client == nil {
 		return time.Now()
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, api.Get().AbsPath("/version").URL().String(), nil)
+	address := api.Get().AbsPath("/version").URL()
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
 	if err != nil {
 		return time.Now()
 	}

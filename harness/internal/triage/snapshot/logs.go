@@ -14,11 +14,11 @@ import (
 
 const (
 	// logLines reaches back past a CCM's usage text, which is some 300 lines and follows the error.
-	logLines     = 1000
-	logBytes     = 1 << 20
-	logTimeout   = 15 * time.Second
-	logReaders   = 8
-	podsPerOwner = 5
+	logLines       = 1000
+	logBytes       = 1 << 20
+	requestTimeout = 15 * time.Second
+	logReaders     = 8
+	podsPerOwner   = 5
 )
 
 // ReadLogs fetches the current and previous logs of the suspects.
@@ -29,12 +29,7 @@ func (s *Snapshot) ReadLogs(ctx context.Context, client kubernetes.Interface, su
 	readers.SetLimit(logReaders)
 	for i, log := range logs {
 		readers.Go(func() error {
-			ctx, cancel := context.WithTimeout(ctx, logTimeout)
-			defer cancel()
-			options := &corev1.PodLogOptions{Container: log.Container, Previous: log.Previous, TailLines: new(int64(logLines)), LimitBytes: new(int64(logBytes))}
-			result := client.CoreV1().Pods(log.Namespace).GetLogs(log.Pod, options).Do(ctx)
-			text, _ := result.Raw()
-			logs[i].Text, failures[i] = string(text), result.Error()
+			logs[i].Text, failures[i] = fetchLog(ctx, client, log)
 			return nil
 		})
 	}
@@ -46,6 +41,20 @@ func (s *Snapshot) ReadLogs(ctx context.Context, client kubernetes.Interface, su
 			s.Unseen = append(s.Unseen, fmt.Sprintf("the log of pod %s/%s: %v", log.Namespace, log.Pod, failures[i]))
 		}
 	}
+}
+
+func fetchLog(ctx context.Context, client kubernetes.Interface, log Log) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	options := &corev1.PodLogOptions{
+		Container:  log.Container,
+		Previous:   log.Previous,
+		TailLines:  new(int64(logLines)),
+		LimitBytes: new(int64(logBytes)),
+	}
+	result := client.CoreV1().Pods(log.Namespace).GetLogs(log.Pod, options).Do(ctx)
+	text, _ := result.Raw() // Error gives the same failure, with the server's message.
+	return string(text), result.Error()
 }
 
 // wantedLogs takes a few pods of each owner, those that restart most first.
@@ -62,7 +71,8 @@ func (s *Snapshot) wantedLogs(suspects Suspects) []Log {
 	taken := map[string]int{}
 	for _, pod := range pods {
 		owner := pod.Namespace + "/" + cmp.Or(pod.GenerateName, pod.Name)
-		if taken[owner]++; taken[owner] > podsPerOwner {
+		taken[owner]++
+		if taken[owner] > podsPerOwner {
 			continue
 		}
 		for _, status := range ContainerStatuses(pod) {
@@ -72,7 +82,8 @@ func (s *Snapshot) wantedLogs(suspects Suspects) []Log {
 				logs = append(logs, log)
 			}
 			// A container that has ended may have started again by the time that its log is asked for.
-			if log.Previous = true; ranBefore || status.State.Terminated != nil {
+			if ranBefore || status.State.Terminated != nil {
+				log.Previous = true
 				logs = append(logs, log)
 			}
 		}

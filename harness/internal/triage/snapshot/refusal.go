@@ -1,58 +1,69 @@
 package snapshot
 
 import (
-	"context"
 	"fmt"
 	"slices"
-	"strings"
-	"time"
-
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/client-go/kubernetes"
-
-	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
 )
 
-const (
-	// Saved snapshots hold these words, and RefusalOf reads them back.
-	refusedEnding = ": this user may not list them"
-	outside       = " outside the namespaces "
-
-	// startPatience is short, since a server may serve well and never call itself ready.
-	startPatience = 5 * time.Second
-)
-
-// awaitStart waits out an API server that has just started, and refuses everyone until it has read its roles.
-func awaitStart(ctx context.Context, client kubernetes.Interface) {
-	ctx, cancel := context.WithTimeout(ctx, startPatience)
-	defer cancel()
-	_ = kube.Await(ctx, "the API server", func(ctx context.Context) error { // Ready or not, its next answer counts.
-		err := core(client).Get().AbsPath("/readyz").MaxRetries(0).Do(ctx).Error()
-		if apierrors.IsNotFound(err) { // A proxy need not pass it on.
-			return nil
-		}
-		return err
-	})
+// A Refusal records that the user may not list one kind of object across the cluster.
+type Refusal struct {
+	Kind string `json:"kind"`
+	// Allowed has the namespaces in which the kind could be listed all the same.
+	Allowed []Scope `json:"allowed,omitempty"`
 }
 
-// Refused notes that a resource could be listed only in some namespaces, or in none.
-func (s *Snapshot) Refused(resource Resource, allowed []string) {
-	what := resource.Name
-	if len(allowed) > 0 {
-		what += outside + fmt.Sprint(allowed)
+// A Scope is one namespace. It is a struct because redaction knows a namespace by the name of its field.
+type Scope struct {
+	Namespace string `json:"namespace"`
+}
+
+func newRefusal(resource Resource, allowed []string) Refusal {
+	refusal := Refusal{Kind: resource.Kind}
+	for _, namespace := range allowed {
+		refusal.Allowed = append(refusal.Allowed, Scope{namespace})
 	}
-	s.Unseen = append(s.Unseen, what+refusedEnding)
-	s.Whole = s.Whole && !resource.workload
+	return refusal
 }
 
-// RefusalOf returns the note that objects of a kind could not be listed in a namespace, or "".
+// Refused records that a resource could be listed only in some namespaces, or in none, and says so in Unseen.
+func (s *Snapshot) Refused(resource Resource, allowed []string) {
+	refusal := newRefusal(resource, allowed)
+	s.Refusals = append(s.Refusals, refusal)
+	s.Unseen = append(s.Unseen, refusal.String())
+	if resource.mayHoldCCM {
+		s.Whole = false
+	}
+}
+
+// Hides reports whether objects of a kind could not be listed in a namespace. For nodes, the namespace is empty.
+func (s *Snapshot) Hides(kind, namespace string) bool {
+	return s.RefusalOf(kind, namespace) != ""
+}
+
+// RefusalOf says in a sentence why objects of a kind are hidden in a namespace. It returns "" if they are not.
 func (s *Snapshot) RefusalOf(kind, namespace string) string {
-	for _, note := range s.Unseen {
-		what, refused := strings.CutSuffix(note, refusedEnding)
-		resource, allowed, _ := strings.Cut(what, outside)
-		if refused && resource == strings.ToLower(kind)+"s" && !slices.Contains(strings.Fields(strings.Trim(allowed, "[]")), namespace) {
-			return note
+	for _, refusal := range s.Refusals {
+		if refusal.Kind == kind && !slices.Contains(refusal.Allowed, Scope{namespace}) {
+			return refusal.String()
 		}
 	}
 	return ""
+}
+
+// String is the sentence that a verdict shows.
+func (r Refusal) String() string {
+	what := r.Kind
+	for _, resource := range Resources {
+		if resource.Kind == r.Kind {
+			what = resource.Name
+		}
+	}
+	var namespaces []string
+	for _, scope := range r.Allowed {
+		namespaces = append(namespaces, scope.Namespace)
+	}
+	if len(namespaces) > 0 {
+		what += fmt.Sprintf(" outside the namespaces %v", namespaces)
+	}
+	return what + ": this user may not list them"
 }

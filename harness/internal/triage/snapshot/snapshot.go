@@ -3,7 +3,6 @@ package snapshot
 
 import (
 	"iter"
-	"slices"
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -15,7 +14,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
 )
 
-// Sketch annotates an object that was pieced together from kubectl's output for people. Its value
+// Sketch annotates an object that was rebuilt from a kubectl table or from 'kubectl describe'. Its value
 // says how much is known.
 const Sketch = "ccm-repro/sketch"
 
@@ -27,13 +26,13 @@ const (
 	Described = "described"
 )
 
-// Snapshot holds what bears on a cluster's bootstrap.
+// Snapshot holds the objects and logs that matter to a cluster's bootstrap.
 type Snapshot struct {
 	// Taken is the cluster's own time, or the newest time in a saved input.
 	Taken time.Time `json:"taken"`
 	// Whole means that workloads were listed in full, so that one which is absent does not exist.
 	Whole bool `json:"whole"`
-	// Partial means that damage may have cost a node, so that the rest proves no health.
+	// Partial means that a damaged input may have lost a node, so the rest cannot prove that the cluster is healthy.
 	Partial bool `json:"partial,omitempty"`
 	// Filtered means that a pasted listing went through grep or a selector.
 	Filtered bool `json:"filtered,omitempty"`
@@ -51,13 +50,15 @@ type Snapshot struct {
 	Logs []Log `json:"logs,omitempty"`
 	// Configs are Secrets and ConfigMaps, by name and keys.
 	Configs []Config `json:"configs,omitempty"`
-	// Values must be removed wherever else they turn up. They are never saved.
+	// Values may be credentials, which redaction removes wherever else they occur. They are never saved.
 	Values []Value `json:"-"`
 	// Lines is pasted text that belongs to no known object.
 	Lines []string `json:"lines,omitempty"`
 	// Pruned counts, by kind, the objects that the cluster had and a bundle leaves out.
 	Pruned map[string]int `json:"pruned,omitempty"`
-	// Unseen says what could not be read, and why.
+	// Refusals are the kinds of object that the user may not list. Ask Hides about them.
+	Refusals []Refusal `json:"refusals,omitempty"`
+	// Unseen tells a person what could not be read, and why. It includes a sentence for each refusal.
 	Unseen []string `json:"unseen,omitempty"`
 }
 
@@ -73,7 +74,7 @@ type Log struct {
 // Suspects picks the pods whose logs are worth reading.
 type Suspects func(*corev1.Pod) bool
 
-// Add takes in an object, and reports whether it is of a kind that a snapshot holds.
+// Add appends an object, and reports whether it is of a kind that a snapshot holds.
 func (s *Snapshot) Add(item runtime.Object) bool {
 	switch o := item.(type) {
 	case *corev1.Node:
@@ -103,16 +104,29 @@ func (s *Snapshot) Add(item runtime.Object) bool {
 // Objects yields every object.
 func (s *Snapshot) Objects() iter.Seq[runtime.Object] {
 	return func(yield func(runtime.Object) bool) {
-		_ = each(s.Nodes, yield) && each(s.Pods, yield) && each(s.Events, yield) && each(s.Services, yield) &&
-			each(s.Deployments, yield) && each(s.ReplicaSets, yield) && each(s.DaemonSets, yield) && each(s.StatefulSets, yield) && each(s.Jobs, yield)
+		_ = each(s.Nodes, yield) &&
+			each(s.Pods, yield) &&
+			each(s.Events, yield) &&
+			each(s.Services, yield) &&
+			each(s.Deployments, yield) &&
+			each(s.ReplicaSets, yield) &&
+			each(s.DaemonSets, yield) &&
+			each(s.StatefulSets, yield) &&
+			each(s.Jobs, yield)
 	}
 }
 
+// each yields the objects that are not nil, and reports whether the caller wants more.
 func each[T any, Pointer interface {
 	*T
 	runtime.Object
 }](objects []Pointer, yield func(runtime.Object) bool) bool {
-	return !slices.ContainsFunc(objects, func(o Pointer) bool { return o != nil && !yield(o) })
+	for _, o := range objects {
+		if o != nil && !yield(o) {
+			return false
+		}
+	}
+	return true
 }
 
 // EventTime is when an event last happened.
@@ -130,24 +144,24 @@ func EventTime(event *corev1.Event) time.Time {
 func (s *Snapshot) Find(ref object.Ref) metav1.Object {
 	switch ref.Kind {
 	case object.Deployment:
-		return named(s.Deployments, ref)
+		return findByName(s.Deployments, ref)
 	case object.DaemonSet:
-		return named(s.DaemonSets, ref)
+		return findByName(s.DaemonSets, ref)
 	case object.StatefulSet:
-		return named(s.StatefulSets, ref)
+		return findByName(s.StatefulSets, ref)
 	case object.ReplicaSet:
-		return named(s.ReplicaSets, ref)
+		return findByName(s.ReplicaSets, ref)
 	case object.Job:
-		return named(s.Jobs, ref)
+		return findByName(s.Jobs, ref)
 	case object.Pod:
-		return named(s.Pods, ref)
+		return findByName(s.Pods, ref)
 	case object.Service:
-		return named(s.Services, ref)
+		return findByName(s.Services, ref)
 	}
 	return nil
 }
 
-func named[T metav1.Object](objects []T, ref object.Ref) metav1.Object {
+func findByName[T metav1.Object](objects []T, ref object.Ref) metav1.Object {
 	for _, o := range objects {
 		if o.GetName() == ref.Name && o.GetNamespace() == ref.Namespace {
 			return o

@@ -17,7 +17,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
 )
 
-// ConfigData is a Secret or a ConfigMap as people write it, where base64 may be none and a value a number.
+// ConfigData is a Secret or a ConfigMap as people write it: a value may be a number, or not be in base64.
 type ConfigData struct {
 	Metadata struct {
 		Namespace   string         `json:"namespace"`
@@ -29,7 +29,7 @@ type ConfigData struct {
 	BinaryData map[string]any `json:"binaryData"`
 }
 
-// Split parts what may be shown from what may not. The latter includes the data that was last applied.
+// Split separates the name and keys, which may be shown, from the values. Those include the data that was last applied.
 func (d ConfigData) Split(kind string) (Config, []Value) {
 	config := Config{Ref: object.Ref{Kind: kind, Namespace: d.Metadata.Namespace, Name: d.Metadata.Name}}
 	var values []Value
@@ -62,7 +62,7 @@ func (d ConfigData) Split(kind string) (Config, []Value) {
 	return config, values
 }
 
-// ParseConfig reads as much as it can. No verdict rests on a Secret, so one that is damaged spoils nothing.
+// ParseConfig reads as much as it can. No verdict rests on a Secret, so damage to one is no error.
 func ParseConfig(content []byte) (d ConfigData) {
 	decoder := json.NewDecoder(bytes.NewReader(content))
 	decoder.UseNumber()
@@ -70,7 +70,7 @@ func ParseConfig(content []byte) (d ConfigData) {
 	return d
 }
 
-// AppliedValues returns the credentials that Slim would drop unseen, in last-applied-configuration.
+// AppliedValues returns the credentials in last-applied-configuration, an annotation that Slim drops.
 func AppliedValues(o runtime.Object) []Value {
 	meta, hasMeta := o.(metav1.Object)
 	if !hasMeta {
@@ -93,11 +93,11 @@ func AppliedValues(o runtime.Object) []Value {
 }
 
 // ContainerValues returns the variables and flags that may be credentials. It runs on every pod of a
-// dump, so it only sifts, and leaves it to redaction to judge.
+// dump, so it is only a quick filter, and redaction makes the decision.
 func ContainerValues(lists ...[]corev1.Container) []Value {
 	var values []Value
-	sift := func(key, text string) {
-		if text != "" && (mayNameCredential(key) || (strings.Contains(text, "://") && strings.ContainsAny(text, "@?"))) {
+	add := func(key, text string) {
+		if mayBeCredential(key, text) {
 			values = append(values, Value{Env, key, text})
 		}
 	}
@@ -105,26 +105,38 @@ func ContainerValues(lists ...[]corev1.Container) []Value {
 		for i := range containers {
 			c := &containers[i]
 			for _, variable := range c.Env {
-				sift(variable.Name, variable.Value)
+				add(variable.Name, variable.Value)
 			}
-			previous := ""
-			for _, arguments := range [][]string{c.Command, c.Args} {
-				for _, argument := range arguments {
-					for word := range strings.FieldsSeq(argument) { // An argument may be a whole script.
-						if key, text, joined := strings.Cut(word, "="); joined && !strings.Contains(key, "://") {
-							sift(strings.TrimLeft(key, "-"), strings.Trim(text, `"';`))
-						} else if !strings.HasPrefix(word, "-") {
-							sift(previous, strings.Trim(word, `"';`))
-						}
-						if previous = ""; strings.HasPrefix(word, "-") && !strings.Contains(word, "=") {
-							previous = strings.TrimLeft(word, "-")
-						}
-					}
-				}
-			}
+			eachArgumentValue(c, add)
 		}
 	}
 	return values
+}
+
+// eachArgumentValue visits every value in a container's command line, with the name of its flag if it has one.
+func eachArgumentValue(c *corev1.Container, visit func(flag, value string)) {
+	const quotes = `"';`
+	flag := "" // The word before, if it was a flag without a value.
+	for _, argument := range slices.Concat(c.Command, c.Args) {
+		for word := range strings.FieldsSeq(argument) { // An argument may be a whole script.
+			key, value, hasValue := strings.Cut(word, "=")
+			isFlag := strings.HasPrefix(word, "-")
+			if hasValue && !strings.Contains(key, "://") {
+				visit(strings.TrimLeft(key, "-"), strings.Trim(value, quotes))
+			} else if !isFlag {
+				visit(flag, strings.Trim(word, quotes))
+			}
+			flag = ""
+			if isFlag && !hasValue {
+				flag = strings.TrimLeft(word, "-")
+			}
+		}
+	}
+}
+
+func mayBeCredential(key, text string) bool {
+	isURLWithUserOrQuery := strings.Contains(text, "://") && strings.ContainsAny(text, "@?")
+	return text != "" && (isURLWithUserOrQuery || mayNameCredential(key))
 }
 
 var credentialWords = []string{"token", "secret", "pass", "pwd", "key", "cred", "auth", "bearer", "jwt", "dsn", "private", "signature"}
