@@ -1,7 +1,6 @@
 package repro_test
 
 import (
-	"errors"
 	"maps"
 	"os"
 	"os/exec"
@@ -51,17 +50,27 @@ type job struct {
 func newJob(t *testing.T) job {
 	t.Helper()
 	j := job{T: t, temp: filepath.Join(t.TempDir(), "runner temp"), workspace: t.TempDir()}
-	text, err := os.ReadFile("action.yml")
-	_, missing := os.Stat("hack/action") // This also tells Go's test cache of it.
-	j.source, _ = os.Getwd()
-	if err := errors.Join(err, missing, yaml.Unmarshal(text, &j.action), os.Mkdir(j.temp, 0o700),
-		os.WriteFile(filepath.Join(j.temp, "stub"), []byte(stubRepro), 0o700), os.WriteFile(filepath.Join(j.temp, "go"), []byte(stubGo), 0o700),
-		os.WriteFile(filepath.Join(j.workspace, "globbed.yaml"), nil, 0o600)); err != nil {
-		t.Fatal(err)
+	check := func(err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
 	}
+	text, err := os.ReadFile("action.yml")
+	check(err)
+	check(yaml.Unmarshal(text, &j.action))
+	_, err = os.Stat("hack/action") // This makes Go's test cache notice a change to the script.
+	check(err)
+	j.source, err = os.Getwd()
+	check(err)
+	check(os.Mkdir(j.temp, 0o700))
+	check(os.WriteFile(filepath.Join(j.temp, "stub"), []byte(stubRepro), 0o700))
+	check(os.WriteFile(filepath.Join(j.temp, "go"), []byte(stubGo), 0o700))
+	check(os.WriteFile(filepath.Join(j.workspace, "globbed.yaml"), nil, 0o600))
 	return j
 }
 
+// use runs the steps of the action, as a step with "uses:" and "with:" would.
 func (j job) use(with inputs, env ...string) (status int, output string) {
 	j.Helper()
 	expressions := []string{"${{ github.action_path }}", j.source}
@@ -81,13 +90,18 @@ func (j job) use(with inputs, env ...string) (status int, output string) {
 		}
 		cmd := exec.CommandContext(j.Context(), "bash", "-eo", "pipefail", "-c", step.Run)
 		cmd.Dir = j.workspace
-		cmd.Env = append([]string{"PATH=" + j.temp + ":" + os.Getenv("PATH"), "RUNNER_TEMP=" + j.temp, "GITHUB_OUTPUT=" + j.temp + "/output"}, env...)
-		cmd.Env = append(cmd.Env, "GITHUB_ENV="+j.temp+"/env")
+		cmd.Env = append([]string{
+			"PATH=" + j.temp + ":" + os.Getenv("PATH"),
+			"RUNNER_TEMP=" + j.temp,
+			"GITHUB_OUTPUT=" + j.temp + "/output",
+			"GITHUB_ENV=" + j.temp + "/env",
+		}, env...)
 		for name, value := range step.Env {
 			cmd.Env = append(cmd.Env, name+"="+strings.NewReplacer(expressions...).Replace(value))
 		}
 		printed, err := cmd.CombinedOutput()
-		if output += string(printed); err != nil {
+		output += string(printed)
+		if err != nil {
 			return cmd.ProcessState.ExitCode(), output
 		}
 	}
@@ -111,19 +125,63 @@ func TestActionPassesInputsAsTheyAre(t *testing.T) {
 		want []string
 	}{
 		"the least": {inputs{"manifests": "deploy"}, []string{"check", "--", "deploy"}},
-		"check": {inputs{
-			"manifests": "*.yaml\r\n\n \n" + awkward + "\n", "profile": "k3s\n", "values": "a b.yaml\n-c.yaml", "set": "a=" + awkward + "\nb={1,2}",
-			"strict": "true", "ignore": "x\ny", "cloud-provider-version": "v0.34.0", "check-images": "true", "sarif": "out.sarif", "args": "--more\n" + awkward,
-		}, []string{
-			"check", "--profile=k3s", "--values=a b.yaml", "--values=-c.yaml", "--set=a=" + awkward, "--set=b={1,2}", "--cloud-provider-version=v0.34.0",
-			"--strict", "--ignore=x", "--ignore=y", "--check-images", "--more", awkward, "-o", "sarif", "--", "*.yaml", awkward,
-		}},
+		"check": {
+			inputs{
+				"manifests":              "*.yaml\r\n\n \n" + awkward + "\n",
+				"profile":                "k3s\n",
+				"values":                 "a b.yaml\n-c.yaml",
+				"set":                    "a=" + awkward + "\nb={1,2}",
+				"strict":                 "true",
+				"ignore":                 "x\ny",
+				"cloud-provider-version": "v0.34.0",
+				"check-images":           "true",
+				"sarif":                  "out.sarif",
+				"args":                   "--more\n" + awkward,
+			},
+			[]string{
+				"check",
+				"--profile=k3s",
+				"--values=a b.yaml", "--values=-c.yaml",
+				"--set=a=" + awkward, "--set=b={1,2}",
+				"--cloud-provider-version=v0.34.0",
+				"--strict",
+				"--ignore=x", "--ignore=y",
+				"--check-images",
+				"--more", awkward,
+				"-o", "sarif",
+				"--", "*.yaml", awkward,
+			},
+		},
 		"run manifests": {
-			inputs{"command": "run", "manifests": "chart\n" + awkward, "profile": "rke2", "values": "v", "set": "a=b", "cloud-provider-version": "v1", "images": "a=b.tar\nc=d"},
-			[]string{"run", "--manifests=chart", "--manifests=" + awkward, "--profile=rke2", "--values=v", "--set=a=b", "--cloud-provider-version=v1", "--image=a=b.tar", "--image=c=d", "--"},
+			inputs{
+				"command":                "run",
+				"manifests":              "chart\n" + awkward,
+				"profile":                "rke2",
+				"values":                 "v",
+				"set":                    "a=b",
+				"cloud-provider-version": "v1",
+				"images":                 "a=b.tar\nc=d",
+			},
+			[]string{
+				"run",
+				"--manifests=chart", "--manifests=" + awkward,
+				"--profile=rke2",
+				"--values=v",
+				"--set=a=b",
+				"--cloud-provider-version=v1",
+				"--image=a=b.tar", "--image=c=d",
+				"--",
+			},
 		},
 		"run scenarios": {
-			inputs{"command": "run", "scenarios": "healthy\n" + awkward, "kubernetes": "1.31.4", "shard": "1/2", "parallel": "2", "junit": awkward},
+			inputs{
+				"command":    "run",
+				"scenarios":  "healthy\n" + awkward,
+				"kubernetes": "1.31.4",
+				"shard":      "1/2",
+				"parallel":   "2",
+				"junit":      awkward,
+			},
 			[]string{"run", "--kubernetes=1.31.4", "--shard=1/2", "--parallel=2", "--junit=" + awkward, "--", "healthy", awkward},
 		},
 		"run all": {inputs{"command": "run", "args": "--all"}, []string{"run", "--all", "--"}},
@@ -144,22 +202,27 @@ func TestActionPassesInputsAsTheyAre(t *testing.T) {
 			}
 		})
 	}
-	if declared := slices.Sorted(maps.Keys(newJob(t).Inputs)); !slices.Equal(declared, slices.Sorted(maps.Keys(used))) {
-		t.Errorf("action.yml has the inputs %v, and these were tested: %v", declared, used)
+	declared := slices.Sorted(maps.Keys(newJob(t).Inputs))
+	tested := slices.Sorted(maps.Keys(used))
+	if !slices.Equal(declared, tested) {
+		t.Errorf("action.yml has the inputs %v, and these were tested: %v", declared, tested)
 	}
 }
 
 func TestActionKeepsTheStatusAndTheSARIF(t *testing.T) {
 	const file = "-new folder/$(x).sarif"
 	j := newJob(t)
-	if status, output := j.use(inputs{"manifests": "a", "sarif": file}, "STUB_STATUS=1", "STUB_PRINTS={}"); status != 1 || read(j.workspace, file) != "{}" {
+	status, output := j.use(inputs{"manifests": "a", "sarif": file}, "STUB_STATUS=1", "STUB_PRINTS={}")
+	if status != 1 || read(j.workspace, file) != "{}" {
 		t.Errorf("a failed check: status %d, file %q: %s", status, read(j.workspace, file), output)
 	}
-	if status, output := j.use(inputs{"manifests": "a", "sarif": file}, "STUB_STATUS=2"); status != 2 || read(j.workspace, file) != "absent" {
+	status, output = j.use(inputs{"manifests": "a", "sarif": file}, "STUB_STATUS=2")
+	if status != 2 || read(j.workspace, file) != "absent" {
 		t.Errorf("a check with no verdict: status %d, file %q: %s", status, read(j.workspace, file), output)
 	}
 	for _, command := range []string{"check", "run"} {
-		if status, output := j.use(inputs{"command": command, "manifests": "a"}, "STUB_STATUS=3", "STUB_PRINTS=text"); status != 3 || output != "text" {
+		status, output := j.use(inputs{"command": command, "manifests": "a"}, "STUB_STATUS=3", "STUB_PRINTS=text")
+		if status != 3 || output != "text" {
 			t.Errorf("%s: status %d, output %q", command, status, output)
 		}
 	}
@@ -190,7 +253,8 @@ func TestActionRefusesMistakes(t *testing.T) {
 		"'sarif' cannot be written":       {"manifests": "a", "sarif": "globbed.yaml/a"},
 	} {
 		j := newJob(t)
-		if status, output := j.use(with); status != 2 || !strings.Contains(output, want) || read(j.temp, "args") != "absent" {
+		status, output := j.use(with)
+		if status != 2 || !strings.Contains(output, want) || read(j.temp, "args") != "absent" {
 			t.Errorf("want status 2, %q and no repro; got %d: %s", want, status, output)
 		}
 	}

@@ -42,7 +42,8 @@ func BenchmarkDiagnose(b *testing.B) {
 
 // writeDump grows the Harvester recording by copies of its node, and of a running CoreDNS pod, ten to an owner.
 func writeDump(b *testing.B, nodes, pods int) string {
-	s, running := fixtures.Load(b, "harvester-cloud-config.1"), fixtures.Load(b, "harvester-cloud-config.recovered").Pods
+	s := fixtures.Load(b, "harvester-cloud-config.1")
+	running := fixtures.Load(b, "harvester-cloud-config.recovered").Pods
 	model := running[slices.IndexFunc(running, func(pod *corev1.Pod) bool { return strings.HasPrefix(pod.Name, "coredns") })]
 	folder := b.TempDir()
 	writeList(b, folder, "Event", s.Events, 0, nil)
@@ -57,7 +58,9 @@ func writeDump(b *testing.B, nodes, pods int) string {
 		pod := model.DeepCopy()
 		pod.OwnerReferences[0].Name = fmt.Sprintf("app-%d-%s", i/10, pod.Labels["pod-template-hash"])
 		pod.GenerateName = pod.OwnerReferences[0].Name + "-"
-		pod.Name, pod.UID, pod.Spec.NodeName = fmt.Sprint(pod.GenerateName, i), types.UID(fmt.Sprint(i)), fmt.Sprint("worker-", i%nodes)
+		pod.Name = fmt.Sprint(pod.GenerateName, i)
+		pod.UID = types.UID(fmt.Sprint(i))
+		pod.Spec.NodeName = fmt.Sprint("worker-", i%nodes)
 		return pod
 	})
 	return folder
@@ -75,7 +78,8 @@ func writeList[T any](b *testing.B, folder, kind string, items []T, total int, m
 	separator := fmt.Sprintf(`{"kind": "%sList", "apiVersion": "v1", "items": [`, kind)
 	for i := 0; i < max(total, len(items)) && err == nil; i++ {
 		_, _ = out.WriteString(separator) // Flush reports a failed write.
-		if separator = ","; i < len(items) {
+		separator = ","
+		if i < len(items) {
 			err = encoder.Encode(items[i])
 		} else {
 			err = encoder.Encode(more(i))

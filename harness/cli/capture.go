@@ -17,13 +17,13 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
 )
 
-// captured is what 'repro capture' prints.
-type captured struct {
+// captureResult is what 'repro capture' prints.
+type captureResult struct {
 	File string `json:"file"`
 	*bundle.Bundle
 }
 
-func newCapture(out *format) *cobra.Command {
+func newCapture() *cobra.Command {
 	var cluster connection
 	var file string
 	var anonymize bool
@@ -36,7 +36,9 @@ the current cluster, and changes nothing. An input is anything that 'repro diagn
 The bundle is a tar.gz of what bears on bootstrap, the verdict, and report.md to paste into the issue.
 Secrets appear by name and key only, and of pasted text only the evidence is kept.
 It exits 0 once the bundle is written, whatever the verdict.`,
-		Example: "  repro capture --file bundle.tar.gz\n  repro capture --anonymize --file bundle.tar.gz\n  kubectl cluster-info dump -A | repro capture - --file bundle.tar.gz",
+		Example: `  repro capture --file bundle.tar.gz
+  repro capture --anonymize --file bundle.tar.gz
+  kubectl cluster-info dump -A | repro capture - --file bundle.tar.gz`,
 		RunE: func(cmd *cobra.Command, inputs []string) error {
 			if file == "" || file == "-" {
 				return errors.New("name the file to write, as in 'repro capture --file bundle.tar.gz'")
@@ -55,12 +57,13 @@ It exits 0 once the bundle is written, whatever the verdict.`,
 			if err := b.Save(cmd.Context(), file); err != nil {
 				return err
 			}
-			result := captured{file, b}
-			return out.print(cmd, result, result.describe)
+			result := captureResult{File: file, Bundle: b}
+			return writeBasic(cmd, result, result.describe)
 		},
 	}
 	cmd.Flags().StringVar(&file, "file", "", "path of the bundle to write, such as bundle.tar.gz")
-	cmd.Flags().BoolVar(&anonymize, "anonymize", false, "also replace node names, addresses, domains, account ids and e-mail addresses with consistent stand-ins")
+	cmd.Flags().BoolVar(&anonymize, "anonymize", false,
+		"also replace node names, addresses, domains, account ids and e-mail addresses with consistent stand-ins")
 	cluster.addFlags(cmd.Flags())
 	return cmd
 }
@@ -80,7 +83,7 @@ func readToCapture(cmd *cobra.Command, cluster *connection, inputs []string) (*s
 	return s, s.ReadConfigs(cmd.Context(), t.Typed, diagnose.Suspects())
 }
 
-func (c captured) describe(p *report.Printer) {
+func (c captureResult) describe(p *report.Printer) {
 	const kib = 1024
 	row := func(label, text string) { p.Line("  %-10s%s", label, text) }
 	p.Line("Wrote %s (%d KiB)", c.File, (c.Bytes+kib-1)/kib)

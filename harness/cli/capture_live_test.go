@@ -26,7 +26,8 @@ const (
 			"volumes": [{"name": "v", "configMap": {"name": "absent", "optional": true}}],
 			"containers": [{"name": "c", "envFrom": [{"secretRef": {"name": "cloud"}}]}]},
 		"status": {"phase": "Running", "containerStatuses": [{"name": "c", "state": {"running": {}}}]}},
-		{"metadata": {"namespace": "shop", "name": "shop"}, "spec": {"containers": [{"name": "c", "envFrom": [{"secretRef": {"name": "bystanders"}}]}]}}`
+		{"metadata": {"namespace": "shop", "name": "shop"},
+		"spec": {"containers": [{"name": "c", "envFrom": [{"secretRef": {"name": "bystanders"}}]}]}}`
 )
 
 // configServer is an API server with one CCM, which notes each request for a Secret or a ConfigMap.
@@ -49,7 +50,9 @@ func (s *configServer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		_, _ = io.WriteString(w, "signing in with "+liveToken+" now\n")
 	case "cloud":
 		_ = json.NewEncoder(w).Encode(map[string]any{
-			"apiVersion": "v1", "kind": "Secret", "metadata": map[string]string{"namespace": "kube-system", "name": "cloud"}, "data": map[string][]byte{"login": []byte(liveToken)},
+			"apiVersion": "v1", "kind": "Secret",
+			"metadata": map[string]string{"namespace": "kube-system", "name": "cloud"},
+			"data":     map[string][]byte{"login": []byte(liveToken)},
 		})
 	case "refused":
 		http.Error(w, `User "alice" may not`, http.StatusForbidden)
@@ -57,7 +60,8 @@ func (s *configServer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.NotFound(w, r)
 	default:
 		for kind, version := range map[string]string{
-			"Node": "v1", "Event": "v1", "Service": "v1", "Job": "batch/v1", "Deployment": "apps/v1", "ReplicaSet": "apps/v1", "DaemonSet": "apps/v1", "StatefulSet": "apps/v1",
+			"Node": "v1", "Event": "v1", "Service": "v1", "Job": "batch/v1",
+			"Deployment": "apps/v1", "ReplicaSet": "apps/v1", "DaemonSet": "apps/v1", "StatefulSet": "apps/v1",
 		} {
 			if path.Base(r.URL.Path) == strings.ToLower(kind)+"s" {
 				_, _ = fmt.Fprintf(w, `{"apiVersion": %q, "kind": "%sList"}`, version, kind)
@@ -76,8 +80,10 @@ func TestALiveCaptureGetsOnlyTheSuspectsSecrets(t *testing.T) {
 	api := &configServer{}
 	server := httptest.NewServer(api)
 	defer server.Close()
-	kubeconfig, file := filepath.Join(t.TempDir(), "kubeconfig"), filepath.Join(t.TempDir(), "bundle.tar.gz")
-	config := "clusters: [{name: c, cluster: {server: '" + server.URL + "'}}]\ncontexts: [{name: c, context: {cluster: c}}]\ncurrent-context: c\n"
+	kubeconfig := filepath.Join(t.TempDir(), "kubeconfig")
+	file := filepath.Join(t.TempDir(), "bundle.tar.gz")
+	config := "clusters: [{name: c, cluster: {server: '" + server.URL + "'}}]\n" +
+		"contexts: [{name: c, context: {cluster: c}}]\ncurrent-context: c\n"
 	if err := os.WriteFile(kubeconfig, []byte(config), 0o600); err != nil {
 		t.Fatal(err)
 	}
@@ -92,15 +98,17 @@ func TestALiveCaptureGetsOnlyTheSuspectsSecrets(t *testing.T) {
 		t.Fatalf("%v: %s", err, output)
 	}
 	const system = "/api/v1/namespaces/kube-system/"
-	if want := []string{system + "configmaps/absent", system + "secrets/cloud", system + "secrets/refused"}; !slices.Equal(api.requests(), want) {
-		t.Errorf("capture asked for %q, want %q", api.requests(), want)
+	wantRequests := []string{system + "configmaps/absent", system + "secrets/cloud", system + "secrets/refused"}
+	if !slices.Equal(api.requests(), wantRequests) {
+		t.Errorf("capture asked for %q, want %q", api.requests(), wantRequests)
 	}
 	s, err := input.Read(t.Context(), []string{file}, nil, diagnose.Suspects())
 	if err != nil {
 		t.Fatal(err)
 	}
 	got := fmt.Sprintln(len(s.Configs), s.Configs[0].Ref, s.Configs[0].Keys, s.Unseen, s.Logs[0].Text)
-	if want := "1 Secret kube-system/cloud [login] [Secret kube-system/refused: this user may not get it] signing in with REDACTED now\n\n"; got != want {
+	want := "1 Secret kube-system/cloud [login] [Secret kube-system/refused: this user may not get it] signing in with REDACTED now\n\n"
+	if got != want {
 		t.Errorf("got %q\nwant %q", got, want)
 	}
 }

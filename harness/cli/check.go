@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -13,7 +14,7 @@ import (
 
 var linuxPlatform = regexp.MustCompile(`^(?:linux/)?([a-z0-9]+)(?:/v\d+)?$`)
 
-func newCheck(out *format) *cobra.Command {
+func newCheck() *cobra.Command {
 	var manifests manifestFlags
 	var options check.Options
 	var platforms []string
@@ -24,9 +25,11 @@ func newCheck(out *format) *cobra.Command {
 a Helm chart, or "-" for standard input. They are placed on the fresh, tainted nodes of a profile.
 
 An error means that they cannot bootstrap there, and a warning that it depends on something else.
-The annotation ` + check.IgnoreAnnotation + ` lists causes to ignore for one workload. -o also takes sarif, markdown and html.`,
-		Example:     "  repro check deploy/\n  repro check --profile k3s --set replicas=2 charts/ccm\n  repro check --cloud-provider-version v0.34 --check-images -o sarif ccm.yaml",
-		Annotations: alsoWrites(sarif, markdown, html),
+The annotation ` + check.IgnoreAnnotation + ` lists causes to ignore for one workload. ` + checkOutput.help() + ".",
+		Example: `  repro check deploy/
+  repro check --profile k3s --set replicas=2 charts/ccm
+  repro check --cloud-provider-version v0.34 --check-images -o sarif ccm.yaml`,
+		Annotations: checkOutput.annotations(),
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if len(paths) == 0 {
 				return errors.New("name a manifest, a folder or a chart, or - for standard input")
@@ -43,17 +46,14 @@ The annotation ` + check.IgnoreAnnotation + ` lists causes to ignore for one wor
 			if err != nil {
 				return err
 			}
-			options.Profile, options.Library = chosen, manifests.library
+			options.Profile = chosen
+			options.Library = manifests.library
 			verdict, err := check.Check(cmd.Context(), objects, options)
 			if err != nil {
 				return err
 			}
-			tellGitHub(cmd, verdict, report.AnnotateVerdict, report.VerdictMarkdown)
-			if out.isText() {
-				report.New(cmd.OutOrStdout()).Check(verdict)
-				return statusOf(verdict)
-			}
-			return out.conclude(cmd, verdict, verdict)
+			reportToGitHub(cmd, verdict, report.AnnotateVerdict, report.VerdictMarkdown)
+			return cmp.Or(checkOutput.write(cmd, verdict), statusOf(verdict))
 		},
 	}
 	flags := cmd.Flags()
@@ -62,6 +62,7 @@ The annotation ` + check.IgnoreAnnotation + ` lists causes to ignore for one wor
 	flags.BoolVar(&options.Strict, "strict", false, "fail on warnings too")
 	flags.StringSliceVar(&options.Ignore, "ignore", nil, "id of a cause to ignore")
 	flags.BoolVar(&options.CheckImages, "check-images", false, "ask the registries for each image, with your usual credentials")
-	flags.StringSliceVar(&platforms, "platform", nil, "platform that every image has to have (default: linux/amd64, with a warning for linux/arm64)")
+	flags.StringSliceVar(&platforms, "platform", nil,
+		"platform that every image has to have (default: linux/amd64, with a warning for linux/arm64)")
 	return cmd
 }

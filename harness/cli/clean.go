@@ -13,7 +13,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/report"
 )
 
-func newClean(out *format) *cobra.Command {
+func newClean() *cobra.Command {
 	var kept bool
 	cmd := &cobra.Command{
 		Use:   "clean [CLUSTER...]",
@@ -32,22 +32,27 @@ or with --kept. Clusters of live runs, and clusters that repro did not create, a
 			}
 			for _, name := range names {
 				if !slices.Contains(recorded, name) {
-					return fmt.Errorf("repro has no cluster named %q on this engine, and deletes no others; 'repro clean' lists its own", name)
+					return fmt.Errorf("repro has no cluster named %q on this engine, and deletes no others; "+
+						"'repro clean' lists its own", name)
 				}
 			}
 			if len(names) > 0 {
-				recorded, kept = names, true
+				recorded = names
+				kept = true
 			}
 			leftovers := []cluster.Leftover{}
 			var problems []error
 			for _, name := range recorded {
-				if leftover, err := cluster.Clean(cmd.Context(), e, name, kept); err != nil {
+				leftover, err := cluster.Clean(cmd.Context(), e, name, kept)
+				if err != nil {
 					problems = append(problems, err)
-				} else {
-					leftovers = append(leftovers, leftover)
+					continue
 				}
+				leftovers = append(leftovers, leftover)
 			}
-			return errors.Join(append(problems, out.print(cmd, map[string]any{"clusters": leftovers}, func(p *report.Printer) { labreport.Leftovers(p, leftovers) }))...)
+			text := func(p *report.Printer) { labreport.Leftovers(p, leftovers) }
+			err = writeBasic(cmd, map[string]any{"clusters": leftovers}, text)
+			return errors.Join(append(problems, err)...)
 		},
 	}
 	cmd.Flags().BoolVar(&kept, "kept", false, "also delete the clusters that 'run --keep' left")

@@ -19,17 +19,6 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/report"
 )
 
-// An exitStatus ends a command that has already said what there is to say.
-type exitStatus int
-
-const (
-	failed    exitStatus = 1
-	cannot    exitStatus = 2
-	noVerdict exitStatus = 3
-)
-
-func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
-
 var errInterrupted = errors.New("interrupted")
 
 // Main runs the command line in os.Args, and returns the exit status.
@@ -40,24 +29,32 @@ func Main() int {
 
 	ctx, cancel := context.WithCancelCause(context.Background())
 	defer cancel(nil)
+	cancelOnSignal(cancel)
+
+	err := newRoot().ExecuteContext(ctx)
+	if err == nil {
+		return 0
+	}
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		return int(status)
+	}
+	err = cmp.Or(context.Cause(ctx), err) // After an interrupt, the command's own error is only a consequence.
+	report.New(os.Stderr).Block("", "repro: "+err.Error())
+	return int(exitError)
+}
+
+func cancelOnSignal(cancel context.CancelCauseFunc) {
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
-	if !signal.Ignored(syscall.SIGHUP) { // As it is under nohup.
+	if !signal.Ignored(syscall.SIGHUP) { // Under nohup it is ignored, and has to stay so.
 		signal.Notify(signals, syscall.SIGHUP)
 	}
-	// Caught and dropped, a closed pipe cannot end a run before it has deleted its cluster.
+	// SIGPIPE is caught and dropped, so that a closed pipe cannot end a run before it has deleted its cluster.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	go func() {
 		<-signals
 		cancel(errInterrupted)
 	}()
-
-	err := newRoot().ExecuteContext(ctx)
-	if status, isStatus := errors.AsType[exitStatus](err); isStatus || err == nil {
-		return int(status)
-	}
-	report.New(os.Stderr).Block("", "repro: "+cmp.Or(context.Cause(ctx), err).Error())
-	return int(cannot)
 }
 
 func newRoot() *cobra.Command {
@@ -74,22 +71,36 @@ Exit status: 0 passed or healthy, 1 failed or broken, 2 could not do the job, 3 
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%s; see '%s --help'", withoutCredentials(err), cmd.CommandPath())
 	})
-	out := new(format("text"))
-	root.PersistentFlags().VarP(out, "output", "o", "output format: text, json, or another that the command's help names")
-	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
-		if cmd.HasSubCommands() { // It prints help, in any format.
-			return nil
-		}
-		return out.check(cmd)
-	}
-	version := newVersion(out)
-	addVersionFlag(root, version, out)
-	root.AddCommand(newDiagnose(out), newWait(out), newFix(out), newCheck(out), newCapture(out), newExplain(out), newList(out), newRun(out), newReplay(out), newNew(out), newDoctor(out), newClean(out), version)
+	addOutputFlag(root)
+	version := newVersion()
+	addVersionFlag(root, version)
+	root.AddCommand(
+		newDiagnose(),
+		newWait(),
+		newFix(),
+		newCheck(),
+		newCapture(),
+		newExplain(),
+		newList(),
+		newRun(),
+		newReplay(),
+		newNew(),
+		newDoctor(),
+		newClean(),
+		version,
+	)
 	addBuiltIns(root)
-	foldConnectionFlags(root)
-	suitShell(root)
+	shortenConnectionFlagsHelp(root)
+	addFlagCompletions(root)
+	adaptHelpToKubectlPlugin(root)
 	return root
 }
 
-// withoutCredentials is for a library's error that quotes the command line or a kubeconfig.
+// withoutCredentials redacts a library's error, which may quote the command line or a kubeconfig.
 func withoutCredentials(err error) string { return new(redact.Redactor).Text(err.Error()) }
+
+// notePrinter returns a function that prints a line of progress on standard error.
+func notePrinter(cmd *cobra.Command) func(string) {
+	printer := report.New(cmd.ErrOrStderr())
+	return func(text string) { printer.Line("%s", text) }
+}

@@ -38,32 +38,36 @@ type target struct {
 
 func (c *connection) open() (target, error) {
 	rules := clientcmd.NewDefaultClientConfigLoadingRules()
-	rules.ExplicitPath, rules.MigrationRules = c.kubeconfig, nil
+	rules.ExplicitPath = c.kubeconfig
+	rules.MigrationRules = nil
 	loader := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &c.overrides)
 	config, err := c.restConfig(loader)
 	if clientcmd.IsEmptyConfig(err) {
 		return target{}, errors.New("there is no cluster to talk to: set KUBECONFIG, or pass --kubeconfig or --server")
-	} else if err != nil {
+	}
+	if err != nil {
 		return target{}, fmt.Errorf("cannot use the kubeconfig: %s; check it, and the connection flags", withoutCredentials(err))
 	}
 	if _, _, err := rest.DefaultServerUrlFor(config); err != nil { // This error would quote a password in the address.
 		return target{}, errors.New("the server's address is not a URL: write it as https://HOST:PORT")
 	}
-	c.noteUnsentCredentials(config)
+	c.warnOfUnsentCredentials(config)
 
 	t := target{flags: repeatFlags(c.flags)}
 	serverOverridden := c.overrides.ClusterInfo.Server != "" || c.overrides.Context.Cluster != ""
-	if raw, err := loader.RawConfig(); err == nil && !serverOverridden {
+	raw, err := loader.RawConfig()
+	if err == nil && !serverOverridden {
 		t.context = cmp.Or(c.overrides.CurrentContext, raw.CurrentContext)
 	}
-	if t.namespace, _, err = loader.Namespace(); err != nil {
+	t.namespace, _, err = loader.Namespace()
+	if err != nil {
 		return target{}, err
 	}
 	t.Client, err = kube.New(config)
 	return t, err
 }
 
-// restConfig is the loader's, with the flags that client-go passes over put into effect.
+// restConfig returns the loader's configuration, and applies the flags that client-go would ignore.
 func (c *connection) restConfig(loader clientcmd.ClientConfig) (*rest.Config, error) {
 	config, err := loader.ClientConfig()
 	if err != nil {
@@ -97,8 +101,8 @@ func asKubeconfig(inCluster *rest.Config) clientcmdapi.Config {
 	}
 }
 
-// noteUnsentCredentials speaks up where client-go drops credentials in silence.
-func (c *connection) noteUnsentCredentials(config *rest.Config) {
+// warnOfUnsentCredentials prints a warning if client-go is going to drop credentials, which it does silently.
+func (c *connection) warnOfUnsentCredentials(config *rest.Config) {
 	unsent := givenFlags(c.flags, "token", "username", "password", "client-certificate", "client-key")
 	if len(unsent) > 0 && !rest.IsConfigTransportTLS(*config) {
 		report.New(os.Stderr).Line("not sent, since the server's address does not start with https://: %s", strings.Join(unsent, ", "))

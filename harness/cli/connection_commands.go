@@ -13,8 +13,9 @@ import (
 
 // repeatedFlags are the user's connection flags as shell words, so that a command that we print reaches the same cluster.
 type repeatedFlags struct {
-	// kubectl's lack the namespace, since each of its commands names its own.
-	kubectl, repro []string
+	repro []string
+	// kubectl lacks --namespace, because each kubectl command that we print names its own.
+	kubectl []string
 }
 
 func repeatFlags(flags *pflag.FlagSet) repeatedFlags {
@@ -35,7 +36,7 @@ func repeatFlags(flags *pflag.FlagSet) repeatedFlags {
 // shellWords writes a flag as it could be typed again, with a variable in place of a credential.
 func shellWords(flag *pflag.Flag) []string {
 	values := []string{flag.Value.String()}
-	if list, repeats := flag.Value.(pflag.SliceValue); repeats {
+	if list, ok := flag.Value.(pflag.SliceValue); ok {
 		values = list.GetSlice()
 	}
 	switch flag.Name {

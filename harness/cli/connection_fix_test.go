@@ -11,25 +11,25 @@ import (
 
 func TestFixRepeatsTheConnectionFlagsAndSavesNoCredential(t *testing.T) {
 	const secret = "plum-tree"
-	lab := newFixLab(t)
-	config, err := clientcmd.BuildConfigFromFlags("", lab.kubeconfig)
-	lab.check(err)
+	env := newFixEnv(t)
+	config, err := clientcmd.BuildConfigFromFlags("", env.kubeconfig)
+	env.check(err)
 	withPassword := strings.Replace(config.Host, "://", "://jo:"+secret+"@", 1)
 	flags := []string{"--server", withPassword, "--token", secret}
-	repeated := " --kubeconfig=" + lab.kubeconfig + " --server=" + config.Host + ` --token="$TOKEN"`
+	repeated := " --kubeconfig=" + env.kubeconfig + " --server=" + config.Host + ` --token="$TOKEN"`
 
-	p := lab.complete(append(flags, applyFixSaving...)...)
-	p.ends("to revert: repro fix --undo undo.json" + repeated + "\n")
-	file := filepath.Join(lab.folder, "undo.json")
+	p := env.startAndLetPodStop(append(flags, applyFixWithUndoFile...)...)
+	p.wait("to revert: repro fix --undo undo.json" + repeated + "\n")
+	file := filepath.Join(env.folder, "undo.json")
 	undo, err := os.ReadFile(file)
-	lab.check(err)
+	env.check(err)
 	everything := p.stdout.String() + p.stderr.String() + string(undo)
 	if strings.Contains(everything, secret) {
 		t.Errorf("the credential is in:\n%s", everything)
 	}
 
 	// An undo/v1 file may hold the address as the kubeconfig has it.
-	lab.check(os.WriteFile(file, []byte(strings.Replace(string(undo), config.Host, withPassword, 1)), 0o600))
-	lab.complete(append(flags, undoFix...)...).exits(0)
-	lab.expectPod("bad")
+	env.check(os.WriteFile(file, []byte(strings.Replace(string(undo), config.Host, withPassword, 1)), 0o600))
+	env.startAndLetPodStop(append(flags, undoFix...)...).expectExit(0)
+	env.expectPod("bad")
 }

@@ -13,8 +13,22 @@ import (
 var (
 	commonConnectionFlags = []string{"kubeconfig", "context", "namespace"}
 	otherConnectionFlags  = []string{
-		"server", "cluster", "user", "token", "username", "password", "client-certificate", "client-key", "as", "as-group", "as-uid",
-		"certificate-authority", "tls-server-name", "insecure-skip-tls-verify", "request-timeout", "disable-compression",
+		"server",
+		"cluster",
+		"user",
+		"token",
+		"username",
+		"password",
+		"client-certificate",
+		"client-key",
+		"as",
+		"as-group",
+		"as-uid",
+		"certificate-authority",
+		"tls-server-name",
+		"insecure-skip-tls-verify",
+		"request-timeout",
+		"disable-compression",
 	}
 	connectionFlags = slices.Concat(commonConnectionFlags, otherConnectionFlags)
 )
@@ -49,8 +63,8 @@ func givenFlags(flags *pflag.FlagSet, names ...string) []string {
 	return given
 }
 
-// foldConnectionFlags keeps the rarer connection flags from burying a command's own in its help.
-func foldConnectionFlags(root *cobra.Command) {
+// shortenConnectionFlagsHelp makes the help only name the rarer connection flags, so that a command's own flags stand out.
+func shortenConnectionFlagsHelp(root *cobra.Command) {
 	cobra.AddTemplateFunc("describeFlags", describeFlags)
 	root.SetUsageTemplate(strings.Replace(root.UsageTemplate(), ".LocalFlags.FlagUsages", "describeFlags .LocalFlags", 1))
 }

@@ -70,9 +70,15 @@ func (c *tlsCluster) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		apiVersion, kind string
 		items            any
 	}{
-		{"v1", "Node", s.Nodes}, {"v1", "Pod", s.Pods}, {"v1", "Event", s.Events}, {"v1", "Service", s.Services},
-		{"apps/v1", "Deployment", s.Deployments}, {"apps/v1", "ReplicaSet", s.ReplicaSets}, {"apps/v1", "DaemonSet", s.DaemonSets},
-		{"apps/v1", "StatefulSet", s.StatefulSets}, {"batch/v1", "Job", s.Jobs},
+		{"v1", "Node", s.Nodes},
+		{"v1", "Pod", s.Pods},
+		{"v1", "Event", s.Events},
+		{"v1", "Service", s.Services},
+		{"apps/v1", "Deployment", s.Deployments},
+		{"apps/v1", "ReplicaSet", s.ReplicaSets},
+		{"apps/v1", "DaemonSet", s.DaemonSets},
+		{"apps/v1", "StatefulSet", s.StatefulSets},
+		{"batch/v1", "Job", s.Jobs},
 	} {
 		if path.Base(r.URL.Path) == strings.ToLower(list.kind)+"s" {
 			_ = json.NewEncoder(w).Encode(map[string]any{"apiVersion": list.apiVersion, "kind": list.kind + "List", "items": list.items})

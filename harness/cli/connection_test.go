@@ -17,15 +17,15 @@ import (
 	"k8s.io/client-go/util/cert"
 )
 
-// directly reaches a tlsCluster with no kubeconfig.
-const directly = ` -s "$SERVER" --certificate-authority ca.crt `
+// serverFlags reach a tlsCluster with no kubeconfig.
+const serverFlags = ` -s "$SERVER" --certificate-authority ca.crt `
 
 func TestEachCommandConnectsWithNoKubeconfig(t *testing.T) {
 	for _, command := range []string{"diagnose", "wait --stable-for 0", "fix", "capture --file b.tar.gz"} {
 		t.Run(command, func(t *testing.T) {
 			t.Parallel()
 			c := startTLSCluster(t, "healthy.recovered")
-			c.expect(0, "repro "+command+directly+"--token plum-tree --as jo")
+			c.expect(0, "repro "+command+serverFlags+"--token plum-tree --as jo")
 			c.expectEach(requestHeader("Authorization"), "Bearer plum-tree")
 			c.expectEach(requestHeader("Impersonate-User"), "jo")
 		})
@@ -127,16 +127,16 @@ func TestTheRequestTimeoutEndsARequestThatHangs(t *testing.T) {
 		<-r.Context().Done()
 		return true
 	})
-	output := c.expect(2, "repro diagnose"+directly+"--request-timeout 300ms")
+	output := c.expect(2, "repro diagnose"+serverFlags+"--request-timeout 300ms")
 	if !strings.Contains(output, "timeout=300ms") {
 		t.Errorf("got %q", output)
 	}
 }
 
-func TestTheRequestTimeoutSparesWatches(t *testing.T) {
+func TestTheRequestTimeoutDoesNotApplyToWatches(t *testing.T) {
 	t.Parallel()
 	c := startTLSCluster(t, "healthy.recovered")
-	c.expect(0, "repro wait"+directly+"--request-timeout 2s --stable-for 6s")
+	c.expect(0, "repro wait"+serverFlags+"--request-timeout 2s --stable-for 6s")
 	watches := map[string]int{}
 	for _, r := range c.received() {
 		query := r.URL.Query()
@@ -144,7 +144,8 @@ func TestTheRequestTimeoutSparesWatches(t *testing.T) {
 		if isWatch {
 			watches[r.URL.Path]++
 		}
-		if limited := query.Get("timeout") == "2s"; limited == isWatch {
+		limited := query.Get("timeout") == "2s"
+		if limited == isWatch {
 			t.Errorf("only a watch should lack the time-out: %s", r.URL)
 		}
 	}
@@ -222,7 +223,7 @@ func TestPrintedCommandsReachTheSameClusterAndHoldNoToken(t *testing.T) {
 		t.Run(command, func(t *testing.T) {
 			t.Parallel()
 			c := startTLSCluster(t, "stackit-missing-toleration.1")
-			output := c.expect(1, "repro "+command+directly+`--token plum-tree --as "jo o'neil" -n shop`)
+			output := c.expect(1, "repro "+command+serverFlags+`--token plum-tree --as "jo o'neil" -n shop`)
 			flags := "--server=" + c.URL + ` --token="$TOKEN" --as='jo o'"'"'neil' --certificate-authority=ca.crt`
 			fix := "repro fix --apply --namespace=shop " + flags
 			for _, want := range []string{fix + "\n", "kubectl " + flags + " describe -n kube-system pod/"} {
@@ -253,9 +254,10 @@ func TestNoCredentialIsEchoed(t *testing.T) {
 			return true
 		}
 	}
-	everything, logs := refuse("", http.StatusUnauthorized), refuse("/log", http.StatusForbidden)
+	everything := refuse("", http.StatusUnauthorized)
+	logs := refuse("/log", http.StatusForbidden)
 	const (
-		token    = directly + "--token " + secret
+		token    = serverFlags + "--token " + secret
 		password = " --username jo --password " + secret
 		inURL    = " -s https://jo:" + secret + "@${SERVER#https://}"
 		insecure = " --insecure-skip-tls-verify"
@@ -269,7 +271,7 @@ func TestNoCredentialIsEchoed(t *testing.T) {
 		"repro diagnose -o html" + token:                             {logs, "unknown to us"},
 		"repro diagnose -o json" + token:                             {logs, "unknown to us"},
 		"repro capture --file b.tgz" + token + " && tar -xzOf b.tgz": {logs, "ccm-repro/bundle/v1"},
-		"repro fix" + directly + password:                            {everything, `--password="$PASSWORD"`},
+		"repro fix" + serverFlags + password:                         {everything, `--password="$PASSWORD"`},
 		"repro diagnose" + inURL + insecure:                          {everything, "unknown to us"},
 		"repro wait --timeout 2s" + inURL + insecure:                 {everything, "does not accept the credentials"},
 		"repro diagnose" + inURL:                                     {nil, "certificate"},

@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"context"
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -15,7 +15,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
 )
 
-func newDiagnose(out *format) *cobra.Command {
+func newDiagnose() *cobra.Command {
 	var cluster connection
 	cmd := &cobra.Command{
 		Use:   "diagnose [INPUT...]",
@@ -24,38 +24,41 @@ func newDiagnose(out *format) *cobra.Command {
 
 An input is a 'kubectl cluster-info dump' (folder, tar.gz, zip or stream), YAML or JSON objects, or
 text as people paste it: tables, describe output, events and logs. "-" is standard input. Several
-inputs are merged. -o also takes markdown and html, which show the fix as a diff.`,
-		Example:     "  repro diagnose\n  kubectl cluster-info dump -A | repro diagnose -\n  repro diagnose issue.md ccm.log\n  repro diagnose -o html > report.html",
-		Annotations: alsoWrites(markdown, html),
+inputs are merged. ` + diagnosisOutput.help() + ", which show the fix as a diff.",
+		Example: `  repro diagnose
+  kubectl cluster-info dump -A | repro diagnose -
+  repro diagnose issue.md ccm.log
+  repro diagnose -o html > report.html`,
+		Annotations: diagnosisOutput.annotations(),
 		RunE: func(cmd *cobra.Command, inputs []string) error {
 			var verdict cause.Verdict
 			var err error
 			if len(inputs) > 0 {
-				verdict, err = diagnoseSaved(cmd, inputs, out)
+				verdict, err = diagnoseSaved(cmd, inputs)
 			} else {
-				verdict, err = cluster.diagnoseLive(cmd, out)
+				verdict, err = cluster.diagnoseLive(cmd)
 			}
 			if err != nil {
 				return err
 			}
-			return out.conclude(cmd, verdict, verdict)
+			return cmp.Or(diagnosisOutput.write(cmd, verdict), statusOf(verdict))
 		},
 	}
 	cluster.addFlags(cmd.Flags())
 	return cmd
 }
 
-func diagnoseSaved(cmd *cobra.Command, inputs []string, out *format) (cause.Verdict, error) {
+func diagnoseSaved(cmd *cobra.Command, inputs []string) (cause.Verdict, error) {
 	s, err := readSaved(cmd, inputs)
 	if err != nil {
 		return cause.Verdict{}, err
 	}
-	verdict := diagnoseFor(cmd.Context(), out, s)
+	verdict := diagnoseWithDiffs(cmd, s)
 	verdict.Saved = true
 	return verdict, nil
 }
 
-func (c *connection) diagnoseLive(cmd *cobra.Command, out *format) (cause.Verdict, error) {
+func (c *connection) diagnoseLive(cmd *cobra.Command) (cause.Verdict, error) {
 	t, err := c.open()
 	if err != nil {
 		return cause.Verdict{}, fmt.Errorf("%w; or name a saved input, or - for standard input", err)
@@ -64,17 +67,17 @@ func (c *connection) diagnoseLive(cmd *cobra.Command, out *format) (cause.Verdic
 	if err != nil {
 		return cause.Verdict{}, err
 	}
-	verdict := diagnoseFor(cmd.Context(), out, s)
+	verdict := diagnoseWithDiffs(cmd, s)
 	t.flags.addTo(&verdict)
-	return t.heedUnfinished(cmd.Context(), verdict, noter(cmd)), nil
+	return t.adjustForUnfinishedFix(cmd.Context(), verdict, notePrinter(cmd)), nil
 }
 
-// diagnoseFor adds the fixes' diffs to a verdict, if the format shows them.
-func diagnoseFor(ctx context.Context, out *format, s *snapshot.Snapshot) cause.Verdict {
+// diagnoseWithDiffs runs the rules, and adds each fix's diff if the output format shows diffs.
+func diagnoseWithDiffs(cmd *cobra.Command, s *snapshot.Snapshot) cause.Verdict {
 	verdict := diagnose.Run(s)
-	if out.showsDiffs() && len(verdict.Causes) > 0 {
+	if chosenFormat(cmd).showsDiffs && len(verdict.Causes) > 0 {
 		redact.Snapshot(s) // A diff quotes the lines around its change.
-		remedy.Preview(ctx, s, verdict.Causes)
+		remedy.Preview(cmd.Context(), s, verdict.Causes)
 	}
 	return verdict
 }
@@ -82,7 +85,7 @@ func diagnoseFor(ctx context.Context, out *format, s *snapshot.Snapshot) cause.V
 func readSaved(cmd *cobra.Command, inputs []string) (*snapshot.Snapshot, error) {
 	ignored := givenFlags(cmd.Flags(), connectionFlags...)
 	if len(ignored) > 0 {
-		noter(cmd)("ignored, since a saved input is read and no cluster: " + strings.Join(ignored, ", "))
+		notePrinter(cmd)("ignored, since a saved input is read and no cluster: " + strings.Join(ignored, ", "))
 	}
 	return input.Read(cmd.Context(), inputs, cmd.InOrStdin(), diagnose.Suspects())
 }

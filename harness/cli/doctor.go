@@ -10,7 +10,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/report"
 )
 
-func newDoctor(out *format) *cobra.Command {
+func newDoctor() *cobra.Command {
 	var nodeImage string
 	cmd := &cobra.Command{
 		Use:               "doctor",
@@ -21,9 +21,10 @@ func newDoctor(out *format) *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			findings := host.Examine(cmd.Context(), nodeImage)
 			ok := !slices.ContainsFunc(findings, func(finding host.Finding) bool { return !finding.OK })
-			err := out.print(cmd, map[string]any{"ok": ok, "checks": findings}, func(p *report.Printer) { labreport.Findings(p, findings) })
+			text := func(p *report.Printer) { labreport.Findings(p, findings) }
+			err := writeBasic(cmd, map[string]any{"ok": ok, "checks": findings}, text)
 			if err == nil && !ok {
-				return cannot
+				return exitError
 			}
 			return err
 		},

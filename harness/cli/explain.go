@@ -13,7 +13,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/report"
 )
 
-func newExplain(out *format) *cobra.Command {
+func newExplain() *cobra.Command {
 	return &cobra.Command{
 		Use:       "explain [CAUSE]",
 		Short:     "Describe a cause, or list them all",
@@ -23,7 +23,7 @@ func newExplain(out *format) *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			rules := diagnose.Rules()
 			if len(args) == 0 {
-				return out.print(cmd, rules, func(p *report.Printer) { p.Rules(rules) })
+				return writeBasic(cmd, rules, func(p *report.Printer) { p.Rules(rules) })
 			}
 			i := slices.IndexFunc(rules, func(rule *diagnose.Rule) bool { return string(rule.ID) == args[0] })
 			if i < 0 {
@@ -33,7 +33,8 @@ func newExplain(out *format) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return out.print(cmd, rules[i], func(p *report.Printer) { p.Rule(rules[i], scenario.Reproducing(scenarios, rules[i].ID)) })
+			reproducing := scenario.Reproducing(scenarios, rules[i].ID)
+			return writeBasic(cmd, rules[i], func(p *report.Printer) { p.Rule(rules[i], reproducing) })
 		},
 	}
 }

@@ -22,7 +22,6 @@ const maxCloudConfig = 1 << 20
 
 type fixCommand struct {
 	*cobra.Command
-	out     *format
 	cluster connection
 
 	apply, yes                  bool
@@ -39,12 +38,12 @@ type fixResult struct {
 	Chosen   cause.FixID  `json:"chosen,omitempty"`
 	Applied  bool         `json:"applied"`
 	UndoFile string       `json:"undoFile,omitempty"`
-	// Unfinished takes the place of a plan.
+	// Unfinished is set instead of Plan if an earlier fix was cut short.
 	Unfinished []unfinishedResult `json:"unfinished,omitempty"`
 }
 
-func newFix(out *format) *cobra.Command {
-	f := &fixCommand{out: out}
+func newFix() *cobra.Command {
+	f := &fixCommand{}
 	f.Command = &cobra.Command{
 		Use:   "fix",
 		Short: "Show the plan for the first cause, apply it, or undo it",
@@ -53,7 +52,9 @@ an undo file, makes the change, waits for recovery and diagnoses again. On a ter
 ask first. Without one, --apply needs --yes. If an earlier fix was killed halfway, this offers to finish it.
 
 The exit status is that of the last diagnosis.`,
-		Example:           "  repro fix\n  repro fix --apply --cloud-config ./cloud-config\n  repro fix --undo repro-undo-20260102-150405.json",
+		Example: `  repro fix
+  repro fix --apply --cloud-config ./cloud-config
+  repro fix --undo repro-undo-20260102-150405.json`,
 		Args:              noArgs("it works on a live cluster and reads no saved input, so for a file use 'repro diagnose FILE'"),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -72,7 +73,8 @@ The exit status is that of the last diagnosis.`,
 	flags.StringVar(&f.inputs.HostPath, "host-path", "", "path on the node where the missing file really is")
 	flags.StringVar(&f.inputs.Image, "image", "", "image to run instead")
 	flags.StringVar(&f.inputs.Provider, "provider", "", "name of the cloud provider that the controller knows")
-	flags.StringVar(&f.inputs.RegistryMirror, "registry-mirror", "", "registry to ask for tags in place of the image's own, or '"+remedy.NoRegistry+"' to ask no registry")
+	flags.StringVar(&f.inputs.RegistryMirror, "registry-mirror", "",
+		"registry to ask for tags in place of the image's own, or '"+remedy.NoRegistry+"' to ask no registry")
 	flags.StringVar(&f.undoFile, "undo-file", "", "where --apply saves the way back (default: repro-undo-TIME.json)")
 	flags.StringVar(&f.undo, "undo", "", "revert the fix that this undo file records")
 	flags.DurationVar(&f.timeout, "timeout", 3*time.Minute, "how long --apply waits for recovery, once the change is made")
@@ -80,7 +82,7 @@ The exit status is that of the last diagnosis.`,
 	return f.Command
 }
 
-func (f *fixCommand) note(text string) { noter(f.Command)(text) }
+func (f *fixCommand) note(text string) { notePrinter(f.Command)(text) }
 
 func (f *fixCommand) plan(ctx context.Context) error {
 	if err := errors.Join(f.readCloudConfig(), remedy.CheckFixID(cause.FixID(f.fix))); err != nil {
@@ -95,38 +97,41 @@ func (f *fixCommand) plan(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	unfinished, err := f.findUnfinished(ctx, t)
+	unfinished, err := f.lockUnfinished(ctx, t)
 	if err != nil {
 		return err
 	}
 	if len(unfinished) > 0 {
 		return f.offerToFinish(ctx, t, unfinished)
 	}
-	var result fixResult
-	if result.Verdict, err = t.diagnoseForFix(ctx); err != nil {
+	verdict, err := t.diagnoseForFix(ctx)
+	if err != nil {
 		return err
 	}
+	result := fixResult{Verdict: verdict}
 	first, broken := result.FirstError()
 	if !broken {
 		f.note("no cause is found, so nothing is changed")
-		return f.out.conclude(f.Command, result, result.Verdict)
+		return writeWithVerdict(f.Command, result, result.Verdict)
 	}
 	plan, err := remedy.Make(ctx, t.Client, first, f.inputs)
 	if err != nil {
 		return err
 	}
 	option, unavailable := plan.Choose(cause.FixID(f.fix))
-	result.Plan, result.Chosen = &plan, option.ID
+	result.Plan = &plan
+	result.Chosen = option.ID
 	// Under -o json, a person who is asked to confirm still has to see the plan.
-	if f.out.isText() {
+	if isText(f.Command) {
 		report.New(f.OutOrStdout()).Plan(plan, option)
 	} else if f.apply && !f.yes {
 		report.New(f.ErrOrStderr()).Plan(plan, option)
 	}
 	if f.apply && len(option.Changes) > 0 {
-		return f.carryOut(ctx, t, option, result)
+		return f.applyOption(ctx, t, option, result)
 	}
-	if err := f.out.print(f.Command, result, func(*report.Printer) {}); err != nil {
+	alreadyPrinted := func(*report.Printer) {}
+	if err := writeBasic(f.Command, result, alreadyPrinted); err != nil {
 		return err
 	}
 	switch {
@@ -135,10 +140,10 @@ func (f *fixCommand) plan(ctx context.Context) error {
 	case len(option.Changes) > 0:
 		f.note("nothing was changed; add " + applyFlags() + " to carry this out")
 	}
-	return failed
+	return exitFailed
 }
 
-// diagnoseForFix also looks at the Secrets that the first cause rests on, which a diagnosis does not read.
+// diagnoseForFix also looks at the Secrets that the first cause refers to, which a diagnosis does not read.
 func (t target) diagnoseForFix(ctx context.Context) (cause.Verdict, error) {
 	s, err := t.read(ctx)
 	if err != nil {

@@ -15,7 +15,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/wait"
 )
 
-func (f *fixCommand) carryOut(ctx context.Context, t target, option remedy.Option, result fixResult) error {
+func (f *fixCommand) applyOption(ctx context.Context, t target, option remedy.Option, result fixResult) error {
 	if err := f.confirm(ctx, "Apply this to "+t.String()); err != nil {
 		return err
 	}
@@ -23,7 +23,7 @@ func (f *fixCommand) carryOut(ctx context.Context, t target, option remedy.Optio
 	entry := remedy.Entry{TaintsNodes: fixed.TaintsNodes}
 	applier := f.newApplier(ctx, t, &entry)
 	applier.SaveUndo = func(undo remedy.Undo) (err error) {
-		if ctx.Err() != nil { // This is the last moment to stop at.
+		if ctx.Err() != nil { // After this, an interrupt no longer stops the change.
 			return context.Cause(ctx)
 		}
 		entry.UndoFile, err = saveUndo(f.undoFile, undo)
@@ -31,9 +31,9 @@ func (f *fixCommand) carryOut(ctx context.Context, t target, option remedy.Optio
 	}
 	err := f.uninterrupted(ctx, func(ctx context.Context) error { return applier.Apply(ctx, option) })
 	switch {
-	case entry.UndoFile == "":
+	case entry.UndoFile == "": // It failed before it had saved one.
 	case errors.Is(err, remedy.ErrNothingChanged):
-		// It would undo the work of whoever got there first.
+		// Someone else made the change first, and this file would undo their work.
 		err = errors.Join(err, os.Remove(entry.UndoFile))
 	default:
 		f.note("to revert: " + f.undoCommand(entry.UndoFile))
@@ -41,8 +41,9 @@ func (f *fixCommand) carryOut(ctx context.Context, t target, option remedy.Optio
 	if err != nil {
 		return err
 	}
-	result.Applied, result.UndoFile = true, entry.UndoFile
-	return f.awaitRecovery(ctx, t, fixed.Object, fixed.TaintsNodes, result)
+	result.Applied = true
+	result.UndoFile = entry.UndoFile
+	return f.waitForRecovery(ctx, t, fixed.Object, fixed.TaintsNodes, result)
 }
 
 // uninterrupted runs a change to its end, whatever signal arrives. Half a change is worse than none.
@@ -72,26 +73,30 @@ func (f *fixCommand) uninterrupted(ctx context.Context, change func(context.Cont
 	return err
 }
 
-// awaitRecovery waits for the fixed object to work, and prints the verdict. A machine controller has no
+// waitForRecovery waits for the fixed object to work, and prints the verdict. A machine controller has no
 // part in the nodes' taints, and its nodes may never get a providerID, so nodes are not always waited for.
-func (f *fixCommand) awaitRecovery(ctx context.Context, t target, fixed object.Ref, nodes bool, result fixResult) error {
+func (f *fixCommand) waitForRecovery(ctx context.Context, t target, fixed object.Ref, nodes bool, result fixResult) error {
 	waited, err := t.wait(ctx, wait.Options{
-		Nodes: nodes, Targets: []object.Ref{fixed},
-		Timeout: f.timeout, StableFor: min(defaultStableFor, f.timeout/2), Note: f.note,
+		Nodes:     nodes,
+		Targets:   []object.Ref{fixed},
+		Timeout:   f.timeout,
+		StableFor: min(defaultStableFor, f.timeout/2),
+		Note:      f.note,
 	})
 	if err != nil {
 		return fmt.Errorf("the fix was applied, but its outcome is unknown: %w", err)
 	}
 	result.Verdict = waited.Verdict
-	if waited.Status == cause.Healthy { // The gate judges only what it waited for.
-		if whole, err := t.diagnose(ctx); err == nil && whole.Status == cause.Broken {
+	if waited.Status == cause.Healthy { // The wait judges only what it waited for, so the rest may still be broken.
+		whole, err := t.diagnose(ctx)
+		if err == nil && whole.Status == cause.Broken {
 			result.Verdict = whole
 		}
 	}
-	if f.out.isText() {
+	if isText(f.Command) {
 		report.New(f.OutOrStdout()).Line("")
 	}
-	return f.out.conclude(f.Command, result, result.Verdict)
+	return writeWithVerdict(f.Command, result, result.Verdict)
 }
 
 // saveUndo never overwrites a file, which may be the only way back from an earlier fix.

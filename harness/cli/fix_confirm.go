@@ -32,7 +32,7 @@ func (f *fixCommand) confirm(ctx context.Context, action string) error {
 	f.PrintErrf("\n%s? [y/N] ", plain.Text(action))
 	answers := make(chan string, 1)
 	go func() {
-		answer, _ := bufio.NewReader(os.Stdin).ReadString('\n') // No answer is a no.
+		answer, _ := bufio.NewReader(os.Stdin).ReadString('\n') // A failed read counts as "no".
 		answers <- strings.ToLower(strings.TrimSpace(answer))
 	}()
 	select {
@@ -46,7 +46,7 @@ func (f *fixCommand) confirm(ctx context.Context, action string) error {
 	}
 }
 
-// applyFlags are what it takes to apply a fix where this command runs.
+// applyFlags returns the flags that apply a fix here. Without a terminal they include --yes.
 func applyFlags() string {
 	if hasTerminal() {
 		return "--apply"

@@ -16,9 +16,9 @@ import (
 
 const (
 	maxUndoFile = 16 << 20
-	// relapsePatience is how long new pods get to show the fault that an undo has brought back.
-	relapsePatience = 30 * time.Second
-	relapsePoll     = 500 * time.Millisecond
+	// faultReturnTimeout is how long new pods get to show the fault that an undo has brought back.
+	faultReturnTimeout  = 30 * time.Second
+	faultReturnInterval = 500 * time.Millisecond
 )
 
 type undoResult struct {
@@ -41,11 +41,11 @@ func (f *fixCommand) revert(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	unfinished, err := f.findUnfinished(ctx, t)
+	unfinished, err := f.lockUnfinished(ctx, t)
 	if err != nil {
 		return err
 	}
-	defer forgetFinished(context.WithoutCancel(ctx), t, unfinished)
+	defer removeFinishedEntries(context.WithoutCancel(ctx), t, unfinished)
 	earlierUndos := slices.DeleteFunc(slices.Clone(unfinished), func(entry *remedy.Entry) bool { return !entry.Undoing })
 
 	if len(reversal.Steps())+len(earlierUndos) > 0 {
@@ -62,10 +62,12 @@ func (f *fixCommand) revert(ctx context.Context) error {
 	result := undoResult{Restored: []object.Ref{}}
 	if len(earlierUndos) > 0 {
 		// An entry has the labels that the object last had, which the undo file may lack.
-		if result.Restored, err = f.finishAll(ctx, t, earlierUndos); err != nil {
+		result.Restored, err = f.finishAll(ctx, t, earlierUndos)
+		if err != nil {
 			return err
 		}
-		if reversal, err = undo.Plan(ctx, t.Client); err != nil {
+		reversal, err = undo.Plan(ctx, t.Client)
+		if err != nil {
 			return err
 		}
 	}
@@ -77,7 +79,7 @@ func (f *fixCommand) revert(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return f.concludeUndo(ctx, t, reversal.Steps(), result)
+	return f.reportUndo(ctx, t, reversal.Steps(), result)
 }
 
 func (f *fixCommand) readUndo() (remedy.Undo, error) {
@@ -92,7 +94,7 @@ func (f *fixCommand) readUndo() (remedy.Undo, error) {
 	return undo, nil
 }
 
-func (f *fixCommand) concludeUndo(ctx context.Context, t target, steps []remedy.UndoStep, result undoResult) error {
+func (f *fixCommand) reportUndo(ctx context.Context, t target, steps []remedy.UndoStep, result undoResult) error {
 	newPods := slices.Concat(result.Restored, result.Restarted)
 	deleted := map[object.Ref]bool{}
 	for _, step := range steps {
@@ -102,8 +104,8 @@ func (f *fixCommand) concludeUndo(ctx context.Context, t target, steps []remedy.
 			newPods = append(newPods, step.Object)
 		}
 	}
-	f.awaitRelapse(ctx, t, newPods)
-	return f.out.print(f.Command, result, func(p *report.Printer) {
+	f.waitForFaultToReturn(ctx, t, newPods)
+	return writeBasic(f.Command, result, func(p *report.Printer) {
 		if len(result.Restored) == 0 {
 			p.Line("Everything is already as it was before the fix.")
 		}
@@ -120,16 +122,17 @@ func (f *fixCommand) concludeUndo(ctx context.Context, t target, steps []remedy.
 	})
 }
 
-// awaitRelapse gives new pods the time to show their fault. Until they do, the next fix would find nothing to repair.
-func (f *fixCommand) awaitRelapse(ctx context.Context, t target, workloads []object.Ref) {
+// waitForFaultToReturn gives new pods the time to show their fault. Until they do, the next fix would find nothing to repair.
+func (f *fixCommand) waitForFaultToReturn(ctx context.Context, t target, workloads []object.Ref) {
 	if len(workloads) == 0 {
 		return
 	}
 	f.note(fmt.Sprintf("waiting for %s to start anew", workloads[0]))
 	isTheirs := func(c cause.Cause) bool { return slices.Contains(workloads, c.Object) }
-	// The undo is complete, whatever comes of this.
-	_ = wait.PollUntilContextTimeout(ctx, relapsePoll, min(f.timeout, relapsePatience), false, func(ctx context.Context) (bool, error) {
+	hasReturned := func(ctx context.Context) (bool, error) {
 		verdict, err := t.diagnose(ctx)
 		return slices.ContainsFunc(verdict.Causes, isTheirs), err
-	})
+	}
+	// The undo is complete even if the fault does not return in time.
+	_ = wait.PollUntilContextTimeout(ctx, faultReturnInterval, min(f.timeout, faultReturnTimeout), false, hasReturned)
 }

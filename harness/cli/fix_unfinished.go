@@ -23,7 +23,7 @@ const (
 type unfinishedResult struct {
 	Object   object.Ref `json:"object"`
 	UndoFile string     `json:"undoFile"`
-	// File records the recreation. Deleting it gives the object up.
+	// File records the recreation. If the user deletes it, the object stays deleted.
 	File string `json:"file"`
 }
 
@@ -32,13 +32,15 @@ func openJournal() remedy.Journal {
 	return remedy.Journal{Index: index}
 }
 
-// newApplier records each recreation in a copy of the entry, as that is by then.
+// newApplier returns an applier that adds each recreation to the journal. It copies the entry only at that moment,
+// so the caller may set its UndoFile later.
 func (f *fixCommand) newApplier(ctx context.Context, t target, entry *remedy.Entry) remedy.Applier {
 	record := func(recreation remedy.Recreation) (finished func(), err error) {
 		filled := *entry
 		filled.Recreation = recreation
-		filled.Cluster = identify(context.WithoutCancel(ctx), t)
-		if filled.UndoFile, err = filepath.Abs(entry.UndoFile); err != nil {
+		filled.Cluster = identifyCluster(context.WithoutCancel(ctx), t)
+		filled.UndoFile, err = filepath.Abs(entry.UndoFile)
+		if err != nil {
 			return nil, err
 		}
 		added, err := openJournal().Add(filled)
@@ -50,7 +52,7 @@ func (f *fixCommand) newApplier(ctx context.Context, t target, entry *remedy.Ent
 	return remedy.Applier{Client: t.Client, Record: record, Note: f.note}
 }
 
-func identify(ctx context.Context, t target) remedy.ClusterID {
+func identifyCluster(ctx context.Context, t target) remedy.ClusterID {
 	ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
 	defer cancel()
 	return remedy.Identify(ctx, t.Client)
@@ -66,8 +68,9 @@ func isUnfinished(ctx context.Context, t target, entry *remedy.Entry) (bool, err
 	return unfinished, nil
 }
 
-// findUnfinished claims the recreations that dead processes left on this cluster. It fails if a living one is at work there.
-func (f *fixCommand) findUnfinished(ctx context.Context, t target) ([]*remedy.Entry, error) {
+// lockUnfinished locks and returns the recreations that killed processes left on this cluster.
+// It fails if a running process holds one.
+func (f *fixCommand) lockUnfinished(ctx context.Context, t target) ([]*remedy.Entry, error) {
 	entries, err := openJournal().Find(".", filepath.Dir(f.undoFile), filepath.Dir(f.undo))
 	if err != nil {
 		f.note("cannot read the record of an unfinished fix: " + err.Error())
@@ -75,7 +78,7 @@ func (f *fixCommand) findUnfinished(ctx context.Context, t target) ([]*remedy.En
 	if len(entries) == 0 {
 		return nil, nil
 	}
-	cluster := identify(ctx, t)
+	cluster := identifyCluster(ctx, t)
 	var claimed []*remedy.Entry
 	for _, entry := range entries {
 		if !entry.Cluster.Is(cluster) {
@@ -100,10 +103,11 @@ func (f *fixCommand) findUnfinished(ctx context.Context, t target) ([]*remedy.En
 	return claimed, nil
 }
 
-// forgetFinished removes the entries whose objects are back.
-func forgetFinished(ctx context.Context, t target, entries []*remedy.Entry) {
+// removeFinishedEntries removes the entries whose objects are back.
+func removeFinishedEntries(ctx context.Context, t target, entries []*remedy.Entry) {
 	for _, entry := range entries {
-		if unfinished, err := isUnfinished(ctx, t, entry); err == nil && !unfinished {
+		unfinished, err := isUnfinished(ctx, t, entry)
+		if err == nil && !unfinished {
 			entry.Remove()
 		}
 	}
@@ -117,7 +121,7 @@ func describeUnfinished(entry *remedy.Entry) string {
 	return fmt.Sprintf("an earlier %s is unfinished: it deleted %s, and ended before it had created it again", command, entry.Object)
 }
 
-// offerToFinish takes the place of a plan. A diagnosis would be misled by the missing object.
+// offerToFinish runs instead of planning a fix, because the missing object would mislead a diagnosis.
 func (f *fixCommand) offerToFinish(ctx context.Context, t target, entries []*remedy.Entry) error {
 	first := entries[0]
 	var result fixResult
@@ -133,7 +137,7 @@ func (f *fixCommand) offerToFinish(ctx context.Context, t target, entries []*rem
 		result.Next = []string{f.finishCommand(), f.undoCommand(first.UndoFile)}
 		defer f.note("nothing was changed; --apply finishes it, --undo restores what was there before the fix, and deleting " +
 			first.Path + " gives it up")
-		return f.out.conclude(f.Command, result, result.Verdict)
+		return writeWithVerdict(f.Command, result, result.Verdict)
 	}
 
 	for _, entry := range entries {
@@ -148,21 +152,21 @@ func (f *fixCommand) offerToFinish(ctx context.Context, t target, entries []*rem
 	result.Applied = true
 	if !first.Undoing {
 		f.note("to revert: " + f.undoCommand(first.UndoFile))
-		return f.awaitRecovery(ctx, t, first.Object, first.TaintsNodes, result)
+		return f.waitForRecovery(ctx, t, first.Object, first.TaintsNodes, result)
 	}
 	f.note("to undo the rest, if any: " + f.undoCommand(first.UndoFile))
-	f.awaitRelapse(ctx, t, []object.Ref{first.Object})
+	f.waitForFaultToReturn(ctx, t, []object.Ref{first.Object})
 	verdict, err := t.diagnose(ctx)
 	if err != nil {
 		return err
 	}
 	result.Verdict = verdict
-	return f.out.conclude(f.Command, result, verdict)
+	return writeWithVerdict(f.Command, result, verdict)
 }
 
-// finishAll returns the objects that it created. Where a fix and its undo were both cut short, the undo was the later wish.
+// finishAll returns the objects that it created. If a fix and its undo were both cut short, it finishes the undo, which came later.
 func (f *fixCommand) finishAll(ctx context.Context, t target, entries []*remedy.Entry) ([]object.Ref, error) {
-	defer forgetFinished(context.WithoutCancel(ctx), t, entries)
+	defer removeFinishedEntries(context.WithoutCancel(ctx), t, entries)
 	latest := map[object.Ref]*remedy.Entry{}
 	for _, entry := range entries {
 		if latest[entry.Object] == nil || entry.Undoing {

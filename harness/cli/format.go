@@ -1,90 +1,112 @@
 package cli
 
 import (
-	"cmp"
-	"fmt"
-	"slices"
-	"strings"
+	"io"
 
-	"github.com/spf13/cobra"
-
+	labreport "github.com/ccm-repro/ccm-repro/harness/internal/lab/report"
+	"github.com/ccm-repro/ccm-repro/harness/internal/lab/run"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/report"
 )
 
-// format is the value of --output.
-type format string
+// formats is the table of output formats. The help of --output, its validation, its completion and the writing all come from here.
+//
+// To add a format, write its writers in triage/report, or in lab/report for runs, and add an entry with them.
+// The commands whose kind of result has a writer then offer it, and TestEveryCommandWritesEveryFormatThatItOffers
+// asks how to recognise it.
+var formats = []format{
+	{
+		name:      textFormat,
+		basic:     basicAsText,
+		diagnosis: diagnosisAsText,
+		check:     checkAsText,
+		runs:      runsAsText,
+	},
+	{
+		name:      "json",
+		basic:     basicAsJSON,
+		diagnosis: verdictAsJSON,
+		check:     verdictAsJSON,
+		runs:      runsAsJSON,
+	},
+	{
+		name:  "sarif",
+		check: report.SARIF,
+	},
+	{
+		name:       "markdown",
+		diagnosis:  report.VerdictMarkdown,
+		check:      report.VerdictMarkdown,
+		runs:       labreport.ResultsMarkdown,
+		showsDiffs: true,
+	},
+	{
+		name:       "html",
+		diagnosis:  report.VerdictHTML,
+		check:      report.VerdictHTML,
+		runs:       labreport.ResultsHTML,
+		showsDiffs: true,
+	},
+}
 
-// Every command writes text and JSON.
-const (
-	html     = "html"
-	markdown = "markdown"
-	sarif    = "sarif"
+// textFormat is the default.
+const textFormat = "text"
+
+// A format is a value of --output. It has a writer for each kind of result that it can show, and nil for the others.
+type format struct {
+	name string
+
+	// diagnosis writes the result of 'diagnose'.
+	diagnosis writer[cause.Verdict]
+	// check writes the result of 'check'.
+	check writer[cause.Verdict]
+	// runs writes the results of 'run' and 'replay'.
+	runs writer[[]run.Result]
+	// basic writes the result of every other command.
+	basic writer[basicResult]
+
+	// showsDiffs makes 'diagnose' work out the diff of each fix.
+	showsDiffs bool
+}
+
+type writer[R any] func(io.Writer, R) error
+
+// These are the kinds of result. Each picks its writer from a format.
+var (
+	diagnosisOutput output[cause.Verdict] = func(f format) writer[cause.Verdict] { return f.diagnosis }
+	checkOutput     output[cause.Verdict] = func(f format) writer[cause.Verdict] { return f.check }
+	runsOutput      output[[]run.Result]  = func(f format) writer[[]run.Result] { return f.runs }
+	basicOutput     output[basicResult]   = func(f format) writer[basicResult] { return f.basic }
 )
 
-const formatsKey = "formats"
-
-// alsoWrites gives a command's annotations for further formats.
-func alsoWrites(formats ...string) map[string]string {
-	return map[string]string{formatsKey: strings.Join(formats, " ")}
+// basicResult is a value for a program, with a function that prints the same for a person.
+type basicResult struct {
+	value any
+	text  func(*report.Printer)
 }
 
-func formatsOf(cmd *cobra.Command) []string {
-	return append([]string{"text", "json"}, strings.Fields(cmd.Annotations[formatsKey])...)
-}
-
-func (f *format) String() string { return string(*f) }
-func (f *format) Type() string   { return "format" }
-
-func (f *format) Set(value string) error {
-	*f = format(value)
+func basicAsText(out io.Writer, result basicResult) error {
+	result.text(report.New(out))
 	return nil
 }
 
-func (f *format) check(cmd *cobra.Command) error {
-	known := formatsOf(cmd)
-	if last := len(known) - 1; !slices.Contains(known, string(*f)) {
-		return fmt.Errorf("'%s' has no output format %q: choose %s or %s", cmd.CommandPath(), string(*f), strings.Join(known[:last], ", "), known[last])
-	}
+func diagnosisAsText(out io.Writer, verdict cause.Verdict) error {
+	report.New(out).Verdict(verdict)
 	return nil
 }
 
-func (f *format) isText() bool { return *f == "text" }
-
-func (f *format) showsDiffs() bool { return *f == html || *f == markdown }
-
-// print writes a result to standard output, as JSON or through text.
-func (f *format) print(cmd *cobra.Command, result any, text func(*report.Printer)) error {
-	if f.isText() {
-		text(report.New(cmd.OutOrStdout()))
-		return nil
-	}
-	return report.JSON(cmd.OutOrStdout(), result)
+func checkAsText(out io.Writer, verdict cause.Verdict) error {
+	report.New(out).Check(verdict)
+	return nil
 }
 
-// conclude prints a result that holds a verdict, and returns the verdict's exit status.
-func (f *format) conclude(cmd *cobra.Command, result any, verdict cause.Verdict) error {
-	var err error
-	switch *f {
-	case markdown:
-		err = report.VerdictMarkdown(cmd.OutOrStdout(), verdict)
-	case html:
-		err = report.VerdictHTML(cmd.OutOrStdout(), verdict)
-	case sarif:
-		err = report.SARIF(cmd.OutOrStdout(), verdict)
-	default:
-		err = f.print(cmd, result, func(p *report.Printer) { p.Verdict(verdict) })
-	}
-	return cmp.Or(err, statusOf(verdict))
-}
+// runsAsText has nothing left to write, because the suite has printed each result as its run ended.
+func runsAsText(io.Writer, []run.Result) error { return nil }
 
-func statusOf(verdict cause.Verdict) error {
-	switch verdict.Status {
-	case cause.Healthy:
-		return nil
-	case cause.Broken:
-		return failed
-	default:
-		return noVerdict
-	}
+func basicAsJSON(out io.Writer, result basicResult) error { return report.JSON(out, result.value) }
+
+func verdictAsJSON(out io.Writer, verdict cause.Verdict) error { return report.JSON(out, verdict) }
+
+func runsAsJSON(out io.Writer, results []run.Result) error {
+	return report.JSON(out, map[string]any{"results": results})
 }

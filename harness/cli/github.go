@@ -10,9 +10,9 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/report"
 )
 
-// tellGitHub annotates the job and adds to its summary, if there is one. Annotations go to standard
+// reportToGitHub annotates the job and adds to its summary, if there is one. Annotations go to standard
 // error, which the runner reads too, so that standard output stays what -o asked for.
-func tellGitHub[T any](cmd *cobra.Command, result T, annotate func(io.Writer, T), summarise func(io.Writer, T) error) {
+func reportToGitHub[T any](cmd *cobra.Command, result T, annotate func(io.Writer, T), summarise func(io.Writer, T) error) {
 	if os.Getenv("GITHUB_ACTIONS") != "true" {
 		return
 	}
@@ -25,7 +25,7 @@ func tellGitHub[T any](cmd *cobra.Command, result T, annotate func(io.Writer, T)
 	if err == nil {
 		err = errors.Join(summarise(summary, result), summary.Close())
 	}
-	if err != nil { // The result stands without it.
+	if err != nil { // The command has still done its job.
 		report.New(cmd.ErrOrStderr()).Line("repro: cannot write the job summary: %s", err.Error())
 	}
 }

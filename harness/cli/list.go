@@ -9,7 +9,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/report"
 )
 
-func newList(out *format) *cobra.Command {
+func newList() *cobra.Command {
 	var shard run.Shard
 	cmd := &cobra.Command{
 		Use:               "list",
@@ -23,7 +23,7 @@ func newList(out *format) *cobra.Command {
 				return err
 			}
 			listed := labreport.List(shard.Of(scenarios))
-			return out.print(cmd, listed, func(p *report.Printer) { labreport.Scenarios(p, listed) })
+			return writeBasic(cmd, listed, func(p *report.Printer) { labreport.Scenarios(p, listed) })
 		},
 	}
 	addShardFlag(cmd.Flags(), &shard)

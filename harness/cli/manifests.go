@@ -21,7 +21,8 @@ type manifestFlags struct {
 }
 
 func (m *manifestFlags) add(flags *pflag.FlagSet) {
-	flags.StringVar(&m.profile, "profile", profile.Default, "whose fresh nodes to place the manifests on: "+strings.Join(profile.Names(), ", "))
+	flags.StringVar(&m.profile, "profile", profile.Default,
+		"whose fresh nodes to place the manifests on: "+strings.Join(profile.Names(), ", "))
 	flags.StringArrayVar(&m.source.Values, "values", nil, "values file for a Helm chart")
 	flags.StringArrayVar(&m.source.Set, "set", nil, "KEY=VALUE for a Helm chart")
 	flags.StringVarP(&m.source.Namespace, "namespace", "n", "kube-system", "namespace of objects that name none")
@@ -33,7 +34,8 @@ func (m *manifestFlags) read(cmd *cobra.Command) ([]manifest.Object, profile.Pro
 	if err != nil {
 		return nil, chosen, err
 	}
-	m.source.Stdin, m.source.KubeVersion = cmd.InOrStdin(), m.kubernetes.String()
+	m.source.Stdin = cmd.InOrStdin()
+	m.source.KubeVersion = m.kubernetes.String()
 	objects, err := manifest.Read(cmd.Context(), m.source)
 	return objects, chosen, err
 }

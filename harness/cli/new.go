@@ -6,12 +6,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario/scaffold"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/report"
 )
 
-func newNew(out *format) *cobra.Command {
+func newNew() *cobra.Command {
 	var from string
 	cmd := &cobra.Command{
 		Use:   "new NAME",
@@ -30,7 +29,7 @@ NAME is the folder's path. Nothing is overwritten.`,
 			if err != nil {
 				return err
 			}
-			return out.print(cmd, result, func(p *report.Printer) {
+			return writeBasic(cmd, result, func(p *report.Printer) {
 				p.Line("Wrote %s: %s", result.Folder, strings.Join(result.Files, ", "))
 				for _, next := range result.Next {
 					p.Line("Next: %s", next)
@@ -39,7 +38,5 @@ NAME is the folder's path. Nothing is overwritten.`,
 		},
 	}
 	cmd.Flags().StringVar(&from, "from", "", "built-in scenario to start from a copy of")
-	// This fails only for a flag that does not exist.
-	_ = cmd.RegisterFlagCompletionFunc("from", cobra.FixedCompletions(scenario.Names(), cobra.ShellCompDirectiveNoFileComp))
 	return cmd
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -27,23 +26,26 @@ type replayCommand struct {
 	dryRun bool
 }
 
-func newReplay(out *format) *cobra.Command {
-	c := &replayCommand{suite: suite{out: out}}
+func newReplay() *cobra.Command {
+	c := &replayCommand{}
 	cmd := &cobra.Command{
 		Use:   "replay INPUT",
 		Short: "Boot a kind cluster that fails as the one in a bundle or dump did, then repair it",
 		Long: `Derive a scenario from a bundle or a dump, boot it on kind, require the same first cause, and then repair
 and verify as 'repro run' does. Only stand-ins run: never the input's images or scripts.
 
-It exits 3 if the cause cannot be replayed, or did not come about. -o also takes markdown and html.`,
-		Example:     "  repro replay stuck.tar.gz\n  repro replay --dry-run stuck.tar.gz\n  repro replay --keep stuck.tar.gz\n  repro replay --export scenarios/issue-123 stuck.tar.gz",
-		Annotations: alsoWrites(markdown, html),
+It exits 3 if the cause cannot be replayed, or did not come about. ` + runsOutput.help() + ".",
+		Example: `  repro replay stuck.tar.gz
+  repro replay --dry-run stuck.tar.gz
+  repro replay --keep stuck.tar.gz
+  repro replay --export scenarios/issue-123 stuck.tar.gz`,
+		Annotations: runsOutput.annotations(),
 		RunE: func(cmd *cobra.Command, inputs []string) error {
 			if len(inputs) != 1 {
 				return errors.New("name one bundle or dump, or - for standard input")
 			}
-			if c.dryRun && (*out == markdown || *out == html) {
-				return errors.New("--dry-run writes text or json")
+			if c.dryRun && chosenFormat(cmd).basic == nil {
+				return errors.New("--dry-run writes " + joinWords(basicOutput.formatNames(), "or"))
 			}
 			if err := remedy.CheckFixID(c.options.Fix); err != nil {
 				return err
@@ -65,19 +67,19 @@ func (c *replayCommand) replay(cmd *cobra.Command, source string) error {
 	name := replayName(source)
 	derived, err := fromsnapshot.Derive(s)
 	if err != nil {
-		unreplayed := run.Result{Name: name, Causes: []cause.ID{}, Phases: []run.Phase{}, Rounds: []run.Round{}, Error: err.Error()}
-		return cmp.Or(c.write(cmd, []run.Result{unreplayed}, func(p *report.Printer) { p.Block("", err.Error()) }), error(noVerdict))
+		return c.reportNotReplayable(cmd, name, err)
 	}
 	if c.export != "" {
 		written, err := scaffold.WriteFiles(c.export, derived.Files)
 		if err != nil {
 			return fmt.Errorf("--export: %w", err)
 		}
-		noter(cmd)("the scenario is in " + written.Folder + "; run it with: " + written.Next[0])
+		notePrinter(cmd)("the scenario is in " + written.Folder + "; run it with: " + written.Next[0])
 	}
 	c.options.Replay = &run.Replay{Faithful: derived.Faithful, Simulated: derived.Simulated}
 	if c.dryRun {
-		return c.out.print(cmd, map[string]any{"cause": derived.Cause.ID, "replay": c.options.Replay}, func(p *report.Printer) {
+		result := map[string]any{"cause": derived.Cause.ID, "replay": c.options.Replay}
+		return writeBasic(cmd, result, func(p *report.Printer) {
 			p.Line("Nothing was booted. A replay would try to reproduce %s.", derived.Cause.ID)
 			labreport.Replay(p, *c.options.Replay)
 		})
@@ -87,10 +89,21 @@ func (c *replayCommand) replay(cmd *cobra.Command, source string) error {
 		return err
 	}
 	err = c.run(cmd, []*scenario.Scenario{loaded})
-	if errors.Is(err, failed) && !c.results[0].Reproduced {
-		return noVerdict
+	if errors.Is(err, exitFailed) && !c.results[0].Reproduced {
+		return exitNoVerdict
 	}
 	return err
+}
+
+func (c *replayCommand) reportNotReplayable(cmd *cobra.Command, name string, reason error) error {
+	if isText(cmd) {
+		report.New(cmd.OutOrStdout()).Block("", reason.Error())
+	}
+	result := run.Result{Name: name, Causes: []cause.ID{}, Phases: []run.Phase{}, Rounds: []run.Round{}, Error: reason.Error()}
+	if err := c.write(cmd, []run.Result{result}); err != nil {
+		return err
+	}
+	return exitNoVerdict
 }
 
 func replayName(input string) string {

@@ -34,8 +34,8 @@ type runCommand struct {
 	images, nodeFiles []string
 }
 
-func newRun(out *format) *cobra.Command {
-	c := &runCommand{suite: suite{out: out}}
+func newRun() *cobra.Command {
+	c := &runCommand{}
 	cmd := &cobra.Command{
 		Use:   "run SCENARIO...",
 		Short: "Reproduce a failure on kind, diagnose it, repair it and verify the recovery",
@@ -43,20 +43,21 @@ func newRun(out *format) *cobra.Command {
 A scenario is a name from 'repro list', or a folder. Your kubeconfig is neither read nor written.
 
 With --manifests it installs your own on tainted nodes, with stand-ins behind their images, and passes
-if the cluster bootstraps. -o also takes markdown and html.`,
+if the cluster bootstraps. ` + runsOutput.help() + ".",
 		Example: `  repro run harvester-cloud-config
   repro run --keep ./my-scenario
   repro run --all --shard 1/4 --parallel 2 --junit junit.xml
   repro run --manifests deploy/ --profile k3s`,
 		ValidArgsFunction: completeScenario,
 		Args:              cobra.ArbitraryArgs,
-		Annotations:       alsoWrites(markdown, html),
+		Annotations:       runsOutput.annotations(),
 		RunE: func(cmd *cobra.Command, names []string) error {
-			scenarios, err := c.choose(cmd, names)
+			scenarios, err := c.loadScenarios(cmd, names)
 			if errors.Is(err, frommanifests.ErrNoController) {
 				report.New(cmd.ErrOrStderr()).Line("repro: %s", err.Error())
-				return noVerdict
-			} else if err != nil {
+				return exitNoVerdict
+			}
+			if err != nil {
 				return err
 			}
 			order, err := c.order(cmd)
@@ -76,7 +77,8 @@ if the cluster bootstraps. -o also takes markdown and html.`,
 	flags.Lookup("shuffle").NoOptDefVal = anySeed
 	flags.IntVar(&c.parallel, "parallel", 0, "how many clusters to run side by side (default: up to 4, by the engine's cores and memory)")
 	flags.StringVar(&c.options.Record, "record", "", "folder for the snapshot behind each verdict")
-	flags.StringArrayVar(&c.manifests.source.Paths, "manifests", nil, "file, folder, kustomization or chart to install, in place of a scenario")
+	flags.StringArrayVar(&c.manifests.source.Paths, "manifests", nil,
+		"file, folder, kustomization or chart to install, in place of a scenario")
 	flags.StringArrayVar(&c.nodeFiles, "node-file", nil, "with --manifests: path of a file that your installer writes on the nodes")
 	flags.StringArrayVar(&c.images, "image", nil, "NAME=SOURCE: run a real image, from the engine or a tar file, in place of a stand-in")
 	return cmd
@@ -85,10 +87,10 @@ if the cluster bootstraps. -o also takes markdown and html.`,
 const anySeed = "random"
 
 func (c *runCommand) order(cmd *cobra.Command) (run.Order, error) {
-	const mostRepeats = 10_000
+	const maxRepeats = 10_000
 	order := run.Order{Repeat: c.repeat}
-	if c.repeat < 1 || c.repeat > mostRepeats {
-		return order, fmt.Errorf("--repeat has to be from 1 to %d", mostRepeats)
+	if c.repeat < 1 || c.repeat > maxRepeats {
+		return order, fmt.Errorf("--repeat has to be from 1 to %d", maxRepeats)
 	}
 	if c.shuffle == "" {
 		return order, nil
@@ -99,13 +101,13 @@ func (c *runCommand) order(cmd *cobra.Command) (run.Order, error) {
 	} else if err != nil {
 		return order, fmt.Errorf("--shuffle=%s: a seed is a whole number", c.shuffle)
 	}
-	noter(cmd)(fmt.Sprintf("shuffled with the seed %d; --shuffle=%[1]d gives this order again", seed))
+	notePrinter(cmd)(fmt.Sprintf("shuffled with the seed %d; --shuffle=%[1]d gives this order again", seed))
 	order.Seed = &seed
 	return order, nil
 }
 
-// Everything is loaded before the first cluster boots, so a mistake in the last scenario costs no time.
-func (c *runCommand) choose(cmd *cobra.Command, names []string) ([]*scenario.Scenario, error) {
+// loadScenarios loads everything before the first cluster boots, so a mistake in the last scenario costs no time.
+func (c *runCommand) loadScenarios(cmd *cobra.Command, names []string) ([]*scenario.Scenario, error) {
 	for _, text := range c.images {
 		own, err := build.ParseOwnImage(text)
 		if err != nil {
@@ -113,22 +115,42 @@ func (c *runCommand) choose(cmd *cobra.Command, names []string) ([]*scenario.Sce
 		}
 		c.options.Own = append(c.options.Own, own)
 	}
-	open := func() ([]*scenario.Scenario, error) { return openScenarios(cmd, names, c.all) }
+	var scenarios []*scenario.Scenario
+	var err error
 	if len(c.manifests.source.Paths) > 0 {
-		open = func() ([]*scenario.Scenario, error) { return c.openManifests(cmd, names) }
+		scenarios, err = c.openManifests(cmd, names)
+	} else {
+		scenarios, err = openScenarios(cmd, names, c.all)
 	}
-	scenarios, err := open()
 	if err := errors.Join(err, remedy.CheckFixID(c.options.Fix)); err != nil {
 		return nil, err
 	}
 	for _, own := range c.options.Own {
-		if !slices.ContainsFunc(scenarios, func(s *scenario.Scenario) bool {
-			return slices.ContainsFunc(s.Images, func(image scenario.Image) bool { return own.Replaces(image.Name) })
-		}) {
+		if !isUsed(own, scenarios) {
 			return nil, fmt.Errorf("--image: nothing here uses %s; give the image's name as the manifests have it", own.Name)
 		}
 	}
 	return scenarios, nil
+}
+
+func isUsed(own build.OwnImage, scenarios []*scenario.Scenario) bool {
+	for _, s := range scenarios {
+		for _, image := range s.Images {
+			if own.Replaces(image.Name) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// manifestsName names a run of manifests after the first path.
+func manifestsName(path string) string {
+	absolute, err := filepath.Abs(path)
+	if err != nil || path == "-" {
+		return "manifests"
+	}
+	return filepath.Base(absolute)
 }
 
 func (c *runCommand) openManifests(cmd *cobra.Command, names []string) ([]*scenario.Scenario, error) {
@@ -146,12 +168,11 @@ func (c *runCommand) openManifests(cmd *cobra.Command, names []string) ([]*scena
 			return nil, err
 		}
 	}
-	name := "manifests"
-	if path, err := filepath.Abs(c.manifests.source.Paths[0]); err == nil && c.manifests.source.Paths[0] != "-" {
-		name = filepath.Base(path)
-	}
 	s, err := frommanifests.Trial(objects, frommanifests.Options{
-		Name: name, Profile: chosen, Library: c.manifests.library, NodeFiles: c.nodeFiles,
+		Name:      manifestsName(c.manifests.source.Paths[0]),
+		Profile:   chosen,
+		Library:   c.manifests.library,
+		NodeFiles: c.nodeFiles,
 		IsReal: func(image string) bool {
 			return slices.ContainsFunc(c.options.Own, func(own build.OwnImage) bool { return own.Replaces(image) })
 		},

@@ -25,13 +25,20 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
 )
 
-// Each case plants a secret in every place at once and runs the command seven times, so a few are enough.
-func TestNoPlantedSecretComesOut(t *testing.T) {
+// Each case puts a secret in every place at once and runs the command seven times, so a few are enough.
+func TestNoSecretComesOut(t *testing.T) {
 	if err := errors.Join(flag.Set("rapid.seed", cmp.Or(os.Getenv("RAPID_SEED"), "1")), flag.Set("rapid.checks", "8")); err != nil {
 		t.Fatal(err)
 	}
 	// In these a report quotes an event, a log or a diff, where a secret could show.
-	recordings := []string{"harvester-cloud-config", "cloud-config-invalid", "controller-crashing", "unknown-flag", "dns-deadlock", "stackit-node-controller-disabled"}
+	recordings := []string{
+		"harvester-cloud-config",
+		"cloud-config-invalid",
+		"controller-crashing",
+		"unknown-flag",
+		"dns-deadlock",
+		"stackit-node-controller-disabled",
+	}
 	rapid.Check(t, func(r *rapid.T) {
 		read := func(inputs ...string) *snapshot.Snapshot {
 			s, err := input.Read(t.Context(), inputs, nil, diagnose.Suspects())
@@ -42,22 +49,26 @@ func TestNoPlantedSecretComesOut(t *testing.T) {
 		}
 		s := fixtures.Load(t, rapid.SampledFrom(recordings).Draw(r, "recording")+".1")
 		want := string(diagnose.Run(s).Causes[0].ID)
-		p := newPlanter(rapid.Uint64().Draw(r, "seed"))
+		g := newSecretGenerator(rapid.Uint64().Draw(r, "seed"))
 		folder := t.TempDir()
-		saved, configs, bundle := filepath.Join(folder, "cluster.json.gz"), filepath.Join(folder, "configs.json"), filepath.Join(folder, "bundle.tar.gz")
-		pasted, paste := filepath.Join(folder, "issue.md"), p.paste()
-		message, accounts := p.accounts()
+		saved := filepath.Join(folder, "cluster.json.gz")
+		configs := filepath.Join(folder, "configs.json")
+		bundle := filepath.Join(folder, "bundle.tar.gz")
+		pasted := filepath.Join(folder, "issue.md")
+		paste := g.issueText()
+		message, accounts := g.accounts()
 		for _, event := range s.Events {
 			event.Message += message
 		}
-		if err := errors.Join(os.WriteFile(pasted, paste, 0o600), os.WriteFile(configs, p.plant(s), 0o600), s.Save(saved)); err != nil {
+		configObjects := g.addToSnapshot(s)
+		if err := errors.Join(os.WriteFile(pasted, paste, 0o600), os.WriteFile(configs, configObjects, 0o600), s.Save(saved)); err != nil {
 			r.Fatal(err)
 		}
-		inspect := func(what string, content []byte, holds string) {
+		expectNoSecret := func(what string, content []byte, holds string) {
 			if !bytes.Contains(content, []byte(holds)) {
 				r.Fatalf("%s lacks %q:\n%s", what, holds, content)
 			}
-			for secret, place := range p.places {
+			for secret, place := range g.secrets {
 				if at := bytes.Index(content, []byte(secret)); at >= 0 {
 					r.Fatalf("%s has the secret of %q: %s", what, place, content[max(0, at-100):at+len(secret)])
 				}
@@ -74,37 +85,37 @@ func TestNoPlantedSecretComesOut(t *testing.T) {
 		s.Lines = slices.DeleteFunc(s.Lines, func(line string) bool { return bytes.Contains(paste, []byte(line)) })
 		redact.Snapshot(s)
 		redacted, _ := json.Marshal(s)
-		inspect("the redacted snapshot", redacted, redact.Marker)
+		expectNoSecret("the redacted snapshot", redacted, redact.Marker)
 		if again := redact.Snapshot(s); len(again) > 0 {
 			r.Fatalf("a second redaction removed %v", again)
 		}
 		for _, format := range []string{"text", "json", "markdown", "html"} {
-			inspect("diagnose -o "+format, repro("diagnose", "-o", format), want)
+			expectNoSecret("diagnose -o "+format, repro("diagnose", "-o", format), want)
 		}
 		for _, anonymize := range []string{"--anonymize=false", "--anonymize"} {
-			inspect("what capture prints", repro("capture", anonymize, "--file", bundle), want)
-			inspect("the bundle", unpacked(r, bundle), want)
+			expectNoSecret("what capture prints", repro("capture", anonymize, "--file", bundle), want)
+			expectNoSecret("the bundle", unpackBundle(r, bundle), want)
 		}
-		anonymized := unpacked(r, bundle)
+		anonymized := unpackBundle(r, bundle)
 		for _, account := range accounts {
 			if bytes.Contains(anonymized, []byte(account)) {
 				r.Fatalf("the anonymized bundle has %s", account)
 			}
 		}
 		if want != "controller-crashing" { // That cannot be replayed.
-			inspect("the exported replay", exported(t, folder), want)
+			expectNoSecret("the exported replay", exportReplay(t, folder), want)
 		}
 	})
 }
 
-// exported returns what 'replay --export' prints and writes of the inputs in a folder.
-func exported(t *testing.T, inputs string) []byte {
+// exportReplay returns what 'replay --export' prints and writes of the inputs in a folder.
+func exportReplay(t *testing.T, inputs string) []byte {
 	if err := os.Remove(filepath.Join(inputs, "bundle.tar.gz")); err != nil {
 		t.Fatal(err)
 	}
 	scenario := filepath.Join(t.TempDir(), "scenario")
 	all, err := exec.CommandContext(t.Context(), "repro", "replay", "--dry-run", "--export", scenario, inputs).CombinedOutput()
-	files, _ := filepath.Glob(filepath.Join(scenario, "*")) // The pattern is sound.
+	files, _ := filepath.Glob(filepath.Join(scenario, "*")) // The pattern is valid.
 	if err != nil || len(files) == 0 {
 		t.Fatalf("%v: %s", err, all)
 	}
@@ -118,7 +129,7 @@ func exported(t *testing.T, inputs string) []byte {
 	return all
 }
 
-func unpacked(r *rapid.T, path string) []byte {
+func unpackBundle(r *rapid.T, path string) []byte {
 	content, err := os.ReadFile(path)
 	if err != nil {
 		r.Fatal(err)
@@ -143,10 +154,11 @@ func unpacked(r *rapid.T, path string) []byte {
 }
 
 func TestAPatchOfCheckHoldsNoSecret(t *testing.T) {
-	secret := newPlanter(1).secret("a flag")
+	secret := newSecretGenerator(1).secret("a flag")
 	manifest := `{"apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"name": "zork-ccm"}, "spec": {"template": {"spec": {
 		"hostNetwork": true, "dnsPolicy": "Default", "tolerations": [{"operator": "Exists"}],
-		"containers": [{"name": "ccm", "image": "example.test/zork-ccm:v1", "args": ["--controllers=route", "--token", "` + secret + `"]}]}}}}`
+		"containers": [{"name": "ccm", "image": "example.test/zork-ccm:v1",
+			"args": ["--controllers=route", "--token", "` + secret + `"]}]}}}}`
 	for _, format := range []string{"text", "json", "markdown", "sarif"} {
 		cmd := exec.CommandContext(t.Context(), "repro", "check", "-o", format, "-")
 		cmd.Stdin = strings.NewReader(manifest)

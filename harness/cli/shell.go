@@ -3,7 +3,6 @@ package cli
 import (
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -14,36 +13,49 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/remedy"
 )
 
-// suitShell completes flags' values, and makes the help say 'kubectl repro' where that is what was typed.
-func suitShell(root *cobra.Command) {
+// adaptHelpToKubectlPlugin makes the help say 'kubectl repro' if that is what the user typed.
+func adaptHelpToKubectlPlugin(root *cobra.Command) {
 	if strings.HasPrefix(filepath.Base(os.Args[0]), "kubectl-") {
 		root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl repro"}
-		showAsPlugin(root)
+		rewriteExamplesForPlugin(root)
 	}
-	values := map[string]func() []string{"ignore": cause.IDs, "fix": remedy.FixIDs, "profile": profile.Names, "from": scenario.Names}
+}
+
+func addFlagCompletions(root *cobra.Command) {
+	values := map[string]func() []string{
+		"ignore":  cause.IDs,
+		"fix":     remedy.FixIDs,
+		"profile": profile.Names,
+		"from":    scenario.Names,
+	}
 	for _, cmd := range root.Commands() {
 		for flag, list := range values {
-			// A command that lacks the flag refuses it, and nothing is lost.
+			// This fails only for a command that does not have the flag.
 			_ = cmd.RegisterFlagCompletionFunc(flag, func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 				return list(), cobra.ShellCompDirectiveNoFileComp
 			})
 		}
 	}
-	_ = root.RegisterFlagCompletionFunc("output", func(cmd *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
-		return formatsOf(cmd), cobra.ShellCompDirectiveNoFileComp
+	_ = root.RegisterFlagCompletionFunc(outputFlag, func(cmd *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
+		return offeredFormats(cmd), cobra.ShellCompDirectiveNoFileComp
 	})
 }
 
-func showAsPlugin(cmd *cobra.Command) {
+func rewriteExamplesForPlugin(cmd *cobra.Command) {
 	cmd.Example = strings.ReplaceAll(cmd.Example, "repro ", "kubectl repro ")
 	for _, sub := range cmd.Commands() {
-		showAsPlugin(sub)
+		rewriteExamplesForPlugin(sub)
 	}
 }
 
 // completeScenario offers the built-in names, or else folders: a shell cannot be asked for both.
 func completeScenario(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-	names := slices.DeleteFunc(slices.Clone(scenario.Names()), func(name string) bool { return !strings.HasPrefix(name, typed) })
+	var names []string
+	for _, name := range scenario.Names() {
+		if strings.HasPrefix(name, typed) {
+			names = append(names, name)
+		}
+	}
 	if len(names) == 0 {
 		return nil, cobra.ShellCompDirectiveFilterDirs
 	}

@@ -21,7 +21,6 @@ import (
 
 // suite runs scenarios on kind, and reports on them.
 type suite struct {
-	out      *format
 	options  run.Options
 	parallel int
 	junit    string
@@ -30,7 +29,8 @@ type suite struct {
 }
 
 func addNodeImageFlag(flags *pflag.FlagSet, value *string) {
-	flags.StringVar(value, "node-image", "", "'official', 'offline', or an image's name (default: official, or offline on the private engine)")
+	flags.StringVar(value, "node-image", "",
+		"'official', 'offline', or an image's name (default: official, or offline on the private engine)")
 }
 
 func (s *suite) addFlags(flags *pflag.FlagSet) {
@@ -45,7 +45,7 @@ func (s *suite) addFlags(flags *pflag.FlagSet) {
 	addNodeImageFlag(flags, &s.options.NodeImage)
 }
 
-func (s *suite) run(cmd *cobra.Command, scenarios []*scenario.Scenario) error {
+func (s *suite) checkFlags(cmd *cobra.Command) error {
 	switch {
 	case s.options.Timeout <= 0:
 		return errors.New("--timeout has to be more than 0")
@@ -54,19 +54,27 @@ func (s *suite) run(cmd *cobra.Command, scenarios []*scenario.Scenario) error {
 	case s.parallel > 1 && s.options.APIServerPort != 0:
 		return errors.New("clusters side by side cannot share an --api-server-port; leave it out")
 	}
-	// A file that cannot be written should not take a whole suite to find.
-	if err := s.writeJUnit(nil); err != nil {
+	// An empty report is written now, so that a bad path is found before any scenario has run.
+	return s.writeJUnit(nil)
+}
+
+func (s *suite) run(cmd *cobra.Command, scenarios []*scenario.Scenario) error {
+	if err := s.checkFlags(cmd); err != nil {
 		return err
 	}
-	mostNodes := 0
+	maxNodes := 0
 	if s.parallel == 0 && len(scenarios) > 1 && s.options.APIServerPort == 0 {
 		e, _ := engine.Detect(cmd.Context()) // The first scenario reports an engine that fails.
 		capacity := host.CapacityOf(e, host.InotifyOf(e))
-		s.parallel, mostNodes = capacity.Clusters, capacity.Nodes
+		s.parallel = capacity.Clusters
+		maxNodes = capacity.Nodes
 	}
 	var failures []string
-	results, trouble := run.Suite{
-		Scenarios: scenarios, Parallel: s.parallel, MostNodes: mostNodes, Shuffled: cmd.Flags().Changed("shuffle"),
+	runner := run.Suite{
+		Scenarios: scenarios,
+		Parallel:  s.parallel,
+		MostNodes: maxNodes,
+		Shuffled:  cmd.Flags().Changed("shuffle"),
 		Announce: func(next *scenario.Scenario) run.Progress {
 			progress := labreport.NewProgress(cmd.ErrOrStderr(), next)
 			if s.parallel > 1 {
@@ -75,39 +83,37 @@ func (s *suite) run(cmd *cobra.Command, scenarios []*scenario.Scenario) error {
 			return progress
 		},
 		Finished: func(result run.Result) {
-			if s.out.isText() {
+			if isText(cmd) {
 				labreport.Result(report.New(cmd.OutOrStdout()), result)
 			}
 			if !result.Passed {
 				failures = append(failures, result.Name)
 			}
 		},
-	}.Run(cmd.Context(), s.options)
-
-	err := s.write(cmd, results, func(p *report.Printer) {
-		if len(scenarios) != 1 && trouble == nil {
-			p.Line("\n%d passed, %d failed %s", len(results)-len(failures), len(failures), strings.Join(failures, " "))
-		}
-	})
-	if err = cmp.Or(trouble, err); err == nil && len(failures) > 0 {
-		return failed
 	}
-	return err
+	results, runErr := runner.Run(cmd.Context(), s.options)
+
+	if isText(cmd) && len(scenarios) != 1 && runErr == nil {
+		passed := len(results) - len(failures)
+		report.New(cmd.OutOrStdout()).Line("\n%d passed, %d failed %s", passed, len(failures), strings.Join(failures, " "))
+	}
+	writeErr := s.write(cmd, results)
+	if err := cmp.Or(runErr, writeErr); err != nil {
+		return err
+	}
+	if len(failures) > 0 {
+		return exitFailed
+	}
+	return nil
 }
 
-// write gives the results in every form that was asked for. As text they are out already, and only the end is left.
-func (s *suite) write(cmd *cobra.Command, results []run.Result, end func(*report.Printer)) (err error) {
+// write sends the results to standard output, to GitHub and to the JUnit file.
+func (s *suite) write(cmd *cobra.Command, results []run.Result) error {
 	s.results = results
-	tellGitHub(cmd, results, labreport.AnnotateResults, labreport.ResultsMarkdown)
-	switch *s.out {
-	case markdown:
-		err = labreport.ResultsMarkdown(cmd.OutOrStdout(), results)
-	case html:
-		err = labreport.ResultsHTML(cmd.OutOrStdout(), results)
-	default:
-		err = s.out.print(cmd, map[string]any{"results": results}, end)
-	}
-	return cmp.Or(err, s.writeJUnit(results))
+	reportToGitHub(cmd, results, labreport.AnnotateResults, labreport.ResultsMarkdown)
+	outputErr := runsOutput.write(cmd, results)
+	junitErr := s.writeJUnit(results)
+	return cmp.Or(outputErr, junitErr)
 }
 
 func (s *suite) writeJUnit(results []run.Result) error {
@@ -115,7 +121,12 @@ func (s *suite) writeJUnit(results []run.Result) error {
 		return nil
 	}
 	var xml strings.Builder
-	if err := errors.Join(labreport.JUnit(&xml, results), os.MkdirAll(filepath.Dir(s.junit), 0o750), os.WriteFile(s.junit, []byte(xml.String()), 0o644)); err != nil {
+	err := errors.Join(
+		labreport.JUnit(&xml, results),
+		os.MkdirAll(filepath.Dir(s.junit), 0o750),
+		os.WriteFile(s.junit, []byte(xml.String()), 0o644),
+	)
+	if err != nil {
 		return fmt.Errorf("cannot write --junit: %w", err)
 	}
 	return nil

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// noArgs stands in for cobra.NoArgs, which calls an argument an unknown command.
+// noArgs replaces cobra.NoArgs, whose error would call the argument an unknown command.
 func noArgs(advice string) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		if len(args) == 0 {
@@ -30,12 +30,12 @@ func addBuiltIns(root *cobra.Command) {
 				return err
 			}
 		case "completion":
-			finishCompletion(cmd)
+			adjustCompletionCommand(cmd)
 		}
 	}
 }
 
-func finishCompletion(completion *cobra.Command) {
+func adjustCompletionCommand(completion *cobra.Command) {
 	examples := map[string]string{
 		"bash":       "  source <(repro completion bash)",
 		"fish":       "  repro completion fish | source",
@@ -44,7 +44,8 @@ func finishCompletion(completion *cobra.Command) {
 	}
 	var shells []string
 	for _, cmd := range completion.Commands() {
-		cmd.Example, cmd.Args = examples[cmd.Name()], noArgs("it writes the script to standard output")
+		cmd.Example = examples[cmd.Name()]
+		cmd.Args = noArgs("it writes the script to standard output")
 		shells = append(shells, cmd.Name())
 	}
 	completion.Example = examples["bash"]

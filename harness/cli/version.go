@@ -14,21 +14,21 @@ import (
 // release is set by 'make dist'. Any other build has the version that Go recorded.
 var release string
 
-// addVersionFlag is used over cobra's own flag, which knows nothing of --output.
-func addVersionFlag(root, version *cobra.Command, out *format) {
+// addVersionFlag replaces cobra's own flag, which would ignore --output.
+func addVersionFlag(root, version *cobra.Command) {
 	asked := root.Flags().Bool("version", false, "print the version")
 	root.RunE = func(cmd *cobra.Command, _ []string) error {
 		if !*asked {
 			return cmd.Help()
 		}
-		if err := out.check(version); err != nil {
+		if err := checkFormat(version); err != nil {
 			return err
 		}
 		return version.RunE(cmd, nil)
 	}
 }
 
-func newVersion(out *format) *cobra.Command {
+func newVersion() *cobra.Command {
 	return &cobra.Command{
 		Use:               "version",
 		Short:             "Print the version",
@@ -37,14 +37,18 @@ func newVersion(out *format) *cobra.Command {
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			version := release
-			if build, known := debug.ReadBuildInfo(); known {
-				version = cmp.Or(version, build.Main.Version)
+			if info, ok := debug.ReadBuildInfo(); ok {
+				version = cmp.Or(version, info.Main.Version)
 			}
 			about := map[string]string{
-				"version": cmp.Or(version, "(devel)"), "go": runtime.Version(), "platform": runtime.GOOS + "/" + runtime.GOARCH, "kubernetes": build.Kubernetes{}.String(),
+				"version":    cmp.Or(version, "(devel)"),
+				"go":         runtime.Version(),
+				"platform":   runtime.GOOS + "/" + runtime.GOARCH,
+				"kubernetes": build.Kubernetes{}.String(),
 			}
-			return out.print(cmd, about, func(p *report.Printer) {
-				p.Line("repro %s, %s, %s; its clusters run Kubernetes %s", about["version"], about["go"], about["platform"], about["kubernetes"])
+			return writeBasic(cmd, about, func(p *report.Printer) {
+				p.Line("repro %s, %s, %s; its clusters run Kubernetes %s",
+					about["version"], about["go"], about["platform"], about["kubernetes"])
 			})
 		},
 	}

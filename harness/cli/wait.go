@@ -7,13 +7,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ccm-repro/ccm-repro/harness/internal/triage/report"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/wait"
 )
 
 const defaultStableFor = 5 * time.Second
 
-func newWait(out *format) *cobra.Command {
+func newWait() *cobra.Command {
 	var cluster connection
 	var options wait.Options
 	cmd := &cobra.Command{
@@ -32,7 +31,8 @@ It exits 1 as soon as a cause that cannot heal is confirmed. At the time-out it 
 			if !cmd.Flags().Changed("stable-for") {
 				options.StableFor = min(options.StableFor, options.Timeout/2)
 			} else if options.StableFor > options.Timeout {
-				return fmt.Errorf("nothing can hold for %s within %s: raise --timeout, or lower --stable-for", options.StableFor, options.Timeout)
+				return fmt.Errorf("nothing can hold for %s within %s: raise --timeout, or lower --stable-for",
+					options.StableFor, options.Timeout)
 			}
 			for _, arg := range args {
 				ref, err := wait.ParseTarget(arg)
@@ -48,28 +48,23 @@ It exits 1 as soon as a cause that cannot heal is confirmed. At the time-out it 
 			for i := range options.Targets {
 				options.Targets[i].Namespace = t.namespace
 			}
-			options.Nodes, options.Note = len(args) == 0, noter(cmd)
+			options.Nodes = len(args) == 0
+			options.Note = notePrinter(cmd)
 			result, err := t.wait(cmd.Context(), options)
 			if err != nil {
 				return err
 			}
 			if options.Nodes {
-				result.Verdict = t.heedUnfinished(cmd.Context(), result.Verdict, options.Note)
+				result.Verdict = t.adjustForUnfinishedFix(cmd.Context(), result.Verdict, options.Note)
 			}
 			if result.TimedOut {
 				options.Note(fmt.Sprintf("gave up after %s; this is what the cluster shows", options.Timeout))
 			}
-			return out.conclude(cmd, result, result.Verdict)
+			return writeWithVerdict(cmd, result, result.Verdict)
 		},
 	}
 	cluster.addFlags(cmd.Flags())
 	cmd.Flags().DurationVar(&options.Timeout, "timeout", 5*time.Minute, "how long to wait")
 	cmd.Flags().DurationVar(&options.StableFor, "stable-for", defaultStableFor, "how long the result has to hold")
 	return cmd
-}
-
-// noter prints progress on standard error.
-func noter(cmd *cobra.Command) func(string) {
-	printer := report.New(cmd.ErrOrStderr())
-	return func(text string) { printer.Line("%s", text) }
 }

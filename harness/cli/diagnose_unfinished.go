@@ -11,9 +11,9 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/remedy"
 )
 
-// heedUnfinished corrects a verdict on a cluster from which a fix on this machine has deleted a pod or a Job.
+// adjustForUnfinishedFix corrects a verdict on a cluster from which a fix on this machine has deleted a pod or a Job.
 // The cluster alone shows no trace of that: it looks like one whose CCM runs elsewhere.
-func (t target) heedUnfinished(ctx context.Context, verdict cause.Verdict, note func(string)) cause.Verdict {
+func (t target) adjustForUnfinishedFix(ctx context.Context, verdict cause.Verdict, note func(string)) cause.Verdict {
 	entry := t.firstUnfinished(ctx, note)
 	if entry == nil {
 		return verdict
@@ -31,7 +31,7 @@ func (t target) heedUnfinished(ctx context.Context, verdict cause.Verdict, note 
 	}
 }
 
-// firstUnfinished returns nil if there is none. It locks no entry, which would turn a fix away.
+// firstUnfinished returns nil if there is none. It locks no entry, because a lock would make a concurrent 'repro fix' fail.
 func (t target) firstUnfinished(ctx context.Context, note func(string)) *remedy.Entry {
 	index, _ := cache.Path(journalIndex) // Without one, an entry is still found from its own folder.
 	entries, err := remedy.Journal{Index: index}.Find(".")
@@ -41,7 +41,7 @@ func (t target) firstUnfinished(ctx context.Context, note func(string)) *remedy.
 	if len(entries) == 0 {
 		return nil
 	}
-	cluster := identify(ctx, t)
+	cluster := identifyCluster(ctx, t)
 	for _, entry := range entries {
 		if !entry.Cluster.Is(cluster) {
 			continue
