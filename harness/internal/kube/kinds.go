@@ -19,9 +19,16 @@ import (
 // Empty returns an object of a kind that the harness has a type for, or nil.
 func Empty(kind string) client.Object {
 	return map[string]client.Object{
-		object.Deployment: &appsv1.Deployment{}, object.DaemonSet: &appsv1.DaemonSet{}, object.StatefulSet: &appsv1.StatefulSet{},
-		object.ReplicaSet: &appsv1.ReplicaSet{}, object.Job: &batchv1.Job{}, object.Pod: &corev1.Pod{}, object.Node: &corev1.Node{},
-		object.Service: &corev1.Service{}, object.Secret: &corev1.Secret{}, object.ConfigMap: &corev1.ConfigMap{},
+		object.Deployment:  &appsv1.Deployment{},
+		object.DaemonSet:   &appsv1.DaemonSet{},
+		object.StatefulSet: &appsv1.StatefulSet{},
+		object.ReplicaSet:  &appsv1.ReplicaSet{},
+		object.Job:         &batchv1.Job{},
+		object.Pod:         &corev1.Pod{},
+		object.Node:        &corev1.Node{},
+		object.Service:     &corev1.Service{},
+		object.Secret:      &corev1.Secret{},
+		object.ConfigMap:   &corev1.ConfigMap{},
 	}[kind]
 }
 
@@ -34,7 +41,7 @@ func (c *Client) Get(ctx context.Context, ref object.Ref) (client.Object, error)
 	return found, c.Objects.Get(ctx, client.ObjectKey{Namespace: ref.Namespace, Name: ref.Name}, found)
 }
 
-// Owns returns a test for the pods of a workload. A pod owns itself.
+// Owns returns a function that reports whether a pod belongs to a workload. A pod owns itself.
 func Owns(workload metav1.Object) func(*corev1.Pod) bool {
 	var selector *metav1.LabelSelector
 	switch w := workload.(type) {
@@ -52,12 +59,15 @@ func Owns(workload metav1.Object) func(*corev1.Pod) bool {
 		selector = w.Spec.Selector
 	}
 	matcher, err := metav1.LabelSelectorAsSelector(selector)
+	if err != nil {
+		matcher = labels.Nothing()
+	}
+	// Selectors may overlap, so the name counts too. A pod's name keeps at least the first 40 characters of its owner's.
+	const keptCharacters = 40
+	name := workload.GetName()
+	prefix := name[:min(keptCharacters, len(name))]
 	return func(pod *corev1.Pod) bool {
-		// Selectors may overlap, and a pod's name starts with that of its owner, or its first 40 letters at least.
-		const kept = 40
-		name := workload.GetName()
-		return err == nil && pod.Namespace == workload.GetNamespace() && matcher.Matches(labels.Set(pod.Labels)) &&
-			strings.HasPrefix(pod.Name, name[:min(kept, len(name))])
+		return pod.Namespace == workload.GetNamespace() && matcher.Matches(labels.Set(pod.Labels)) && strings.HasPrefix(pod.Name, prefix)
 	}
 }
 
@@ -70,7 +80,8 @@ func (c *Client) PodsOf(ctx context.Context, workload metav1.Object) ([]*corev1.
 	var pods []*corev1.Pod
 	owns := Owns(workload)
 	for i := range list.Items {
-		if pod := &list.Items[i]; owns(pod) && pod.DeletionTimestamp == nil {
+		pod := &list.Items[i]
+		if owns(pod) && pod.DeletionTimestamp == nil {
 			pods = append(pods, pod)
 		}
 	}

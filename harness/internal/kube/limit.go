@@ -6,10 +6,13 @@ import (
 	"k8s.io/client-go/util/flowcontrol"
 )
 
-const requestsPerSecond, requestBurst = 100, 200
+const (
+	requestsPerSecond = 100
+	requestBurst      = 200
+)
 
 // A limiter fails a request only once its context has ended, and with that context's error.
-// client-go's own fails it a moment sooner, with an error that would pass for the cluster's state.
+// client-go's own limiter fails it a moment sooner, with an error that Await would report as the cluster's state.
 type limiter struct{ flowcontrol.RateLimiter }
 
 func newLimiter() limiter {

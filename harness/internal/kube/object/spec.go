@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
-// PodSpec returns that of a pod or of a workload's template, and nil for any other object.
+// PodSpec returns the spec of a pod or of a workload's template, and nil for any other object.
 func PodSpec(o runtime.Object) *corev1.PodSpec {
 	switch o := o.(type) {
 	case *corev1.Pod:
@@ -40,12 +40,13 @@ func Containers(spec *corev1.PodSpec) []*corev1.Container {
 	return all
 }
 
-// Field leads to a part of an object, through keys and list indexes.
+// Field is a path into an object, made of keys and list indexes.
 type Field []any
 
-// ContainerField leads from a pod's spec to a part of one of its containers.
+// ContainerField is the path from a pod's spec to a part of one of its containers.
 func ContainerField(spec *corev1.PodSpec, container string, part ...any) Field {
-	for list, containers := range map[string][]corev1.Container{"containers": spec.Containers, "initContainers": spec.InitContainers} {
+	lists := map[string][]corev1.Container{"containers": spec.Containers, "initContainers": spec.InitContainers}
+	for list, containers := range lists {
 		for i := range containers {
 			if containers[i].Name == container {
 				return append(Field{list, i}, part...)
@@ -55,7 +56,7 @@ func ContainerField(spec *corev1.PodSpec, container string, part ...any) Field {
 	return nil
 }
 
-// InPodSpec leads from the object to a part of its pod's spec.
+// InPodSpec is the path from the object to a part of its pod's spec.
 func (r Ref) InPodSpec(part ...any) Field {
 	if r.Kind == Pod {
 		return append(Field{"spec"}, part...)
@@ -63,16 +64,18 @@ func (r Ref) InPodSpec(part ...any) Field {
 	return append(Field{"spec", "template", "spec"}, part...)
 }
 
-// Patch names the object in some fields of it, as kustomize wants of a patch and kubectl allows.
+// Patch encodes fields as a patch, with the object's apiVersion, kind and name. kustomize requires those, and kubectl allows them.
 func (r Ref) Patch(apiVersion string, fields map[string]any) json.RawMessage {
 	metadata := map[string]any{"name": r.Name}
 	if r.Namespace != "" {
 		metadata["namespace"] = r.Namespace
 	}
-	own, _ := fields["metadata"].(map[string]any)
-	maps.Copy(metadata, own)
+	patched, _ := fields["metadata"].(map[string]any)
+	maps.Copy(metadata, patched)
 	patch := maps.Clone(fields)
-	patch["apiVersion"], patch["kind"], patch["metadata"] = apiVersion, r.Kind, metadata
-	encoded, _ := json.Marshal(patch) // Its values are those of JSON.
+	patch["apiVersion"] = apiVersion
+	patch["kind"] = r.Kind
+	patch["metadata"] = metadata
+	encoded, _ := json.Marshal(patch) // The fields hold only JSON values.
 	return encoded
 }

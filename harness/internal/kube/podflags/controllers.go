@@ -21,21 +21,23 @@ func Controllers(container *corev1.Container) []string {
 }
 
 // NodeControllerOff reports whether --controllers is known to leave the node controller off: the
-// first entry that names it decides, and without one it takes a "*".
+// first entry that names it decides, and without one the controller is on only if there is a "*".
 func NodeControllerOff(container *corev1.Container) bool {
 	entries := Controllers(container)
 	for _, entry := range entries {
-		if strings.Contains(entry, "$") || entry == "node" { // The second is its name in CCMs that are not built on the library.
+		// A variable could expand to anything, and CCMs that are not built on the library call the controller "node".
+		if strings.Contains(entry, "$") || entry == "node" {
 			return false
 		}
-		if name, off := strings.CutPrefix(entry, "-"); slices.Contains(NodeControllerNames[:], name) {
+		name, off := strings.CutPrefix(entry, "-")
+		if slices.Contains(NodeControllerNames[:], name) {
 			return off
 		}
 	}
 	return len(entries) > 0 && !slices.Contains(entries, "*")
 }
 
-// OnControllerRuntime spots a controller that serves its health over plain HTTP, by that framework's flags.
+// OnControllerRuntime reports whether a container has the flags of controller-runtime, which serves health checks over plain HTTP.
 func OnControllerRuntime(container *corev1.Container) bool {
 	return slices.ContainsFunc(Flags(container), func(flag string) bool {
 		return strings.HasPrefix(flag, "health-probe-bind-addr") || strings.HasPrefix(flag, "metrics-bind-addr")

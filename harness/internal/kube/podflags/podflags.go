@@ -40,19 +40,31 @@ var scriptBreak = regexp.MustCompile(`\n|;|&&|\|\|?`)
 
 // mainCommand picks the words of a script's last exec, or else of its last command that has a long flag.
 func mainCommand(script []string) []string {
+	joined := strings.ReplaceAll(strings.Join(script, " "), "\\\n", " ")
 	var main []string
-	for _, command := range scriptBreak.Split(strings.ReplaceAll(strings.Join(script, " "), "\\\n", " "), -1) {
-		words := strings.Fields(unquote.Replace(command))
-		if comment := slices.IndexFunc(words, func(word string) bool { return word[0] == '#' }); comment >= 0 {
-			words = words[:comment]
-		}
-		words = words[max(0, slices.IndexFunc(words, func(word string) bool { return word[0] != '-' })):] // The shell's own options.
-		if len(words) > 0 && (words[0] == "exec" || slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(word, "--") })) {
+	for _, command := range scriptBreak.Split(joined, -1) {
+		words := commandWords(command)
+		isExec := len(words) > 0 && words[0] == "exec"
+		if isExec || slices.ContainsFunc(words, isLongFlag) {
 			main = words
 		}
 	}
 	return main
 }
+
+// commandWords splits one command of a script, and drops its comment and the shell's own options before it.
+func commandWords(command string) []string {
+	words := strings.Fields(unquote.Replace(command))
+	if comment := slices.IndexFunc(words, isComment); comment >= 0 {
+		words = words[:comment]
+	}
+	program := slices.IndexFunc(words, func(word string) bool { return !isFlag(word) })
+	return words[max(0, program):]
+}
+
+func isFlag(word string) bool     { return strings.HasPrefix(word, "-") }
+func isLongFlag(word string) bool { return strings.HasPrefix(word, "--") }
+func isComment(word string) bool  { return strings.HasPrefix(word, "#") }
 
 // IsScript reports whether the container hands its command line to a shell.
 func IsScript(container *corev1.Container) bool {
@@ -85,10 +97,11 @@ func uses(words []string, flag string) []use {
 	for i, word := range words {
 		name, value, joined := strings.Cut(strings.TrimLeft(word, "-"), "=")
 		// Kubernetes' flag parser takes an underscore for a hyphen.
-		if !strings.HasPrefix(word, "-") || strings.ReplaceAll(name, "_", "-") != strings.ReplaceAll(flag, "_", "-") {
+		sameName := strings.ReplaceAll(name, "_", "-") == strings.ReplaceAll(flag, "_", "-")
+		if !isFlag(word) || !sameName {
 			continue
 		}
-		if !joined && i+1 < len(words) && !strings.HasPrefix(words[i+1], "-") {
+		if !joined && i+1 < len(words) && !isFlag(words[i+1]) {
 			found = append(found, use{i, i + 2, words[i+1]})
 		} else {
 			found = append(found, use{i, i + 1, value})
@@ -116,7 +129,7 @@ func Value(container *corev1.Container, flag string) (string, bool) {
 }
 
 // Edit rewrites each value of a flag as it is written. Where edit says not to keep it, the flag
-// goes. It reports whether anything changed, and leaves a shell's script alone.
+// is removed. It reports whether anything changed, and leaves a shell's script alone.
 func Edit(container *corev1.Container, flag string, edit func(value string) (edited string, keep bool)) bool {
 	if IsScript(container) {
 		return false
@@ -125,7 +138,8 @@ func Edit(container *corev1.Container, flag string, edit func(value string) (edi
 	for _, words := range []*[]string{&container.Command, &container.Args} {
 		for _, use := range slices.Backward(uses(*words, flag)) {
 			value, keep := edit(use.value)
-			switch name, _, _ := strings.Cut((*words)[use.start], "="); {
+			name, _, _ := strings.Cut((*words)[use.start], "=")
+			switch {
 			case !keep:
 				*words = slices.Delete(*words, use.start, use.end)
 			case value == use.value:
@@ -146,7 +160,8 @@ func Flags(container *corev1.Container) []string {
 	var flags []string
 	for _, word := range Arguments(container) {
 		name, _, _ := strings.Cut(word, "=")
-		if name, long := strings.CutPrefix(name, "--"); long && name != "" && !slices.Contains(flags, name) {
+		name, long := strings.CutPrefix(name, "--")
+		if long && name != "" && !slices.Contains(flags, name) {
 			flags = append(flags, name)
 		}
 	}
@@ -159,7 +174,7 @@ func Arguments(container *corev1.Container) []string {
 	if IsScript(container) {
 		words = mainCommand(words[1:])
 	}
-	if first := slices.IndexFunc(words, func(word string) bool { return strings.HasPrefix(word, "-") }); first >= 0 {
+	if first := slices.IndexFunc(words, isFlag); first >= 0 {
 		return words[first:]
 	}
 	return nil
@@ -174,7 +189,8 @@ type Gate struct {
 // Gates lists the entries whose value is written out.
 func Gates(container *corev1.Container) []Gate {
 	var gates []Gate
-	for entry := range strings.SplitSeq(strings.Join(Values(container, "feature-gates"), ","), ",") {
+	list := strings.Join(Values(container, "feature-gates"), ",")
+	for entry := range strings.SplitSeq(list, ",") {
 		name, value, _ := strings.Cut(entry, "=")
 		if on, err := strconv.ParseBool(strings.TrimSpace(value)); err == nil {
 			gates = append(gates, Gate{strings.TrimSpace(name), on})

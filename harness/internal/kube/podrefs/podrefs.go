@@ -26,7 +26,8 @@ func Of(objects []runtime.Object) Set {
 	set := Set{}
 	for _, o := range objects {
 		if meta, named := o.(metav1.Object); named {
-			set[object.Ref{Kind: reflect.TypeOf(o).Elem().Name(), Namespace: meta.GetNamespace(), Name: meta.GetName()}] = o
+			kind := reflect.TypeOf(o).Elem().Name()
+			set[object.Ref{Kind: kind, Namespace: meta.GetNamespace(), Name: meta.GetName()}] = o
 		}
 	}
 	return set
@@ -50,15 +51,20 @@ func (s Set) Config(namespace string, spec *corev1.PodSpec) []Gap {
 		use.Object.Namespace = namespace
 		held, exists := s.keys(use.Object)
 		use.Keys = slices.DeleteFunc(use.Keys, func(key string) bool { return slices.Contains(held, key) })
-		if (exists && len(use.Keys) == 0) || use.Object.Name == "kube-root-ca.crt" {
+		isSatisfied := exists && len(use.Keys) == 0
+		isBuiltIn := use.Object.Name == "kube-root-ca.crt"
+		if isSatisfied || isBuiltIn {
 			continue
 		}
 		use.Contradicted = len(held) > 0
 		i := slices.IndexFunc(gaps, func(gap Gap) bool { return gap.Object == use.Object })
 		if i < 0 {
-			i, gaps = len(gaps), append(gaps, use)
+			i = len(gaps)
+			gaps = append(gaps, use)
 		}
-		gaps[i].Keys = slices.Compact(slices.Sorted(slices.Values(slices.Concat(gaps[i].Keys, use.Keys))))
+		keys := slices.Concat(gaps[i].Keys, use.Keys)
+		slices.Sort(keys)
+		gaps[i].Keys = slices.Compact(keys)
 	}
 	return gaps
 }
@@ -82,7 +88,8 @@ func configUses(spec *corev1.PodSpec) []Gap {
 	}
 	for _, c := range object.Containers(spec) {
 		for i, variable := range c.Env {
-			from, field := ptr.Deref(variable.ValueFrom, corev1.EnvVarSource{}), object.ContainerField(spec, c.Name, "env", i)
+			from := ptr.Deref(variable.ValueFrom, corev1.EnvVarSource{})
+			field := object.ContainerField(spec, c.Name, "env", i)
 			if ref := from.SecretKeyRef; ref != nil {
 				add(object.Secret, ref.Name, ref.Optional, field, ref.Key)
 			} else if ref := from.ConfigMapKeyRef; ref != nil {
@@ -90,7 +97,8 @@ func configUses(spec *corev1.PodSpec) []Gap {
 			}
 		}
 		for i, from := range c.EnvFrom {
-			if field := object.ContainerField(spec, c.Name, "envFrom", i); from.SecretRef != nil {
+			field := object.ContainerField(spec, c.Name, "envFrom", i)
+			if from.SecretRef != nil {
 				add(object.Secret, from.SecretRef.Name, from.SecretRef.Optional, field)
 			} else if from.ConfigMapRef != nil {
 				add(object.ConfigMap, from.ConfigMapRef.Name, from.ConfigMapRef.Optional, field)
@@ -98,11 +106,14 @@ func configUses(spec *corev1.PodSpec) []Gap {
 		}
 	}
 	for i, volume := range spec.Volumes {
-		switch field := (object.Field{"volumes", i}); {
+		field := object.Field{"volumes", i}
+		switch {
 		case volume.Secret != nil:
-			add(object.Secret, volume.Secret.SecretName, volume.Secret.Optional, field, volumeKeys(spec, volume.Name, volume.Secret.Items)...)
+			keys := volumeKeys(spec, volume.Name, volume.Secret.Items)
+			add(object.Secret, volume.Secret.SecretName, volume.Secret.Optional, field, keys...)
 		case volume.ConfigMap != nil:
-			add(object.ConfigMap, volume.ConfigMap.Name, volume.ConfigMap.Optional, field, volumeKeys(spec, volume.Name, volume.ConfigMap.Items)...)
+			keys := volumeKeys(spec, volume.Name, volume.ConfigMap.Items)
+			add(object.ConfigMap, volume.ConfigMap.Name, volume.ConfigMap.Optional, field, keys...)
 		case volume.Projected != nil:
 			for _, source := range volume.Projected.Sources {
 				if source.Secret != nil {
@@ -124,7 +135,7 @@ func itemKeys(items []corev1.KeyToPath) []string {
 	return keys
 }
 
-// Without items, a key shows as a subPath or as the file that --cloud-config names.
+// volumeKeys lists the keys that a pod needs of a volume. Without items, they are the subPaths and the file that --cloud-config names.
 func volumeKeys(spec *corev1.PodSpec, volume string, items []corev1.KeyToPath) []string {
 	if len(items) > 0 {
 		return itemKeys(items)
@@ -137,7 +148,9 @@ func volumeKeys(spec *corev1.PodSpec, volume string, items []corev1.KeyToPath) [
 			}
 		}
 		file, _ := podflags.Value(c, "cloud-config")
-		if name, inside := MountOf(c, file); name == volume && inside != "" && !strings.ContainsAny(inside, "/$") {
+		name, inside := MountOf(c, file)
+		isKey := inside != "" && !strings.ContainsAny(inside, "/$")
+		if name == volume && isKey {
 			keys = append(keys, inside)
 		}
 	}
@@ -149,8 +162,11 @@ func MountOf(c *corev1.Container, file string) (volume, inside string) {
 	longest := 0
 	for _, mount := range c.VolumeMounts {
 		at := path.Clean(mount.MountPath)
-		if rest, within := strings.CutPrefix(path.Clean(file)+"/", at+"/"); within && len(at) > longest {
-			longest, volume, inside = len(at), mount.Name, path.Join(mount.SubPath, rest)
+		rest, within := strings.CutPrefix(path.Clean(file)+"/", at+"/")
+		if within && len(at) > longest {
+			longest = len(at)
+			volume = mount.Name
+			inside = path.Join(mount.SubPath, rest)
 		}
 	}
 	return volume, inside
@@ -158,7 +174,8 @@ func MountOf(c *corev1.Container, file string) (volume, inside string) {
 
 // Account names the ServiceAccount that a pod runs as.
 func Account(namespace string, spec *corev1.PodSpec) object.Ref {
-	return object.Ref{Kind: object.ServiceAccount, Namespace: namespace, Name: cmp.Or(spec.ServiceAccountName, spec.DeprecatedServiceAccount, "default")}
+	name := cmp.Or(spec.ServiceAccountName, spec.DeprecatedServiceAccount, "default")
+	return object.Ref{Kind: object.ServiceAccount, Namespace: namespace, Name: name}
 }
 
 // Admission lists what the API server wants to exist before it takes a pod, and the set lacks.
@@ -173,11 +190,13 @@ func (s Set) Admission(namespace string, spec *corev1.PodSpec) []Gap {
 	account := Account(namespace, spec)
 	add(account, account.Name == "default", "serviceAccountName")
 	class := spec.PriorityClassName
-	add(object.Ref{Kind: object.PriorityClass, Name: class}, class == "" || class == "system-node-critical" || class == "system-cluster-critical", "priorityClassName")
+	isBuiltInClass := class == "" || class == "system-node-critical" || class == "system-cluster-critical"
+	add(object.Ref{Kind: object.PriorityClass, Name: class}, isBuiltInClass, "priorityClassName")
 	return gaps
 }
 
 // IsBuiltInNamespace reports whether every cluster has a namespace.
 func IsBuiltInNamespace(name string) bool {
-	return slices.Contains([]string{metav1.NamespaceDefault, metav1.NamespaceSystem, metav1.NamespacePublic, corev1.NamespaceNodeLease}, name)
+	builtIn := []string{metav1.NamespaceDefault, metav1.NamespaceSystem, metav1.NamespacePublic, corev1.NamespaceNodeLease}
+	return slices.Contains(builtIn, name)
 }

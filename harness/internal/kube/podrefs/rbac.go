@@ -25,7 +25,12 @@ type Permission struct {
 
 // Rule writes the permission for a role.
 func (p Permission) Rule() rbacv1.PolicyRule {
-	return rbacv1.PolicyRule{APIGroups: []string{p.Group}, Resources: []string{p.Resource}, Verbs: p.Verbs, ResourceNames: strings.Fields(p.Name)}
+	return rbacv1.PolicyRule{
+		APIGroups:     []string{p.Group},
+		Resources:     []string{p.Resource},
+		Verbs:         p.Verbs,
+		ResourceNames: strings.Fields(p.Name),
+	}
 }
 
 func (p Permission) String() string {
@@ -40,12 +45,18 @@ const (
 
 // AuthenticationReader lets a controller's own HTTPS port check its callers.
 var AuthenticationReader = Permission{
-	Resource: "configmaps", Verbs: []string{"get", "list", "watch"}, Namespace: metav1.NamespaceSystem, Name: "extension-apiserver-authentication",
+	Resource:  "configmaps",
+	Verbs:     []string{"get", "list", "watch"},
+	Namespace: metav1.NamespaceSystem,
+	Name:      "extension-apiserver-authentication",
 }
 
 // ToInitialise lists what k8s.io/cloud-provider needs to initialise a node, given a container's flags.
-func ToInitialise(c *corev1.Container, elects bool) []Permission {
-	wanted := []Permission{{Resource: Nodes, Verbs: []string{"get", "list", "watch", "update"}}, {Resource: Nodes + "/status", Verbs: []string{"patch"}}}
+func ToInitialise(c *corev1.Container, electsByDefault bool) []Permission {
+	wanted := []Permission{
+		{Resource: Nodes, Verbs: []string{"get", "list", "watch", "update"}},
+		{Resource: Nodes + "/status", Verbs: []string{"patch"}},
+	}
 	if isOn(c, "use-service-account-credentials", false) { // Each controller then has a built-in account.
 		wanted = []Permission{
 			{Resource: Nodes, Verbs: []string{"list", "watch"}},
@@ -53,9 +64,14 @@ func ToInitialise(c *corev1.Container, elects bool) []Permission {
 			{Resource: "serviceaccounts/token", Verbs: []string{"create"}, Namespace: metav1.NamespaceSystem, Name: "node-controller"},
 		}
 	}
-	if isOn(c, "leader-elect", elects) {
+	if isOn(c, "leader-elect", electsByDefault) {
 		namespace, _ := podflags.Value(c, "leader-elect-resource-namespace")
-		wanted = append(wanted, Permission{Group: "coordination.k8s.io", Resource: Leases, Verbs: []string{"get", "create", "update"}, Namespace: cmp.Or(namespace, metav1.NamespaceSystem)})
+		wanted = append(wanted, Permission{
+			Group:     "coordination.k8s.io",
+			Resource:  Leases,
+			Verbs:     []string{"get", "create", "update"},
+			Namespace: cmp.Or(namespace, metav1.NamespaceSystem),
+		})
 	}
 	return wanted
 }
@@ -78,8 +94,12 @@ type Grants struct {
 }
 
 var builtInRoles = map[object.Ref][]rbacv1.PolicyRule{
-	{Kind: "ClusterRole", Name: "cluster-admin"}:                                                         {{APIGroups: []string{"*"}, Resources: []string{"*"}, Verbs: []string{"*"}}},
-	{Kind: "Role", Namespace: metav1.NamespaceSystem, Name: "extension-apiserver-authentication-reader"}: {AuthenticationReader.Rule()},
+	{Kind: "ClusterRole", Name: "cluster-admin"}: {
+		{APIGroups: []string{"*"}, Resources: []string{"*"}, Verbs: []string{"*"}},
+	},
+	{Kind: "Role", Namespace: metav1.NamespaceSystem, Name: "extension-apiserver-authentication-reader"}: {
+		AuthenticationReader.Rule(),
+	},
 }
 
 // Grants follows the bindings of an account to their roles.
@@ -95,9 +115,11 @@ func (s Set) Grants(account object.Ref) Grants {
 		case *rbacv1.RoleBinding:
 			role, subjects = binding.RoleRef, binding.Subjects
 		}
-		if slices.ContainsFunc(subjects, func(subject rbacv1.Subject) bool { return includes(subject, ref.Namespace, account) }) {
+		includesAccount := func(subject rbacv1.Subject) bool { return includes(subject, ref.Namespace, account) }
+		if slices.ContainsFunc(subjects, includesAccount) {
 			rules := s.rulesOf(role, ref.Namespace)
-			g.byNamespace[ref.Namespace], undefined = append(g.byNamespace[ref.Namespace], rules...), undefined || len(rules) == 0
+			g.byNamespace[ref.Namespace] = append(g.byNamespace[ref.Namespace], rules...)
+			undefined = undefined || len(rules) == 0
 		}
 	}
 	g.Complete = len(g.byNamespace[""]) > 0 && !undefined
@@ -111,7 +133,8 @@ func includes(subject rbacv1.Subject, bindingNamespace string, account object.Re
 	case rbacv1.UserKind:
 		return subject.Name == "system:serviceaccount:"+account.Namespace+":"+account.Name
 	}
-	return slices.Contains([]string{"system:authenticated", "system:serviceaccounts", "system:serviceaccounts:" + account.Namespace}, subject.Name)
+	groups := []string{"system:authenticated", "system:serviceaccounts", "system:serviceaccounts:" + account.Namespace}
+	return slices.Contains(groups, subject.Name)
 }
 
 // An aggregated role has no rules of its own, and so counts as undefined.
@@ -129,14 +152,14 @@ func (s Set) rulesOf(role rbacv1.RoleRef, namespace string) []rbacv1.PolicyRule 
 	return builtInRoles[ref]
 }
 
-// Lacking cuts each permission down to the verbs that are not granted, and drops it if that is none.
+// Lacking returns the permissions that are not fully granted, each with only its missing verbs.
 func (g Grants) Lacking(wanted ...Permission) []Permission {
 	return lacking(wanted, func(namespace string) []rbacv1.PolicyRule {
 		return slices.Concat(g.byNamespace[""], g.byNamespace[namespace])
 	})
 }
 
-// Refused is Lacking without regard to names, which a provider may have chosen in its code.
+// Refused is like Lacking, but ignores the names of resources, which a provider may have chosen in its code.
 func (g Grants) Refused(wanted ...Permission) []Permission {
 	return lacking(wanted, func(namespace string) []rbacv1.PolicyRule {
 		rules := slices.Concat(g.byNamespace[""], g.byNamespace[namespace])

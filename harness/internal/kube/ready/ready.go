@@ -1,4 +1,4 @@
-// Package ready says whether an object works, from its own status. Each error says what it lacks.
+// Package ready says whether an object works, from its own status. Each error says what is missing.
 package ready
 
 import (
@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
-	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
@@ -17,7 +15,7 @@ import (
 	"k8s.io/utils/ptr"
 )
 
-// Node wants a node that a CCM has initialised.
+// Node returns nil if a CCM has initialised the node.
 func Node(node *corev1.Node) error {
 	switch {
 	case IsTainted(node):
@@ -30,11 +28,13 @@ func Node(node *corev1.Node) error {
 
 // IsTainted reports whether a node waits for a CCM.
 func IsTainted(node *corev1.Node) bool {
-	return slices.ContainsFunc(node.Spec.Taints, func(taint corev1.Taint) bool { return taint.Key == cloudproviderapi.TaintExternalCloudProvider })
+	return slices.ContainsFunc(node.Spec.Taints, func(taint corev1.Taint) bool {
+		return taint.Key == cloudproviderapi.TaintExternalCloudProvider
+	})
 }
 
-// Object wants a workload fully rolled out and Ready, a Job complete, or a Service with an address.
-// No pods out of no pods is not Ready.
+// Object returns nil for a workload that is fully rolled out and Ready, a Job that is complete, or a Service that has an address.
+// A workload with 0 of 0 pods is not Ready. The error is worded to follow the object's name.
 func Object(o metav1.Object) error {
 	if o.GetDeletionTimestamp() != nil {
 		return errors.New("is being deleted")
@@ -49,21 +49,35 @@ func Object(o metav1.Object) error {
 	case *appsv1.DaemonSet:
 		return daemonSetRolledOut(o)
 	case *batchv1.Job:
-		return complete(o)
+		return jobComplete(o)
 	case *corev1.Pod:
-		isReady := func(c corev1.PodCondition) bool { return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue }
-		if o.Status.Phase != corev1.PodSucceeded && !slices.ContainsFunc(o.Status.Conditions, isReady) {
-			return fmt.Errorf("is %s and not Ready", cmp.Or(o.Status.Phase, corev1.PodPending))
-		}
+		return podReady(o)
 	case *corev1.Service:
-		hasAddress := func(ingress corev1.LoadBalancerIngress) bool { return ingress.IP+ingress.Hostname != "" }
-		if o.Spec.Type != corev1.ServiceTypeLoadBalancer {
-			return fmt.Errorf("is of type %s, and only a LoadBalancer gets an address", o.Spec.Type)
-		} else if !slices.ContainsFunc(o.Status.LoadBalancer.Ingress, hasAddress) {
-			return errors.New("has no load balancer address")
-		}
+		return serviceHasAddress(o)
 	}
 	return nil
+}
+
+func podReady(pod *corev1.Pod) error {
+	isReady := slices.ContainsFunc(pod.Status.Conditions, func(condition corev1.PodCondition) bool {
+		return condition.Type == corev1.PodReady && condition.Status == corev1.ConditionTrue
+	})
+	if isReady || pod.Status.Phase == corev1.PodSucceeded {
+		return nil
+	}
+	return fmt.Errorf("is %s and not Ready", cmp.Or(pod.Status.Phase, corev1.PodPending))
+}
+
+func serviceHasAddress(service *corev1.Service) error {
+	if service.Spec.Type != corev1.ServiceTypeLoadBalancer {
+		return fmt.Errorf("is of type %s, and only a LoadBalancer gets an address", service.Spec.Type)
+	}
+	for _, ingress := range service.Status.LoadBalancer.Ingress {
+		if ingress.IP != "" || ingress.Hostname != "" {
+			return nil
+		}
+	}
+	return errors.New("has no load balancer address")
 }
 
 // Wanted is the number of replicas that an object asks for, or 1 for a kind that has none.
@@ -80,7 +94,7 @@ func Wanted(o metav1.Object) int32 {
 // ErrJobFailed means that a Job has given up.
 var ErrJobFailed = errors.New("has failed")
 
-func complete(job *batchv1.Job) error {
+func jobComplete(job *batchv1.Job) error {
 	for _, condition := range job.Status.Conditions {
 		switch {
 		case condition.Status != corev1.ConditionTrue:
@@ -91,30 +105,4 @@ func complete(job *batchv1.Job) error {
 		}
 	}
 	return errors.New("is not complete")
-}
-
-// Steady tells whether a state has held for long enough.
-type Steady struct {
-	For time.Duration
-
-	since time.Time
-	runs  string
-}
-
-// Reset forgets how long the state has held.
-func (s *Steady) Reset() { s.since = time.Time{} }
-
-// Holds notes that the state holds now with these pods. A restart or a new pod starts the time anew.
-func (s *Steady) Holds(now time.Time, pods []*corev1.Pod) bool {
-	var runs []string
-	for _, pod := range pods {
-		for _, status := range pod.Status.ContainerStatuses {
-			runs = append(runs, fmt.Sprint(pod.UID, status.Name, status.RestartCount))
-		}
-	}
-	slices.Sort(runs)
-	if all := strings.Join(runs, " "); s.since.IsZero() || all != s.runs {
-		s.since, s.runs = now, all
-	}
-	return now.Sub(s.since) >= s.For
 }

@@ -30,24 +30,24 @@ func deploymentRolledOut(d *appsv1.Deployment) error {
 		return ErrNotObserved
 	}
 	// While it scales down, the surplus has to be Ready or gone.
-	lack := allReady(status.AvailableReplicas, max(wanted, status.UpdatedReplicas))
-	if lack == nil {
-		lack = allUpdated(status.UpdatedReplicas, wanted)
+	problem := allReady(status.AvailableReplicas, max(wanted, status.UpdatedReplicas))
+	if problem == nil {
+		problem = allUpdated(status.UpdatedReplicas, wanted)
 	}
-	if lack == nil && status.Replicas > status.UpdatedReplicas {
-		lack = errOldPods
+	if problem == nil && status.Replicas > status.UpdatedReplicas {
+		problem = errOldPods
 	}
 	switch {
 	case wanted == 0:
 		return errNoPods
-	case lack == nil:
+	case problem == nil:
 		return nil
 	case slices.ContainsFunc(status.Conditions, isPastDeadline):
-		return fmt.Errorf("%w, and %w", lack, ErrDeadlineExceeded)
+		return fmt.Errorf("%w, and %w", problem, ErrDeadlineExceeded)
 	case d.Spec.Paused:
-		return fmt.Errorf("%w, and is paused until you resume its rollout", lack)
+		return fmt.Errorf("%w, and is paused until you resume its rollout", problem)
 	}
-	return lack
+	return problem
 }
 
 func isPastDeadline(condition appsv1.DeploymentCondition) bool {
@@ -63,7 +63,7 @@ func daemonSetRolledOut(d *appsv1.DaemonSet) error {
 	case wanted == 0:
 		return errNoPods
 	case onDelete && status.UpdatedNumberScheduled < status.CurrentNumberScheduled:
-		return awaitsDeletion(status.UpdatedNumberScheduled, status.CurrentNumberScheduled)
+		return waitingForDeletion(status.UpdatedNumberScheduled, status.CurrentNumberScheduled)
 	case status.NumberAvailable < wanted:
 		return allReady(status.NumberAvailable, wanted)
 	}
@@ -80,7 +80,7 @@ func statefulSetRolledOut(s *appsv1.StatefulSet) error {
 	case wanted == 0:
 		return errNoPods
 	case onDelete && status.UpdatedReplicas < min(status.Replicas, wanted):
-		return awaitsDeletion(status.UpdatedReplicas, status.Replicas)
+		return waitingForDeletion(status.UpdatedReplicas, status.Replicas)
 	case status.ReadyReplicas < wanted:
 		return allReady(status.ReadyReplicas, wanted)
 	case onDelete:
@@ -119,6 +119,6 @@ func allUpdated(updated, wanted int32) error {
 	return nil
 }
 
-func awaitsDeletion(updated, existing int32) error {
+func waitingForDeletion(updated, existing int32) error {
 	return fmt.Errorf("%w: %w", allUpdated(updated, existing), ErrOnDelete)
 }

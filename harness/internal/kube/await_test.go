@@ -14,27 +14,27 @@ import (
 var errPending, errCrashing = errors.New("it is pending"), errors.New("it is crashing")
 
 // await has a minute for a condition that gives each answer in turn, and then repeats the last.
-func await(t *testing.T, answers ...error) (looks int, err error) {
+func await(t *testing.T, answers ...error) (polls int, err error) {
 	synctest.Test(t, func(t *testing.T) {
 		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 		defer cancel()
 		err = kube.Await(ctx, "the pod", func(context.Context) error {
-			looks++
-			return answers[min(looks, len(answers))-1]
+			polls++
+			return answers[min(polls, len(answers))-1]
 		})
 	})
-	return looks, err
+	return polls, err
 }
 
-func TestAwaitLooksUntilTheConditionHolds(t *testing.T) {
-	if looks, err := await(t, errPending, errCrashing, nil); err != nil || looks != 3 {
-		t.Errorf("got %v after %d looks", err, looks)
+func TestAwaitPollsUntilTheConditionHolds(t *testing.T) {
+	if polls, err := await(t, errPending, errCrashing, nil); err != nil || polls != 3 {
+		t.Errorf("got %v after %d polls", err, polls)
 	}
 }
 
 func TestAFinalErrorEndsTheWait(t *testing.T) {
-	if looks, err := await(t, errPending, kube.Final(errCrashing), nil); !errors.Is(err, errCrashing) || looks != 2 {
-		t.Errorf("got %v after %d looks", err, looks)
+	if polls, err := await(t, errPending, kube.Final(errCrashing), nil); !errors.Is(err, errCrashing) || polls != 2 {
+		t.Errorf("got %v after %d polls", err, polls)
 	}
 }
 
@@ -48,19 +48,21 @@ func TestATimeOutNamesTheLastStateSeen(t *testing.T) {
 		{[]error{errPending, cutShort}, "it is pending"},
 		{[]error{cutShort}, "nothing yet"},
 	} {
-		if _, err := await(t, test.answers...); err == nil || err.Error() != "gave up waiting for the pod; last seen: "+test.want {
+		_, err := await(t, test.answers...)
+		if err == nil || err.Error() != "gave up waiting for the pod; last seen: "+test.want {
 			t.Errorf("got %v, want %q", err, test.want)
 		}
 	}
 }
 
-func TestALookThatTheTimeOutInterruptsIsNoState(t *testing.T) {
+func TestAnInterruptedPollIsNotTheLastStateSeen(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 		defer cancel()
-		looks := 0
+		polls := 0
 		err := kube.Await(ctx, "the pod", func(ctx context.Context) error {
-			if looks++; looks == 1 {
+			polls++
+			if polls == 1 {
 				return errPending
 			}
 			<-ctx.Done()
