@@ -31,8 +31,11 @@ func (Kubernetes) Type() string { return "version" }
 func (k *Kubernetes) Set(value string) error {
 	version := "v" + strings.TrimPrefix(value, "v")
 	tested := slices.Sorted(maps.Keys(digests))
-	if i := slices.IndexFunc(tested, func(known string) bool { return semver.MajorMinor("v"+known) == version }); i >= 0 {
-		version = "v" + tested[i]
+	for _, release := range tested {
+		if semver.MajorMinor("v"+release) == version {
+			version = "v" + release
+			break
+		}
 	}
 	if semver.Canonical(version) != version || semver.Major(version) != "v1" {
 		return fmt.Errorf("name a release in full; the tested ones are %s", strings.Join(tested, ", "))
@@ -42,5 +45,9 @@ func (k *Kubernetes) Set(value string) error {
 }
 
 func (k Kubernetes) officialImage() string {
-	return strings.TrimSuffix("docker.io/kindest/node:v"+k.String()+"@"+digests[k.String()], "@")
+	image := "docker.io/kindest/node:v" + k.String()
+	if digest, pinned := digests[k.String()]; pinned {
+		return image + "@" + digest
+	}
+	return image
 }

@@ -29,7 +29,7 @@ type NodeImage struct {
 	ID string
 }
 
-// ChooseNodeImage settles an empty choice: the private engine cannot pull, so it gets the offline image.
+// ChooseNodeImage picks the default for an empty choice. The private engine cannot pull, so it gets the offline image.
 func ChooseNodeImage(e engine.Engine, choice string) string {
 	switch {
 	case choice != "":
@@ -48,9 +48,11 @@ func EnsureNodeImage(ctx context.Context, e engine.Engine, choice string, versio
 	case Offline:
 		name, err = ensureOffline(ctx, e, version.String(), note)
 	case Official:
-		name, err = version.officialImage(), ensurePulled(ctx, e, version.officialImage(), note)
+		name = version.officialImage()
+		err = ensurePulled(ctx, e, name, note)
 	default:
-		name, err = choice, ensurePulled(ctx, e, choice, note)
+		name = choice
+		err = ensurePulled(ctx, e, name, note)
 	}
 	if err != nil {
 		return NodeImage{}, err
@@ -75,7 +77,8 @@ func ensureOffline(ctx context.Context, e engine.Engine, kubernetesVersion strin
 	if err != nil {
 		return "", err
 	}
-	key, err := cache.Key(os.DirFS(source), []string{"images/node", "images/workload"}, kubernetesVersion, kindversion.Version(), runtime.GOARCH)
+	inputs := []string{"images/node", "images/workload"}
+	key, err := cache.Key(os.DirFS(source), inputs, kubernetesVersion, kindversion.Version(), runtime.GOARCH)
 	if err != nil {
 		return "", err
 	}
@@ -92,11 +95,12 @@ func ensureOffline(ctx context.Context, e engine.Engine, kubernetesVersion strin
 		note("building the offline node image, which takes minutes the first time")
 		work := filepath.Join(folder, "work")
 		builder := filepath.Join(work, "builder")
-		if err := build(ctx, source, nil, note, "go", "build", "-buildvcs=false", "-o", builder, "./images/node"); err != nil {
+		if err := runBuildCommand(ctx, source, nil, note, "go", "build", "-buildvcs=false", "-o", builder, "./images/node"); err != nil {
 			return err
 		}
-		if err := build(ctx, source, nil, note, builder, "--kubernetes", kubernetesVersion, "--tag", tag,
-			"--output", filepath.Join(folder, archive), "--work", work); err != nil {
+		output := filepath.Join(folder, archive)
+		command := []string{builder, "--kubernetes", kubernetesVersion, "--tag", tag, "--output", output, "--work", work}
+		if err := runBuildCommand(ctx, source, nil, note, command...); err != nil {
 			return err
 		}
 		return os.RemoveAll(work)

@@ -2,6 +2,7 @@ package build
 
 import (
 	"bufio"
+	"cmp"
 	"compress/gzip"
 	"context"
 	"errors"
@@ -30,12 +31,13 @@ type OwnImage struct {
 func ParseOwnImage(text string) (OwnImage, error) {
 	image, source, _ := strings.Cut(text, "=")
 	if _, err := name.ParseReference(image); err != nil || source == "" {
-		return OwnImage{}, fmt.Errorf("--image %q: write NAME=SOURCE, with an image's name from the manifests, and a tar file or an image in the engine", text)
+		return OwnImage{}, fmt.Errorf("--image %q: write NAME=SOURCE, "+
+			"with an image's name from the manifests, and a tar file or an image in the engine", text)
 	}
 	return OwnImage{Name: image, Source: source}, nil
 }
 
-// ImageInArchive names the image in a file as the file does.
+// ImageInArchive returns the one image in an archive, under the name that the archive gives it.
 func ImageInArchive(path string) (OwnImage, error) {
 	listed, err := tarball.LoadManifest(func() (io.ReadCloser, error) { return openTar(path) })
 	if err == nil && (len(listed) != 1 || len(listed[0].RepoTags) == 0) {
@@ -49,14 +51,19 @@ func ImageInArchive(path string) (OwnImage, error) {
 
 // Replaces reports whether this is the image that a container asks for.
 func (o OwnImage) Replaces(image string) bool {
-	tagged := func(image string) (name.Tag, error) {
-		image, _, _ = strings.Cut(image, "@")
-		return name.NewTag(image, name.WithDefaultTag(""))
+	own, ownErr := parseTag(o.Name)
+	asked, askedErr := parseTag(image)
+	if ownErr != nil || askedErr != nil || own.Context().Name() != asked.Context().Name() {
+		return false
 	}
-	own, ownErr := tagged(o.Name)
-	asked, askedErr := tagged(image)
-	return ownErr == nil && askedErr == nil && own.Context().Name() == asked.Context().Name() &&
-		(own.TagStr() == "" || own.TagStr() == asked.TagStr() || (own.TagStr() == name.DefaultTag && asked.TagStr() == ""))
+	askedTag := cmp.Or(asked.TagStr(), name.DefaultTag)
+	return own.TagStr() == "" || own.TagStr() == askedTag
+}
+
+// parseTag ignores a digest, and leaves a missing tag empty.
+func parseTag(image string) (name.Tag, error) {
+	image, _, _ = strings.Cut(image, "@")
+	return name.NewTag(image, name.WithDefaultTag(""))
 }
 
 func (o OwnImage) isFile() bool {
@@ -103,8 +110,11 @@ func openTar(path string) (io.ReadCloser, error) {
 	}
 	buffered := bufio.NewReader(file)
 	var content io.Reader = buffered
-	if magic, _ := buffered.Peek(2); string(magic) == "\x1f\x8b" {
-		if content, err = gzip.NewReader(buffered); err != nil {
+	const gzipMagic = "\x1f\x8b"
+	start, _ := buffered.Peek(len(gzipMagic))
+	if string(start) == gzipMagic {
+		content, err = gzip.NewReader(buffered)
+		if err != nil {
 			return nil, errors.Join(err, file.Close())
 		}
 	}

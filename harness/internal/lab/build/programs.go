@@ -29,11 +29,15 @@ func (p Programs) Read(name string) ([]byte, error) {
 // Shipped returns the folder in which a release's archive has the programs, or "".
 func Shipped(architecture string) string {
 	executable, err := os.Executable()
-	if err == nil {
-		executable, err = filepath.EvalSymlinks(executable)
+	if err != nil {
+		return ""
+	}
+	executable, err = filepath.EvalSymlinks(executable)
+	if err != nil {
+		return ""
 	}
 	folder := filepath.Join(filepath.Dir(executable), "stand-ins", "linux-"+architecture)
-	if _, absent := os.Stat(folder); err != nil || absent != nil {
+	if _, err := os.Stat(folder); err != nil {
 		return ""
 	}
 	return folder
@@ -48,7 +52,8 @@ func BuildPrograms(ctx context.Context, architecture string, note func(string)) 
 	if err != nil {
 		return Programs{}, err
 	}
-	key, err := cache.Key(os.DirFS(source), append([]string{"go.mod", "images/internal"}, programFolders...), architecture)
+	inputs := append([]string{"go.mod", "images/internal"}, programFolders...)
+	key, err := cache.Key(os.DirFS(source), inputs, architecture)
 	if err != nil {
 		return Programs{}, err
 	}
@@ -59,7 +64,7 @@ func BuildPrograms(ctx context.Context, architecture string, note func(string)) 
 		for _, program := range programFolders {
 			args = append(args, "./"+program)
 		}
-		return build(ctx, source, []string{"GOOS=linux", "GOARCH=" + architecture}, note, args...)
+		return runBuildCommand(ctx, source, []string{"GOOS=linux", "GOARCH=" + architecture}, note, args...)
 	})
 	if err != nil {
 		return Programs{}, fmt.Errorf("compiling the stand-ins: %w", err)

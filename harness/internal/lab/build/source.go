@@ -2,28 +2,21 @@
 package build
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"runtime/debug"
 	"strings"
-	"syscall"
-	"time"
 
 	"golang.org/x/mod/modfile"
 )
 
-const (
-	modulePath = "github.com/ccm-repro/ccm-repro"
-	errorLines = 20
-)
+const modulePath = "github.com/ccm-repro/ccm-repro"
 
 // Source returns the module's folder, from which the programs are built.
 func Source(ctx context.Context) (string, error) {
@@ -33,38 +26,57 @@ func Source(ctx context.Context) (string, error) {
 		}
 		return filepath.Abs(chosen)
 	}
-	if build, known := debug.ReadBuildInfo(); known && build.Main.Path == modulePath && build.Main.Sum != "" {
-		return download(ctx, modulePath+"@"+build.Main.Version)
+	_, thisFile, _, _ := runtime.Caller(0)
+	info, known := debug.ReadBuildInfo()
+	isFromGoInstall := known && info.Main.Path == modulePath && info.Main.Sum != ""
+	if isFromGoInstall {
+		return installedSource(ctx, thisFile, info.Main.Version)
 	}
 	executable, _ := os.Executable()
-	_, compiledFrom, _, _ := runtime.Caller(0)
 	workingFolder, _ := os.Getwd()
-	for _, folder := range []string{executable, compiledFrom, workingFolder, os.Getenv("REPRO_ENGINE_WRAPPER")} {
-		for ; filepath.IsAbs(folder) && folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
-			if isSource(folder) {
-				return folder, nil
-			}
+	for _, start := range []string{executable, thisFile, workingFolder, os.Getenv("REPRO_ENGINE_WRAPPER")} {
+		if root, found := moduleRoot(start); found {
+			return root, nil
 		}
 	}
 	return "", errors.New("the stand-ins are built from repro's source, which was not found: set REPRO_SOURCE to a checkout")
 }
 
-// download is for a binary from 'go install', whose source has to be of its own version.
-func download(ctx context.Context, version string) (string, error) {
-	// The module cache needs neither a network nor the settings that the install had.
-	if _, compiledFrom, _, _ := runtime.Caller(0); filepath.IsAbs(compiledFrom) {
-		if root := filepath.Join(compiledFrom, "..", "..", "..", "..", ".."); isSource(root) {
-			return root, nil
+// moduleRoot returns the nearest folder at or above an absolute path that holds this module.
+func moduleRoot(path string) (string, bool) {
+	if !filepath.IsAbs(path) {
+		return "", false
+	}
+	for folder := path; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		if isSource(folder) {
+			return folder, true
 		}
 	}
+	return "", false
+}
+
+// installedSource finds the source of a binary from 'go install', which has to be of the binary's own version.
+// It prefers the copy in the module cache that the binary was compiled from, since that needs neither a
+// network nor the Go settings that the install had.
+func installedSource(ctx context.Context, compiledFile, version string) (string, error) {
+	root, found := moduleRoot(compiledFile)
+	if found && strings.HasSuffix(root, "@"+version) {
+		return root, nil
+	}
+	return download(ctx, modulePath+"@"+version)
+}
+
+func download(ctx context.Context, version string) (string, error) {
 	var answer bytes.Buffer
-	err := build(ctx, os.TempDir(), nil, func(line string) { answer.WriteString(line) }, "go", "mod", "download", "-json", version)
+	collect := func(line string) { answer.WriteString(line) }
+	err := runBuildCommand(ctx, os.TempDir(), nil, collect, "go", "mod", "download", "-json", version)
 	var module struct{ Dir, Error string }
 	if json.Unmarshal(answer.Bytes(), &module) == nil && module.Error != "" {
 		err = errors.New(module.Error)
 	}
 	if err != nil {
-		return "", fmt.Errorf("the stand-ins are built from %s, which cannot be fetched: %w; or set REPRO_SOURCE to a checkout", version, err)
+		return "", fmt.Errorf("the stand-ins are built from %s, which cannot be fetched: %w; or set REPRO_SOURCE to a checkout",
+			version, err)
 	}
 	return module.Dir, nil
 }
@@ -72,37 +84,4 @@ func download(ctx context.Context, version string) (string, error) {
 func isSource(folder string) bool {
 	content, err := os.ReadFile(filepath.Join(folder, "go.mod"))
 	return err == nil && modfile.ModulePath(content) == modulePath
-}
-
-// build runs a command in the source folder, and passes each line that it prints to note.
-// Under the private engine it runs on the caller's network, as this one has no route out.
-func build(ctx context.Context, source string, env []string, note func(string), args ...string) error {
-	if _, err := exec.LookPath("go"); err != nil {
-		return errors.New("the stand-ins are built with Go, which is not on the PATH: install it")
-	}
-	if network := os.Getenv("REPRO_DOWNLOAD_NETNS"); network != "" {
-		args = append([]string{"nsenter", "--net=" + network, "--"}, args...)
-	}
-	cmd := exec.CommandContext(ctx, args[0], args[1:]...)
-	cmd.Dir = source
-	cmd.Env = append(append(os.Environ(), "CGO_ENABLED=0", "GOWORK=off"), env...)
-	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
-	cmd.WaitDelay = 8 * time.Second
-	var stderr bytes.Buffer
-	cmd.Stderr = &stderr
-	stdout, err := cmd.StdoutPipe()
-	if err != nil {
-		return err
-	}
-	if err := cmd.Start(); err != nil {
-		return err
-	}
-	for lines := bufio.NewScanner(stdout); lines.Scan(); {
-		note(lines.Text())
-	}
-	if err := cmd.Wait(); err != nil {
-		lines := strings.Split(strings.TrimSpace(stderr.String()), "\n")
-		return fmt.Errorf("%w\n%s", err, strings.Join(lines[max(0, len(lines)-errorLines):], "\n"))
-	}
-	return nil
 }

@@ -18,8 +18,8 @@ import (
 
 const (
 	lockPoll = 100 * time.Millisecond
-	// keptUnused is how long an entry outlasts its last use.
-	keptUnused = 30 * 24 * time.Hour
+	// maxUnusedAge is how long an entry is kept after its last use.
+	maxUnusedAge = 30 * 24 * time.Hour
 )
 
 // Path says where a folder of the cache is, whether or not it exists.
@@ -60,8 +60,10 @@ func Entry(ctx context.Context, kind, key string, onWait func(), build func(fold
 	}
 	entry := filepath.Join(parent, key)
 	now := time.Now()
-	_ = errors.Join(os.Chtimes(entry, now, now), os.Chtimes(entry+".lock", now, now)) // An entry that is absent is built below.
-	if isWhole(entry) {
+	// Record this use for prune. That fails for an entry that is absent, which is built below.
+	_ = os.Chtimes(entry, now, now)
+	_ = os.Chtimes(entry+".lock", now, now)
+	if isIntact(entry) {
 		return entry, nil
 	}
 	prune(parent, key, now)
@@ -73,7 +75,7 @@ func Entry(ctx context.Context, kind, key string, onWait func(), build func(fold
 			return "", err
 		}
 	}
-	if isWhole(entry) {
+	if isIntact(entry) {
 		return entry, nil
 	}
 
@@ -81,8 +83,9 @@ func Entry(ctx context.Context, kind, key string, onWait func(), build func(fold
 	if err := errors.Join(os.RemoveAll(entry), os.RemoveAll(partial), os.Mkdir(partial, 0o700)); err != nil {
 		return "", err
 	}
-	if err = build(partial); err == nil {
-		err = seal(partial)
+	err = build(partial)
+	if err == nil {
+		err = writeChecksums(partial)
 	}
 	if err != nil {
 		return "", errors.Join(err, os.RemoveAll(partial))
@@ -90,15 +93,16 @@ func Entry(ctx context.Context, kind, key string, onWait func(), build func(fold
 	return entry, os.Rename(partial, entry)
 }
 
-// Drop has an entry built again by the next run that wants it.
-func Drop(entry string) error { return os.RemoveAll(filepath.Join(entry, sealFile)) }
+// Drop invalidates an entry, so that the next run that wants it builds it again.
+func Drop(entry string) error { return os.RemoveAll(filepath.Join(entry, checksumFile)) }
 
 // prune removes what no run has used for long, except the files of one key. What it cannot remove does no harm.
 func prune(parent, except string, now time.Time) {
 	found, _ := os.ReadDir(parent)
 	for _, entry := range found {
 		key, _, _ := strings.Cut(entry.Name(), ".")
-		if info, err := entry.Info(); err != nil || key == except || now.Sub(info.ModTime()) < keptUnused {
+		info, err := entry.Info()
+		if err != nil || key == except || now.Sub(info.ModTime()) < maxUnusedAge {
 			continue
 		}
 		lock := flock.New(filepath.Join(parent, key+".lock"))

@@ -41,8 +41,14 @@ func TestAFailedBuildLeavesNoEntry(t *testing.T) {
 	if !errors.Is(err, failure) {
 		t.Fatal(err)
 	}
-	entry, err := cache.Entry(t.Context(), "kind", "key", func() {}, func(folder string) error { return os.WriteFile(filepath.Join(folder, "whole"), nil, 0o600) })
-	if files, _ := os.ReadDir(entry); err != nil || len(files) != 2 || files[0].Name() != "checksums" || files[1].Name() != "whole" {
+	entry, err := cache.Entry(t.Context(), "kind", "key", func() {}, func(folder string) error {
+		return os.WriteFile(filepath.Join(folder, "whole"), nil, 0o600)
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	files, err := os.ReadDir(entry)
+	if len(files) != 2 || files[0].Name() != "checksums" || files[1].Name() != "whole" {
 		t.Errorf("got %v and %v", files, err)
 	}
 }
@@ -64,20 +70,23 @@ func TestOfTwoRunsOneBuilds(t *testing.T) {
 			}
 		})
 	}
-	if runs.Wait(); builds.Load() != 1 {
+	runs.Wait()
+	if builds.Load() != 1 {
 		t.Errorf("it was built %d times", builds.Load())
 	}
 }
 
 func TestAKeyFollowsItsInputsAndNoTests(t *testing.T) {
 	key := func(code, test, setting string) string {
-		key, err := cache.Key(fstest.MapFS{"a/main.go": {Data: []byte(code)}, "a/main_test.go": {Data: []byte(test)}}, []string{"a"}, setting)
+		source := fstest.MapFS{"a/main.go": {Data: []byte(code)}, "a/main_test.go": {Data: []byte(test)}}
+		key, err := cache.Key(source, []string{"a"}, setting)
 		if err != nil {
 			t.Fatal(err)
 		}
 		return key
 	}
-	if first := key("1", "1", "1"); first != key("1", "2", "1") || first == key("2", "1", "1") || first == key("1", "1", "2") {
+	first := key("1", "1", "1")
+	if first != key("1", "2", "1") || first == key("2", "1", "1") || first == key("1", "1", "2") {
 		t.Error("the key should change with the code and the settings, and only with those")
 	}
 }

@@ -10,25 +10,25 @@ import (
 	"path/filepath"
 )
 
-// sealFile lists an entry's other files, each with its checksum.
-const sealFile = "checksums"
+// checksumFile lists an entry's other files, each with its checksum.
+const checksumFile = "checksums"
 
-func seal(entry string) error {
+func writeChecksums(entry string) error {
 	sums, err := checksums(entry)
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(entry, sealFile), sums, 0o600)
+	return os.WriteFile(filepath.Join(entry, checksumFile), sums, 0o600)
 }
 
-// isWhole is false for an entry that is absent, or that has lost or changed a byte since it was built.
-func isWhole(entry string) bool {
-	sealed, err := os.ReadFile(filepath.Join(entry, sealFile))
+// isIntact is false for an entry that is absent, or that has lost or changed a byte since it was built.
+func isIntact(entry string) bool {
+	recorded, err := os.ReadFile(filepath.Join(entry, checksumFile))
 	if err != nil {
 		return false
 	}
 	sums, err := checksums(entry)
-	return err == nil && bytes.Equal(sums, sealed)
+	return err == nil && bytes.Equal(sums, recorded)
 }
 
 // A CRC finds damage as well as a hash would, and is fast enough for every run.
@@ -36,7 +36,7 @@ func checksums(entry string) ([]byte, error) {
 	var sums []byte
 	folder := os.DirFS(entry)
 	err := fs.WalkDir(folder, ".", func(path string, found fs.DirEntry, err error) error {
-		if err != nil || found.IsDir() || path == sealFile {
+		if err != nil || found.IsDir() || path == checksumFile {
 			return err
 		}
 		file, err := folder.Open(path)
