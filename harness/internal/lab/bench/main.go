@@ -20,7 +20,8 @@ func main() {
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	err := run(ctx, flag.Args(), *rounds)
-	if stop(); err != nil {
+	stop()
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
 	}
@@ -30,7 +31,9 @@ func run(ctx context.Context, args []string, rounds int) (err error) {
 	if len(args) < 3 || rounds < 1 {
 		return errors.New("give the script, repro and a scenario, and at least one round")
 	}
-	byHand, repro, suite := args[0], args[1], args[2:]
+	script := args[0]
+	repro := args[1]
+	suite := args[2:]
 	folder, err := os.MkdirTemp("", "repro-bench-")
 	if err != nil {
 		return err
@@ -40,47 +43,55 @@ func run(ctx context.Context, args []string, rounds int) (err error) {
 	if err != nil {
 		return err
 	}
-	// The first run on a machine saves the control plane. The script gets a turn too, so that both start warm.
-	if _, err := timeCommand(ctx, "", []string{repro, "run", suite[0]}); err != nil {
-		return err
+	byHand := &measurement{folder: folder, command: []string{script, engine}, scenarios: 1}
+	single := &measurement{command: []string{repro, "run", suite[0]}, scenarios: 1}
+	inSuite := &measurement{command: append([]string{repro, "run"}, suite...), scenarios: len(suite)}
+
+	// The first run on a machine saves the control plane. The script runs once too, so that both start warm.
+	for _, m := range []*measurement{single, byHand} {
+		if _, err := m.timeOnce(ctx); err != nil {
+			return err
+		}
 	}
-	if _, err := timeCommand(ctx, folder, []string{byHand, engine}); err != nil {
-		return err
-	}
-	var baseline, single, perScenario []float64
 	for round := range rounds {
-		for _, timed := range []struct {
-			into      *[]float64
-			folder    string
-			args      []string
-			scenarios int
-		}{
-			{&baseline, folder, []string{byHand, engine}, 1},
-			{&single, "", []string{repro, "run", suite[0]}, 1},
-			{&perScenario, "", append([]string{repro, "run"}, suite...), len(suite)},
-		} {
-			seconds, err := timeCommand(ctx, timed.folder, timed.args)
+		for _, m := range []*measurement{byHand, single, inSuite} {
+			seconds, err := m.timeOnce(ctx)
 			if err != nil {
 				return err
 			}
-			*timed.into = append(*timed.into, seconds/float64(timed.scenarios))
+			m.seconds = append(m.seconds, seconds)
 		}
-		fmt.Printf("round %d: by hand %.1fs, repro %.1fs, each of a suite %.1fs\n", round+1, baseline[round], single[round], perScenario[round])
+		fmt.Printf("round %d: by hand %.1fs, repro %.1fs, each of a suite %.1fs\n",
+			round+1, byHand.seconds[round], single.seconds[round], inSuite.seconds[round])
 	}
+	baseline := median(byHand.seconds)
 	return json.NewEncoder(os.Stdout).Encode(map[string]float64{
-		"baseline_seconds": median(baseline), "single_seconds": median(single), "suite_seconds": median(perScenario),
-		"single_ratio": median(single) / median(baseline), "suite_ratio": median(perScenario) / median(baseline),
+		"baseline_seconds": baseline,
+		"single_seconds":   median(single.seconds),
+		"suite_seconds":    median(inSuite.seconds),
+		"single_ratio":     median(single.seconds) / baseline,
+		"suite_ratio":      median(inSuite.seconds) / baseline,
 	})
 }
 
-func timeCommand(ctx context.Context, folder string, args []string) (float64, error) {
-	cmd := exec.CommandContext(ctx, args[0], args[1:]...)
-	cmd.Dir, cmd.Cancel = folder, func() error { return cmd.Process.Signal(os.Interrupt) }
+// A measurement is a command that runs some scenarios, with its time for one scenario in each round so far.
+type measurement struct {
+	folder    string
+	command   []string
+	scenarios int
+	seconds   []float64
+}
+
+// timeOnce runs the command, and returns the seconds that it took for each scenario.
+func (m *measurement) timeOnce(ctx context.Context) (float64, error) {
+	cmd := exec.CommandContext(ctx, m.command[0], m.command[1:]...)
+	cmd.Dir = m.folder
+	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
 	start := time.Now()
 	if output, err := cmd.CombinedOutput(); err != nil {
-		return 0, fmt.Errorf("%s: %w\n%s", args[0], err, output)
+		return 0, fmt.Errorf("%s: %w\n%s", m.command[0], err, output)
 	}
-	return time.Since(start).Seconds(), nil
+	return time.Since(start).Seconds() / float64(m.scenarios), nil
 }
 
 func median(values []float64) float64 {

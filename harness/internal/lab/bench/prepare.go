@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -21,31 +20,52 @@ import (
 func prepare(ctx context.Context, folder, scripted string) (engineName string, err error) {
 	note := func(text string) { fmt.Fprintln(os.Stderr, text) }
 	var spec cluster.Spec
-	if spec.Scenario, err = scenario.Open(scripted); err != nil {
+	spec.Scenario, err = scenario.Open(scripted)
+	if err != nil {
 		return "", err
 	}
-	if spec.Engine, err = engine.Detect(ctx); err != nil {
+	spec.Engine, err = engine.Detect(ctx)
+	if err != nil {
 		return "", err
 	}
-	if spec.Image, err = build.EnsureNodeImage(ctx, spec.Engine, "", build.Kubernetes{}, note); err != nil {
+	spec.Image, err = build.EnsureNodeImage(ctx, spec.Engine, "", build.Kubernetes{}, note)
+	if err != nil {
 		return "", err
 	}
-	if spec.Programs, err = build.BuildPrograms(ctx, spec.Engine.Architecture, note); err != nil {
+	spec.Programs, err = build.BuildPrograms(ctx, spec.Engine.Architecture, note)
+	if err != nil {
 		return "", err
 	}
-	config, configErr := spec.KindConfig()
-	cloud, cloudErr := spec.Programs.Read("cloud")
+	if err := writeFiles(spec, folder); err != nil {
+		return "", err
+	}
+	return spec.Engine.Name, writeImages(spec, filepath.Join(folder, "images.tar"))
+}
+
+func writeFiles(spec cluster.Spec, folder string) error {
+	config, err := spec.KindConfig()
+	if err != nil {
+		return err
+	}
+	cloud, err := spec.Programs.Read("cloud")
+	if err != nil {
+		return err
+	}
 	files := map[string][]byte{"kind.yaml": config, "cloud": cloud, "manifests/cni.yaml": cluster.DefaultCNI(false)}
 	for _, step := range spec.Scenario.Install {
 		if step.Apply != "" {
 			files["manifests/"+step.Apply] = step.Manifest
 		}
 	}
-	problems := []error{configErr, cloudErr, os.Mkdir(filepath.Join(folder, "manifests"), 0o700), writeImages(spec, filepath.Join(folder, "images.tar"))}
-	for file, content := range files {
-		problems = append(problems, os.WriteFile(filepath.Join(folder, file), content, 0o600))
+	if err := os.Mkdir(filepath.Join(folder, "manifests"), 0o700); err != nil {
+		return err
 	}
-	return spec.Engine.Name, errors.Join(problems...)
+	for file, content := range files {
+		if err := os.WriteFile(filepath.Join(folder, file), content, 0o600); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func writeImages(spec cluster.Spec, file string) error {

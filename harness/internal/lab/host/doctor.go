@@ -55,7 +55,8 @@ func Examine(ctx context.Context, nodeImage string) []Finding {
 		add("source", source, err)
 	}
 
-	if choice := build.ChooseNodeImage(e, nodeImage); choice == build.Offline {
+	choice := build.ChooseNodeImage(e, nodeImage)
+	if choice == build.Offline {
 		add("node image", "the offline image can be built here", build.CanBuildOffline())
 	} else {
 		add("node image", choice+", pulled on first use", nil)

@@ -10,7 +10,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/host/engine"
 )
 
-// With cgroup v2 each container takes an inotify instance, and all nodes draw on the limit of the engine's user.
+// With cgroup v2 each container takes an inotify instance, and all nodes share the limit of the engine's user.
 // docs/engine.md says how these were counted.
 const (
 	instancesOfHost      = 16
@@ -39,7 +39,8 @@ func readInotify(sysctl fs.FS, engineKernel string) Inotify {
 	}
 	instances, instancesErr := strconv.Atoi(setting("fs/inotify/max_user_instances"))
 	watches, watchesErr := strconv.Atoi(setting("fs/inotify/max_user_watches"))
-	if instancesErr != nil || watchesErr != nil || setting("kernel/osrelease") != engineKernel {
+	isEnginesKernel := setting("kernel/osrelease") == engineKernel
+	if instancesErr != nil || watchesErr != nil || !isEnginesKernel {
 		return Inotify{Instances: 128, Watches: 8192, Assumed: true}
 	}
 	return Inotify{Instances: instances, Watches: watches}
@@ -64,7 +65,7 @@ func (limits Inotify) check(nodes int) (string, error) {
 	if limits.nodes(1) < nodes {
 		return "", fmt.Errorf("%s are too few for a cluster of %d nodes: %s", state, nodes, raiseInotify)
 	}
-	if limits.nodes(mostClusters) < mostNodes {
+	if limits.nodes(maxClusters) < maxNodes {
 		return fmt.Sprintf("%s are enough, but allow fewer clusters side by side; for more: %s", state, raiseInotify), nil
 	}
 	return state + " are enough", nil

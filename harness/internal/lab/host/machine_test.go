@@ -8,15 +8,15 @@ import (
 
 func TestAFullDiskIsNamed(t *testing.T) {
 	folder := t.TempDir()
-	if err := wantSpace(folder, 1); err != nil {
+	if err := checkFreeSpace(folder, 1); err != nil {
 		t.Error(err)
 	}
-	if err := wantSpace(folder, 1<<60); err == nil || !strings.HasPrefix(err.Error(), "the disk is full: "+folder) {
+	if err := checkFreeSpace(folder, 1<<60); err == nil || !strings.HasPrefix(err.Error(), "the disk is full: "+folder) {
 		t.Errorf("got %v", err)
 	}
 }
 
-func TestAnEnginesErrorIsLedByItsCause(t *testing.T) {
+func TestExplainPutsTheCauseFirst(t *testing.T) {
 	for text, want := range map[string]string{
 		"write /var/lib/x: no space left on device":                 "the disk is full",
 		"Bind for 127.0.0.1:6443 failed: port is already allocated": "a port that the cluster needs is in use",

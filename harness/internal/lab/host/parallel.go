@@ -3,8 +3,8 @@ package host
 import "github.com/ccm-repro/ccm-repro/harness/internal/lab/host/engine"
 
 const (
-	mostClusters     = 4
-	mostNodes        = 6
+	maxClusters      = 4
+	maxNodes         = 6
 	memoryPerCluster = 2048 * mebibyte
 )
 
@@ -13,11 +13,11 @@ type Capacity struct{ Clusters, Nodes int }
 
 // CapacityOf follows whichever is scarcest of cores, memory and inotify. One cluster always fits, whatever its size.
 func CapacityOf(e engine.Engine, limits Inotify) Capacity {
-	clusters := min(e.Cores, int(e.Memory/memoryPerCluster), mostClusters)
+	clusters := min(e.Cores, int(e.Memory/memoryPerCluster), maxClusters)
 	for clusters > 1 && limits.nodes(clusters) == 0 {
 		clusters--
 	}
 	clusters = max(1, clusters)
-	nodes := min(limits.nodes(clusters), mostNodes)
+	nodes := min(limits.nodes(clusters), maxNodes)
 	return Capacity{Clusters: clusters, Nodes: max(1, nodes)}
 }

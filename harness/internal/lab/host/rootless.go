@@ -16,24 +16,24 @@ const userIDsOfNode = 65536
 
 // checkRootless says what an engine without root lacks to run kind's nodes.
 func checkRootless(granted engine.Rootless) error {
-	var lacks []error
+	var problems []error
 	missing := slices.DeleteFunc([]string{"cpu", "memory", "pids"}, func(controller string) bool {
 		return slices.Contains(granted.Controllers, controller)
 	})
 	if !granted.CgroupV2 {
-		lacks = append(lacks, errors.New("it needs cgroup v2: boot with systemd.unified_cgroup_hierarchy=1"))
+		problems = append(problems, errors.New("it needs cgroup v2: boot with systemd.unified_cgroup_hierarchy=1"))
 	} else if len(missing) > 0 {
-		lacks = append(lacks, fmt.Errorf("it lacks the cgroup controllers %s: run 'sudo systemctl edit user@.service', "+
+		problems = append(problems, fmt.Errorf("it lacks the cgroup controllers %s: run 'sudo systemctl edit user@.service', "+
 			"set Delegate=yes under [Service], and log in again", strings.Join(missing, ", ")))
 	}
 	if granted.UserIDs > 0 && granted.UserIDs < userIDsOfNode {
-		lacks = append(lacks, fmt.Errorf("it has %d of the %d user ids that a node needs: give your user a range "+
+		problems = append(problems, fmt.Errorf("it has %d of the %d user ids that a node needs: give your user a range "+
 			"in /etc/subuid and /etc/subgid, and run 'podman system migrate'", granted.UserIDs, userIDsOfNode))
 	}
-	return errors.Join(lacks...)
+	return errors.Join(problems...)
 }
 
-// checkModules wants the NAT table of iptables in the kernel already, since a node without root cannot load its module.
+// checkModules fails unless the kernel has the NAT table of iptables, since a node without root cannot load its module.
 func checkModules(root fs.FS, kernel string) error {
 	if _, err := fs.Stat(root, "sys/module/iptable_nat"); err == nil {
 		return nil

@@ -11,6 +11,7 @@ import (
 
 func TestWhatARootlessEngineLacksIsNamed(t *testing.T) {
 	all := []string{"cpu", "io", "memory", "pids"}
+	noCPU := []string{"memory", "pids"}
 	for name, test := range map[string]struct {
 		granted engine.Rootless
 		want    string
@@ -18,7 +19,7 @@ func TestWhatARootlessEngineLacksIsNamed(t *testing.T) {
 		"all that it needs":        {engine.Rootless{CgroupV2: true, Controllers: all, UserIDs: 65537}, "<nil>"},
 		"no word of its user ids":  {engine.Rootless{CgroupV2: true, Controllers: all}, "<nil>"},
 		"cgroup v1":                {engine.Rootless{UserIDs: 65537}, "it needs cgroup v2"},
-		"older systemd's defaults": {engine.Rootless{CgroupV2: true, Controllers: []string{"memory", "pids"}}, "it lacks the cgroup controllers cpu: "},
+		"older systemd's defaults": {engine.Rootless{CgroupV2: true, Controllers: noCPU}, "it lacks the cgroup controllers cpu: "},
 		"no subordinate ids":       {engine.Rootless{CgroupV2: true, Controllers: all, UserIDs: 1}, "it has 1 of the 65536 user ids"},
 	} {
 		if got := fmt.Sprint(checkRootless(test.granted)); !strings.HasPrefix(got, test.want) {

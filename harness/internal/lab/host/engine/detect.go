@@ -30,8 +30,8 @@ func Detect(ctx context.Context) (Engine, error) {
 		}
 		reasons = append(reasons, err.Error())
 	}
-	return Engine{}, fmt.Errorf("no container engine answers (%s): install and start Docker or podman, or run this through hack/with-engine",
-		strings.Join(reasons, "; "))
+	return Engine{}, fmt.Errorf("no container engine answers (%s): install and start Docker or podman, "+
+		"or run this through hack/with-engine", strings.Join(reasons, "; "))
 }
 
 func probe(ctx context.Context, name string) (Engine, error) {

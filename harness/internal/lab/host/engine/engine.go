@@ -96,8 +96,10 @@ func (e Engine) Create(ctx context.Context, name, label, image string) error {
 
 // Kill ends the running containers that have a label, as far as it can.
 func (e Engine) Kill(ctx context.Context, label string) {
-	if ids, _ := e.run(ctx, "ps", "--quiet", "--filter", "label="+label); ids != "" {
-		_, _ = e.run(ctx, append([]string{"kill"}, strings.Fields(ids)...)...)
+	ids, _ := e.run(ctx, "ps", "--quiet", "--filter", "label="+label)
+	if ids != "" {
+		kill := append([]string{"kill"}, strings.Fields(ids)...)
+		_, _ = e.run(ctx, kill...)
 	}
 }
 
@@ -105,20 +107,21 @@ func (e Engine) Kill(ctx context.Context, label string) {
 func (e Engine) RemoveVolumes(ctx context.Context, labelled string) error {
 	listed, err := e.run(ctx, "volume", "ls", "--format", "{{.Name}} {{.Labels}}")
 	for line := range strings.Lines(listed) {
-		if name, labels, _ := strings.Cut(line, " "); strings.Contains(labels, labelled) {
-			_, removed := e.run(ctx, "volume", "rm", "--", name)
-			err = errors.Join(err, removed)
+		name, labels, _ := strings.Cut(line, " ")
+		if strings.Contains(labels, labelled) {
+			_, removeErr := e.run(ctx, "volume", "rm", "--", name)
+			err = errors.Join(err, removeErr)
 		}
 	}
 	return err
 }
 
-// CreateNetwork does nothing to a network that exists.
+// CreateNetwork creates a network, unless it exists.
 func (e Engine) CreateNetwork(ctx context.Context, network string) {
 	_, _ = e.run(ctx, "network", "create", network)
 }
 
-// RemoveNetwork does nothing to a network that is absent or in use.
+// RemoveNetwork removes a network, unless it is absent or in use.
 func (e Engine) RemoveNetwork(ctx context.Context, network string) {
 	_, _ = e.run(ctx, "network", "rm", network)
 }
@@ -160,7 +163,9 @@ func (e Engine) decode(ctx context.Context, into any, args ...string) error {
 func (e Engine) run(ctx context.Context, args ...string) (string, error) {
 	var stdout, stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, e.Name, args...)
-	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = &stdout, &stderr, time.Second
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
+	cmd.WaitDelay = time.Second
 	if err := cmd.Run(); err != nil {
 		if reason := strings.TrimSpace(stderr.String()); reason != "" {
 			err = errors.New(strings.Join(strings.Fields(reason), " "))

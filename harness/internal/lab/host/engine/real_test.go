@@ -28,7 +28,7 @@ import (
 
 var program = flag.String("program", "", "a Linux program that runs until it is killed")
 
-func succeed(t *testing.T, err error) {
+func must(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
@@ -39,27 +39,27 @@ func succeed(t *testing.T, err error) {
 func imageWithoutLabels(t *testing.T) v1.Image {
 	t.Helper()
 	content, err := os.ReadFile(*program)
-	succeed(t, err)
+	must(t, err)
 	var layer bytes.Buffer
 	files := tar.NewWriter(&layer)
-	succeed(t, files.WriteHeader(&tar.Header{Name: "program", Mode: 0o755, Size: int64(len(content))}))
+	must(t, files.WriteHeader(&tar.Header{Name: "program", Mode: 0o755, Size: int64(len(content))}))
 	_, err = files.Write(content)
-	succeed(t, err)
-	succeed(t, files.Close())
+	must(t, err)
+	must(t, files.Close())
 
 	image, err := mutate.ConfigFile(empty.Image, &v1.ConfigFile{
 		OS: "linux", Architecture: runtime.GOARCH, RootFS: v1.RootFS{Type: "layers"}, Config: v1.Config{Cmd: []string{"/program"}},
 	})
-	succeed(t, err)
+	must(t, err)
 	image, err = mutate.AppendLayers(image, static.NewLayer(layer.Bytes(), types.DockerUncompressedLayer))
-	succeed(t, err)
+	must(t, err)
 	return image
 }
 
 func layersOf(t *testing.T, image v1.Image) []v1.Hash {
 	t.Helper()
 	config, err := image.ConfigFile()
-	succeed(t, err)
+	must(t, err)
 	return config.RootFS.DiffIDs
 }
 
@@ -67,14 +67,16 @@ func layersOf(t *testing.T, image v1.Image) []v1.Hash {
 func TestARealEngine(t *testing.T) {
 	ctx := t.Context()
 	e, err := engine.Detect(ctx)
-	succeed(t, err)
-	if e.Architecture != runtime.GOARCH || e.Cores < 1 || e.Memory < 1 || e.Kernel == "" || e.DataFolder == "" || e.ID == e.Name+":" {
+	must(t, err)
+	hasMachine := e.Cores >= 1 && e.Memory >= 1 && e.Kernel != ""
+	hasIdentity := e.DataFolder != "" && e.ID != e.Name+":"
+	if e.Architecture != runtime.GOARCH || !hasMachine || !hasIdentity {
 		t.Errorf("it is described as %+v", e)
 	}
-	say := func(args ...string) string {
+	runClient := func(args ...string) string {
 		t.Helper()
 		printed, err := exec.CommandContext(ctx, e.Name, args...).Output()
-		succeed(t, err)
+		must(t, err)
 		return strings.TrimSpace(string(printed))
 	}
 	name := "ccm-repro-test-" + strings.ToLower(rand.Text()[:8])
@@ -86,31 +88,31 @@ func TestARealEngine(t *testing.T) {
 	}
 	image := imageWithoutLabels(t)
 	archive := filepath.Join(t.TempDir(), "in.tar")
-	succeed(t, crane.Save(image, reference, archive))
-	succeed(t, e.Load(ctx, archive))
-	defer say("rmi", reference)
+	must(t, crane.Save(image, reference, archive))
+	must(t, e.Load(ctx, archive))
+	defer runClient("rmi", reference)
 	id, err := e.ImageID(ctx, reference)
 	if err != nil || !regexp.MustCompile(`^(sha256:)?[0-9a-f]{64}$`).MatchString(id) {
 		t.Errorf("the image's id is %q: %v", id, err)
 	}
 
 	archive = filepath.Join(t.TempDir(), "out.tar")
-	succeed(t, e.Save(ctx, reference, archive))
+	must(t, e.Save(ctx, reference, archive))
 	saved, err := crane.Load(archive)
-	succeed(t, err)
+	must(t, err)
 	if !slices.Equal(layersOf(t, saved), layersOf(t, image)) {
 		t.Error("the image that it saves is not the one that it loaded")
 	}
 
 	e.CreateNetwork(ctx, name)
 	defer e.RemoveNetwork(ctx, name)
-	say("run", "--detach", "--name", name, "--label", label, "--network", name, "--publish", "127.0.0.1::80", reference)
-	defer say("rm", "--force", name)
+	runClient("run", "--detach", "--name", name, "--label", label, "--network", name, "--publish", "127.0.0.1::80", reference)
+	defer runClient("rm", "--force", name)
 	if err := e.Create(ctx, name, label, reference); err == nil {
 		t.Error("it creates a container under a name that is taken")
 	}
 	address, err := e.PublishedAddress(ctx, name, 80)
-	bound := say("inspect", "--format", `{{(index (index .NetworkSettings.Ports "80/tcp") 0).HostPort}}`, name)
+	bound := runClient("inspect", "--format", `{{(index (index .NetworkSettings.Ports "80/tcp") 0).HostPort}}`, name)
 	if err != nil || address != "127.0.0.1:"+bound {
 		t.Errorf("the port is at %q, and bound to %s: %v", address, bound, err)
 	}
@@ -119,13 +121,13 @@ func TestARealEngine(t *testing.T) {
 	}
 	e.Kill(ctx, label)
 	e.AwaitStop(ctx, name)
-	if running := say("inspect", "--format", "{{.State.Running}}", name); running != "false" {
+	if running := runClient("inspect", "--format", "{{.State.Running}}", name); running != "false" {
 		t.Errorf("after it was killed, running is %s", running)
 	}
 
-	say("volume", "create", "--label", label, name)
-	succeed(t, e.RemoveVolumes(ctx, name))
-	if strings.Contains(say("volume", "ls", "--quiet"), name) {
+	runClient("volume", "create", "--label", label, name)
+	must(t, e.RemoveVolumes(ctx, name))
+	if strings.Contains(runClient("volume", "ls", "--quiet"), name) {
 		t.Error("the volume is left")
 	}
 }
