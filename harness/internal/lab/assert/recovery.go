@@ -3,6 +3,7 @@ package assert
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -12,7 +13,6 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -24,25 +24,33 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario"
 )
 
-// staysUp is how long the controller has to have been Ready, without a restart.
-const staysUp = 2 * time.Second
+const (
+	// staysUp is how long the controller has to have been Ready, without a restart.
+	staysUp = 2 * time.Second
+	// checkIntervalWhileDown limits how often the whole cluster is read while the controller is not up yet.
+	checkIntervalWhileDown = time.Second
+)
 
 // Recovery is the outcome that a scenario has to reach, by whatever means.
 type Recovery struct {
 	checker  Checker
 	scenario *scenario.Scenario
-	// wanted has each workload's size before any fix, so that removing victims is no way out.
+	// wanted has each workload's size before any fix, so that deleting or scaling down a victim does not pass.
 	wanted map[object.Ref]int32
 }
 
-// NewRecovery notes the workloads that the cluster has now.
+// NewRecovery records the workloads that the cluster has now, with their sizes.
 func (c Checker) NewRecovery(ctx context.Context, s *scenario.Scenario) (*Recovery, error) {
 	r := &Recovery{checker: c, scenario: s, wanted: map[object.Ref]int32{}}
 	if s.UserManifests != nil { // A user's other workloads may well not fit on two nodes.
-		r.wanted[object.Ref{Kind: object.Deployment, Namespace: metav1.NamespaceSystem, Name: "coredns"}] = 1
+		clusterDNS := object.Ref{Kind: object.Deployment, Namespace: metav1.NamespaceSystem, Name: "coredns"}
+		r.wanted[clusterDNS] = 1
 		return r, nil
 	}
 	workloads, err := c.workloads(ctx)
+	if err != nil {
+		return nil, err
+	}
 	for ref, workload := range workloads {
 		if wanted := ready.Wanted(workload); wanted > 0 {
 			r.wanted[ref] = wanted
@@ -50,16 +58,20 @@ func (c Checker) NewRecovery(ctx context.Context, s *scenario.Scenario) (*Recove
 	}
 	controller := s.Recovery.Controller.Ref
 	r.wanted[controller] = max(1, r.wanted[controller])
-	return r, err
+	return r, nil
 }
 
-// workloads leaves out whatever another object owns.
+// workloads lists the workloads and pods that no other object owns.
 func (c Checker) workloads(ctx context.Context) (map[object.Ref]metav1.Object, error) {
+	lists := map[string]client.ObjectList{
+		object.Deployment:  &appsv1.DeploymentList{},
+		object.DaemonSet:   &appsv1.DaemonSetList{},
+		object.StatefulSet: &appsv1.StatefulSetList{},
+		object.Job:         &batchv1.JobList{},
+		object.Pod:         &corev1.PodList{},
+	}
 	found := map[object.Ref]metav1.Object{}
-	for kind, list := range map[string]client.ObjectList{
-		object.Deployment: &appsv1.DeploymentList{}, object.DaemonSet: &appsv1.DaemonSetList{}, object.StatefulSet: &appsv1.StatefulSetList{},
-		object.Job: &batchv1.JobList{}, object.Pod: &corev1.PodList{},
-	} {
+	for kind, list := range lists {
 		if err := c.Client.Objects.List(ctx, list); err != nil {
 			return nil, err
 		}
@@ -77,14 +89,14 @@ func (c Checker) workloads(ctx context.Context) (map[object.Ref]metav1.Object, e
 	return found, nil
 }
 
-// NotRecovered lists what a cluster that could be read still lacks.
+// NotRecovered lists the problems of a cluster that could be read.
 type NotRecovered []string
 
 func (n NotRecovered) Error() string { return strings.Join(n, "; ") }
 
-// Check looks once. It returns what it saw, or a NotRecovered, or why it could not look.
+// Check reads the cluster once, and returns what it saw. The error is a NotRecovered, or says why the cluster could not be read.
 func (r *Recovery) Check(ctx context.Context) ([]string, error) {
-	nodes, lacks, err := r.nodes(ctx)
+	seenOfNodes, problems, err := r.checkNodes(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -92,114 +104,77 @@ func (r *Recovery) Check(ctx context.Context) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, ref := range slices.SortedFunc(maps.Keys(r.wanted), func(a, b object.Ref) int { return strings.Compare(a.String(), b.String()) }) {
-		if workload := workloads[ref]; workload == nil {
-			lacks = append(lacks, ref.String()+" does not exist")
-		} else if now := ready.Wanted(workload); now < r.wanted[ref] {
-			lacks = append(lacks, fmt.Sprintf("%s was scaled from %d to %d", ref, r.wanted[ref], now))
-		} else if err := ready.Object(workload); err != nil {
-			lacks = append(lacks, fmt.Sprintf("%s %v", ref, err))
+	byName := func(a, b object.Ref) int { return strings.Compare(a.String(), b.String()) }
+	for _, ref := range slices.SortedFunc(maps.Keys(r.wanted), byName) {
+		if err := checkWorkload(workloads[ref], r.wanted[ref]); err != nil {
+			problems = append(problems, fmt.Sprintf("%s %v", ref, err))
 		}
 	}
-	own, err := r.checker.All(ctx, r.scenario.Recovery.Checks)
+	seenByScenario, err := r.checker.All(ctx, r.scenario.Recovery.Checks)
 	if err != nil {
-		lacks = append(lacks, err.Error())
+		problems = append(problems, err.Error())
 	}
-	if len(lacks) > 0 {
-		return nil, lacks
+	if len(problems) > 0 {
+		return nil, problems
 	}
-	working := fmt.Sprintf("all %d workloads are Ready or complete", len(r.wanted))
+	seenOfWorkloads := fmt.Sprintf("all %d workloads are Ready or complete", len(r.wanted))
 	if r.scenario.UserManifests != nil {
-		working = "cluster DNS is Ready"
+		seenOfWorkloads = "cluster DNS is Ready"
 	}
-	return slices.Concat(nodes, []string{working}, own), nil
+	return slices.Concat(seenOfNodes, []string{seenOfWorkloads}, seenByScenario), nil
+}
+
+// checkWorkload takes nil for a workload that is gone. Its errors are worded to follow the workload's name.
+func checkWorkload(workload metav1.Object, firstSize int32) error {
+	if workload == nil {
+		return errors.New("does not exist")
+	}
+	if size := ready.Wanted(workload); size < firstSize {
+		return fmt.Errorf("was scaled from %d to %d", firstSize, size)
+	}
+	return ready.Object(workload)
 }
 
 // Await waits until the cluster has recovered, and the controller has stayed up.
 func (r *Recovery) Await(ctx context.Context) (seen []string, err error) {
 	steady := ready.Steady{For: staysUp}
 	controllers := []object.Ref{r.scenario.Recovery.Controller.Ref}
-	if trial := r.scenario.UserManifests; trial != nil {
-		steady.For, controllers = max(steady.For, trial.StaysUp), append(controllers, trial.Paired...)
+	if manifests := r.scenario.UserManifests; manifests != nil {
+		steady.For = max(steady.For, manifests.StaysUp)
+		controllers = append(controllers, manifests.Paired...)
 	}
-	var checked time.Time
-	var lacks error
+	var lastCheck time.Time
+	var clusterErr error
 	err = kube.Await(ctx, "recovery", func(ctx context.Context) error {
-		pods, down := r.checker.readyPods(ctx, controllers)
-		if down != nil {
+		pods, controllerErr := r.checker.readyPods(ctx, controllers)
+		if controllerErr != nil {
 			steady.Reset()
 		} else if !steady.Holds(time.Now(), pods) {
-			down = fmt.Errorf("%s has not stayed up for %s", controllers[0], steady.For)
+			controllerErr = fmt.Errorf("%s has not stayed up for %s", controllers[0], steady.For)
 		}
-		// While the controller is down, the costly look serves only to say what else is lacking.
-		if down == nil || time.Since(checked) > time.Second {
-			seen, lacks = r.Check(ctx)
-			checked = time.Now()
+		// Check is costly, and while the controller is down it only adds detail to the error.
+		if controllerErr == nil || time.Since(lastCheck) > checkIntervalWhileDown {
+			seen, clusterErr = r.Check(ctx)
+			lastCheck = time.Now()
 		}
-		return cmp.Or(lacks, down)
+		return cmp.Or(clusterErr, controllerErr)
 	})
 	return seen, err
 }
 
-// readyPods wants at least one of each workload.
+// readyPods lists the Ready pods of some workloads, and fails if one of them has none.
 func (c Checker) readyPods(ctx context.Context, workloads []object.Ref) ([]*corev1.Pod, error) {
 	var all []*corev1.Pod
 	for _, ref := range workloads {
 		pods, err := c.podsOf(ctx, ref)
-		if pods = slices.DeleteFunc(pods, func(pod *corev1.Pod) bool { return ready.Object(pod) != nil }); len(pods) == 0 {
-			return nil, cmp.Or(err, fmt.Errorf("%s has no Ready pod", ref))
+		if err != nil {
+			return nil, err
+		}
+		pods = slices.DeleteFunc(pods, func(pod *corev1.Pod) bool { return ready.Object(pod) != nil })
+		if len(pods) == 0 {
+			return nil, fmt.Errorf("%s has no Ready pod", ref)
 		}
 		all = append(all, pods...)
 	}
 	return all, nil
-}
-
-type instance struct {
-	ProviderID string `json:"providerID"`
-	InternalIP string `json:"internalIP"`
-	ExternalIP string `json:"externalIP"`
-}
-
-func (r *Recovery) nodes(ctx context.Context) (seen []string, lacks NotRecovered, err error) {
-	var cloud struct {
-		Instances map[string]instance `json:"instances"`
-	}
-	if err := r.checker.cloud(ctx, &cloud); err != nil {
-		return nil, nil, err
-	}
-	for _, name := range r.scenario.Cluster.NodeNames() {
-		node, err := r.checker.Client.Typed.CoreV1().Nodes().Get(ctx, name, metav1.GetOptions{})
-		switch {
-		case apierrors.IsNotFound(err):
-			lacks = append(lacks, "node "+name+" does not exist")
-		case err != nil:
-			return nil, nil, err
-		case r.scenario.UserManifests != nil && r.scenario.UserManifests.RealController:
-			if err := ready.Node(node); err != nil {
-				lacks = append(lacks, err.Error())
-			}
-			seen = append(seen, fmt.Sprintf("%s has lost the taint, and has the providerID %s", name, node.Spec.ProviderID))
-		case r.scenario.Cluster.CloudProvider != scenario.None:
-			if err := matchesInstance(node, cloud.Instances[name]); err != nil {
-				lacks = append(lacks, err.Error())
-			}
-			seen = append(seen, fmt.Sprintf("%s has lost the taint, and has the cloud's addresses and providerID %s", name, node.Spec.ProviderID))
-		}
-	}
-	return seen, lacks, nil
-}
-
-func matchesInstance(node *corev1.Node, want instance) error {
-	if err := ready.Node(node); err != nil {
-		return err
-	}
-	if node.Spec.ProviderID != want.ProviderID {
-		return fmt.Errorf("node %s has the providerID %s, and the cloud says %q", node.Name, node.Spec.ProviderID, want.ProviderID)
-	}
-	for _, address := range []corev1.NodeAddress{{Type: corev1.NodeInternalIP, Address: want.InternalIP}, {Type: corev1.NodeExternalIP, Address: want.ExternalIP}} {
-		if !slices.Contains(node.Status.Addresses, address) {
-			return fmt.Errorf("node %s lacks the cloud's %s %s", node.Name, address.Type, address.Address)
-		}
-	}
-	return nil
 }

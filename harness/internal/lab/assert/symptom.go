@@ -1,4 +1,4 @@
-// Package assert asserts symptoms and recovery from raw cluster state, apart from the detector.
+// Package assert checks symptoms and recovery against the raw state of a cluster, without using the detection rules.
 package assert
 
 import (
@@ -31,15 +31,16 @@ type Checker struct {
 func (c Checker) All(ctx context.Context, checks []scenario.Check) ([]string, error) {
 	seen := make([]string, len(checks))
 	for i, check := range checks {
-		var err error
-		if seen[i], err = c.one(ctx, check); err != nil {
+		line, err := c.check(ctx, check)
+		if err != nil {
 			return nil, err
 		}
+		seen[i] = line
 	}
 	return seen, nil
 }
 
-func (c Checker) one(ctx context.Context, check scenario.Check) (string, error) {
+func (c Checker) check(ctx context.Context, check scenario.Check) (string, error) {
 	switch {
 	case check.TaintedNodes != nil:
 		return c.taintedNodes(ctx, *check.TaintedNodes)
@@ -55,13 +56,13 @@ func (c Checker) one(ctx context.Context, check scenario.Check) (string, error) 
 		return c.pod(ctx, *check.Pod)
 	}
 	var state any
-	if err := c.cloud(ctx, &state); err != nil {
+	if err := c.readCloud(ctx, &state); err != nil {
 		return "", err
 	}
 	return compare("the cloud", state, check.Cloud.Value)
 }
 
-func (c Checker) cloud(ctx context.Context, into any) error {
+func (c Checker) readCloud(ctx context.Context, into any) error {
 	state, err := c.CloudState(ctx)
 	if err != nil {
 		return err
@@ -88,7 +89,8 @@ func (c Checker) taintedNodes(ctx context.Context, want uint) (string, error) {
 }
 
 func (c Checker) pendingPods(ctx context.Context, least uint) (string, error) {
-	pods, err := c.Client.Typed.CoreV1().Pods("").List(ctx, metav1.ListOptions{FieldSelector: "spec.nodeName=,status.phase=Pending"})
+	unscheduled := metav1.ListOptions{FieldSelector: "spec.nodeName=,status.phase=Pending"}
+	pods, err := c.Client.Typed.CoreV1().Pods(metav1.NamespaceAll).List(ctx, unscheduled)
 	if err != nil {
 		return "", err
 	}
@@ -118,10 +120,7 @@ func (c Checker) event(ctx context.Context, check scenario.EventCheck) (string, 
 	}
 	last := "none"
 	for _, event := range events.Items {
-		about := event.InvolvedObject
-		ownReplicaSet := about.Kind == object.ReplicaSet && about.Name[:max(0, strings.LastIndex(about.Name, "-"))] == check.Of.Name
-		ownPod := slices.ContainsFunc(pods, func(pod *corev1.Pod) bool { return pod.UID == about.UID })
-		if !ownPod && !ownReplicaSet && (about.Kind != check.Of.Kind || about.Name != check.Of.Name) {
+		if !isAbout(event.InvolvedObject, check.Of.Ref, pods) {
 			continue
 		}
 		last = cmp.Or(event.Source.Component, event.ReportingController) + ": " + event.Message
@@ -130,6 +129,16 @@ func (c Checker) event(ctx context.Context, check scenario.EventCheck) (string, 
 		}
 	}
 	return "", fmt.Errorf("%s has no %s event with %q; its last event: %s", check.Of, check.Reason, check.Contains, last)
+}
+
+// isAbout reports whether an event's subject is a workload, one of its ReplicaSets, or one of its pods.
+func isAbout(subject corev1.ObjectReference, workload object.Ref, pods []*corev1.Pod) bool {
+	isWorkload := subject.Kind == workload.Kind && subject.Name == workload.Name
+	// A ReplicaSet's name is that of its Deployment, a hyphen and a hash.
+	hyphen := max(0, strings.LastIndex(subject.Name, "-"))
+	isItsReplicaSet := subject.Kind == object.ReplicaSet && subject.Name[:hyphen] == workload.Name
+	isItsPod := slices.ContainsFunc(pods, func(pod *corev1.Pod) bool { return pod.UID == subject.UID })
+	return isWorkload || isItsReplicaSet || isItsPod
 }
 
 func (c Checker) log(ctx context.Context, check scenario.LogCheck) (string, error) {
@@ -144,10 +153,11 @@ func (c Checker) log(ctx context.Context, check scenario.LogCheck) (string, erro
 				options := &corev1.PodLogOptions{Container: container.Name, Previous: previous}
 				text, err := c.Client.Typed.CoreV1().Pods(pod.Namespace).GetLogs(pod.Name, options).DoRaw(ctx)
 				if err != nil {
-					continue // There is no such run yet.
+					continue // The container has not started, or has not restarted, yet.
 				}
 				for line := range strings.Lines(string(text)) {
-					if last = strings.TrimSpace(line); strings.Contains(line, check.Contains) {
+					last = strings.TrimSpace(line)
+					if strings.Contains(line, check.Contains) {
 						return container.Name + ": " + last, nil
 					}
 				}
@@ -162,7 +172,8 @@ func (c Checker) field(ctx context.Context, check scenario.FieldCheck) (string, 
 	if found == nil || check.APIVersion != "" {
 		found = &unstructured.Unstructured{Object: map[string]any{"apiVersion": check.APIVersion, "kind": check.Of.Kind}}
 	}
-	if err := c.Client.Objects.Get(ctx, client.ObjectKey{Namespace: check.Of.Namespace, Name: check.Of.Name}, found); err != nil {
+	key := client.ObjectKey{Namespace: check.Of.Namespace, Name: check.Of.Name}
+	if err := c.Client.Objects.Get(ctx, key, found); err != nil {
 		return "", fmt.Errorf("%s: %w", check.Of, err)
 	}
 	return compareObject(check.Of.String(), found, check.Value)
@@ -176,7 +187,8 @@ func (c Checker) pod(ctx context.Context, check scenario.FieldCheck) (string, er
 	err = fmt.Errorf("%s has no pod", check.Of)
 	for _, pod := range pods {
 		var seen string
-		if seen, err = compareObject("pod "+pod.Name, pod, check.Value); err == nil {
+		seen, err = compareObject("pod "+pod.Name, pod, check.Value)
+		if err == nil {
 			return seen, nil
 		}
 	}
