@@ -10,15 +10,32 @@ import (
 // Escape sequences for colours and cursors, for titles and links, and of two characters.
 var escapes = regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)?|\x1b[ -/]*[0-~]`)
 
-// Text removes terminal control codes, and the marks that reorder text. Tabs and newlines stay.
+// Text removes terminal control codes, and invisible characters such as the marks that reorder text. Tabs and newlines stay.
 func Text(text string) string {
+	if isPrintableASCII(text) {
+		return text
+	}
 	if strings.Contains(text, "\x1b") {
 		text = escapes.ReplaceAllString(text, "")
 	}
-	return strings.Map(func(r rune) rune {
-		if r != '\n' && r != '\t' && (unicode.IsControl(r) || r == '\ufeff' || (r > unicode.MaxASCII && unicode.Is(unicode.Bidi_Control, r))) {
-			return -1
+	return strings.Map(dropInvisible, text)
+}
+
+// isPrintableASCII is a fast path, since Text runs on every line of a large log.
+func isPrintableASCII(text string) bool {
+	for i := range len(text) {
+		if text[i] < ' ' || text[i] > '~' {
+			return false
 		}
-		return r
-	}, text)
+	}
+	return true
+}
+
+func dropInvisible(r rune) rune {
+	isControl := unicode.IsControl(r) && r != '\n' && r != '\t'
+	isFormat := r > unicode.MaxASCII && unicode.Is(unicode.Cf, r)
+	if isControl || isFormat {
+		return -1
+	}
+	return r
 }

@@ -20,9 +20,11 @@ func Roots(content []byte) ([]*yaml.Node, error) {
 	decoder := yaml.NewDecoder(bytes.NewReader(content))
 	for {
 		var node yaml.Node
-		if err := decoder.Decode(&node); errors.Is(err, io.EOF) {
+		err := decoder.Decode(&node)
+		if errors.Is(err, io.EOF) {
 			return roots, nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, err
 		}
 		if root := node.Content[0]; root.ShortTag() != "!!null" {
@@ -33,8 +35,8 @@ func Roots(content []byte) ([]*yaml.Node, error) {
 
 var position = regexp.MustCompile(`(?s)^yaml: (?:unmarshal errors:\s*)?(?:line (\d+): )?(.*)`)
 
-// Complaint takes the parser's "yaml: line 3: …" apart. The line is 0 where it names none.
-func Complaint(err error) (line int, problem string) {
+// SplitError splits the parser's "yaml: line 3: …" in two. The line is 0 where it names none.
+func SplitError(err error) (line int, problem string) {
 	parts := position.FindStringSubmatch(err.Error())
 	if parts == nil {
 		return 0, err.Error()
@@ -45,7 +47,7 @@ func Complaint(err error) (line int, problem string) {
 
 // SyntaxError rewrites the parser's "yaml: line 3: …" as "file:3: …".
 func SyntaxError(file string, err error) error {
-	line, problem := Complaint(err)
+	line, problem := SplitError(err)
 	switch {
 	case problem == err.Error():
 		return fmt.Errorf("%s: %w", file, err)

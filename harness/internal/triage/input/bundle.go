@@ -2,6 +2,7 @@ package input
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,9 +11,9 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/limits"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
 )
 
@@ -20,26 +21,24 @@ var bundleStart = regexp.MustCompile(`^\{\s*"apiVersion"\s*:\s*"` + snapshot.Bun
 
 // damagedBundle ends the read. A dump is of use without one of its files, and a bundle is not.
 func damagedBundle(why error) error {
-	return refusal{fmt.Errorf("the bundle is damaged (%w); download or capture it again", why)}
+	return fatalError{fmt.Errorf("the bundle is damaged (%w); download or capture it again", why)}
 }
 
-// startsBundle goes by the name too, since an editor may have moved the version down.
+// startsBundle also looks at the name, since an editor may have moved apiVersion further down.
 func startsBundle(name string, start []byte) bool {
 	return bundleStart.Match(start[:min(len(start), 256)]) ||
 		(filepath.Base(name) == snapshot.BundleEvidence && bytes.Contains(start, []byte(`"`+snapshot.BundleFamily)))
 }
 
 func (r *reader) bundle(name string, source io.Reader) error {
-	content, err := io.ReadAll(io.LimitReader(source, maxBundleSize+1))
-	if err != nil {
+	content, readErr := r.readAll(source, limits.BundleSize)
+	// The version is checked first, because a later one may have any shape and size.
+	if err := cmp.Or(checkBundleVersion(content), readErr); err != nil {
 		return err
 	}
-	// The version comes before all else, because a later one may have any shape and size.
-	if err := checkBundleVersion(content); err != nil {
+	r.bundleItems += arrayItems(content)
+	if err := r.command.Enforce(limits.BundleItems, r.bundleItems); err != nil {
 		return err
-	}
-	if r.bundleItems += countItems(content); len(content) > maxBundleSize || r.bundleItems > maxBundleItems {
-		return errBundleSize
 	}
 	var file snapshot.Bundle
 	if err := json.Unmarshal(content, &file); err != nil {
@@ -49,66 +48,81 @@ func (r *reader) bundle(name string, source io.Reader) error {
 	if s == nil || file.APIVersion != snapshot.BundleVersion {
 		return damagedBundle(errors.New("it lacks its version or its snapshot"))
 	}
-	if hasNil(s.Nodes) || hasNil(s.Pods) || hasNil(s.Events) || hasNil(s.Services) ||
-		hasNil(s.Deployments) || hasNil(s.ReplicaSets) || hasNil(s.DaemonSets) || hasNil(s.StatefulSets) || hasNil(s.Jobs) {
+	if hasNullObject(s) {
 		return damagedBundle(errors.New("one of its objects is null"))
 	}
 	s.Migrate()
-	r.bundles, r.bundleFolders = append(r.bundles, s), append(r.bundleFolders, path.Dir(name))
+	r.bundles = append(r.bundles, s)
+	r.bundleFolders = append(r.bundleFolders, path.Dir(name))
 	return nil
 }
 
 var bundleVersion = regexp.MustCompile(`"apiVersion"\s*:\s*"(` + snapshot.BundleFamily + `[^"]{0,40})"`)
 
 func checkBundleVersion(content []byte) error {
-	if found := bundleVersion.FindSubmatch(content); found != nil && string(found[1]) != snapshot.BundleVersion {
-		return refusal{fmt.Errorf("it is a %s, and this repro reads %s; upgrade repro", strconv.Quote(string(found[1])), snapshot.BundleVersion)}
+	found := bundleVersion.FindSubmatch(content)
+	if found == nil || string(found[1]) == snapshot.BundleVersion {
+		return nil
 	}
-	return nil
+	return fatalError{fmt.Errorf("it is a %q, and this repro reads %s; upgrade repro", found[1], snapshot.BundleVersion)}
 }
 
-func hasNil[T any](items []*T) bool { return slices.Contains(items, nil) }
+func hasNullObject(s *snapshot.Snapshot) bool {
+	return slices.Contains(s.Nodes, nil) ||
+		slices.Contains(s.Pods, nil) ||
+		slices.Contains(s.Events, nil) ||
+		slices.Contains(s.Services, nil) ||
+		slices.Contains(s.Deployments, nil) ||
+		slices.Contains(s.ReplicaSets, nil) ||
+		slices.Contains(s.DaemonSets, nil) ||
+		slices.Contains(s.StatefulSets, nil) ||
+		slices.Contains(s.Jobs, nil)
+}
 
-// A heldFile has the name of a bundle's report or verdict. Whether it is one shows only at the archive's end.
-type heldFile struct {
+// A postponedFile has the name of a bundle's report or verdict. Whether it is one shows only at the archive's end.
+type postponedFile struct {
 	name    string
 	content []byte
 }
 
-func isConclusion(base string) bool {
+func isBundleOutput(base string) bool {
 	return base == snapshot.BundleReport || base == snapshot.BundleVerdict
 }
 
-// isConclusionAmong spots what a shell makes of "repro-bundle/*".
-func isConclusionAmong(input string, inputs []string) bool {
+// isBundleOutputAmong recognises the report and the verdict among the files that a shell expands "repro-bundle/*" to.
+func isBundleOutputAmong(input string, inputs []string) bool {
 	beside := filepath.Join(filepath.Dir(input), snapshot.BundleEvidence)
-	return isConclusion(filepath.Base(input)) && slices.ContainsFunc(inputs, func(other string) bool { return filepath.Clean(other) == beside })
+	isEvidence := func(other string) bool { return filepath.Clean(other) == beside }
+	return isBundleOutput(filepath.Base(input)) && slices.ContainsFunc(inputs, isEvidence)
 }
 
-func (r *reader) hold(name string, source io.Reader) error {
-	content, err := io.ReadAll(io.LimitReader(source, int64(r.limits.text-r.text)+1))
-	if r.text += len(content); r.text > r.limits.text {
-		return r.limits.errText
+func (r *reader) postpone(name string, source io.Reader) error {
+	room := r.command.Max(limits.TextSize) - r.textSize
+	content, readErr := io.ReadAll(io.LimitReader(source, room+1))
+	r.textSize += int64(len(content))
+	if err := r.command.Enforce(limits.TextSize, r.textSize); err != nil {
+		return err
 	}
-	r.held = append(r.held, heldFile{name, content})
-	return err
+	r.postponed = append(r.postponed, postponedFile{name, content})
+	return readErr
 }
 
-// release reads the held files that proved to be no bundle's.
-func (r *reader) release(held []heldFile, bundleFolders []string) error {
+// readPostponed reads the postponed files that turned out to be no part of a bundle.
+func (r *reader) readPostponed(postponed []postponedFile, bundleFolders []string) error {
 	inFolder := map[string]int{}
-	for _, file := range held {
+	for _, file := range postponed {
 		inFolder[path.Dir(file.name)]++
 	}
-	for _, file := range held {
-		r.text -= len(file.content)
+	for _, file := range postponed {
+		r.textSize -= int64(len(file.content))
 		folder := path.Dir(file.name)
 		switch {
 		case slices.Contains(bundleFolders, folder):
 		case inFolder[folder] > 1 || inBundleFolder(file.name):
 			return damagedBundle(errors.New("its " + snapshot.BundleEvidence + " is missing or unreadable"))
 		default:
-			if err := r.excuse(file.name, r.stream(file.name, bytes.NewReader(file.content))); err != nil {
+			readErr := r.stream(file.name, bytes.NewReader(file.content))
+			if err := r.skipIfDamaged(file.name, readErr); err != nil {
 				return err
 			}
 		}
@@ -122,7 +136,9 @@ func inBundleFolder(name string) bool {
 
 // soleBundle returns a bundle that came alone exactly as it was captured, with its own clock.
 func (c *collection) soleBundle() *snapshot.Snapshot {
-	if len(c.bundles) != 1 || len(c.objects)+len(c.configs)+len(c.logs)+len(c.pasted)+len(c.lines) > 0 || c.partial || c.damaged {
+	otherEvidence := len(c.objects) + len(c.configs) + len(c.logs) + len(c.pasted) + len(c.lines)
+	lostSomething := c.partial || c.damaged
+	if len(c.bundles) != 1 || otherEvidence > 0 || lostSomething {
 		return nil
 	}
 	c.bundles[0].Unseen = append(c.bundles[0].Unseen, c.notes...)

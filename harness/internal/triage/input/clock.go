@@ -13,7 +13,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
 )
 
-// A clock finds a saved input's own present: the newest time that it mentions.
+// A clock finds the time at which a saved input is judged, which is the newest time that it mentions.
 type clock struct {
 	newest time.Time
 	// logStamp is the latest klog stamp, which has no year.
@@ -59,8 +59,8 @@ func (c *clock) noteTimes(o runtime.Object, meta metav1.Object) {
 	}
 }
 
-// dateBack has settle set a time from an age such as "5m2s".
-func (c *clock) dateBack(at *metav1.Time, age string) {
+// noteAge remembers an age such as "5m2s", from which resolveTimes sets the time.
+func (c *clock) noteAge(at *metav1.Time, age string) {
 	if c.ages == nil {
 		c.ages = map[*metav1.Time]time.Duration{}
 	}
@@ -69,12 +69,13 @@ func (c *clock) dateBack(at *metav1.Time, age string) {
 	}
 }
 
-// settle returns the present, and dates all ages back from it.
-func (c *clock) settle() time.Time {
+// resolveTimes returns the time of the input, and turns every noted age into a time before it.
+func (c *clock) resolveTimes() time.Time {
 	now := c.newest.UTC()
 	// Nodes report at least this often, so a log that is further ahead is in another time zone.
 	const heartbeat = 10 * time.Minute
-	if logged, err := time.Parse("2006 0102 15:04:05", fmt.Sprint(now.Year(), " ", c.logStamp)); err == nil && logged.After(now) && logged.Sub(now) < heartbeat {
+	logged, err := time.Parse("2006 0102 15:04:05", fmt.Sprint(now.Year(), " ", c.logStamp))
+	if err == nil && logged.After(now) && logged.Sub(now) < heartbeat {
 		now = logged
 	}
 	if now.IsZero() && len(c.ages) > 0 {

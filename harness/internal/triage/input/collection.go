@@ -15,31 +15,38 @@ import (
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
 	"github.com/ccm-repro/ccm-repro/harness/internal/text/plain"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/limits"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
 )
 
 // A collection gathers what all the inputs hold.
 type collection struct {
 	suspects snapshot.Suspects
-	limits   limits
+	// command decides which limits apply.
+	command limits.Command
 	clock
 
-	mu       sync.Mutex // guards objects and the clock while a list is being decoded
-	objects  map[key]runtime.Object
+	mu      sync.Mutex // guards objects, configs, values and the clock while a list is being decoded
+	objects map[key]runtime.Object
+	configs map[object.Ref]snapshot.Config
+	values  map[snapshot.Value]struct{}
+
 	logs     []snapshot.Log
 	pasted   []*pastedLog
 	lines    []string
 	notes    []string
 	refusals []snapshot.Refusal
-	configs  map[object.Ref]snapshot.Config
-	values   map[snapshot.Value]struct{}
 	bundles  []*snapshot.Snapshot
 	pruned   map[string]int
-	// items is counted under strict limits only.
-	items atomic.Int64
 
-	offered, unplaced    int
-	lists                map[string]int // how many whole lists of each kind there were
+	// objectCount and listItems count against the limits.
+	objectCount int64
+	listItems   atomic.Int64
+	// orphanLogSize is the size of the logs that were read before their pods.
+	orphanLogSize int
+	// lists counts the complete lists of each kind.
+	lists map[string]int
+	// savedWhole means that a saved snapshot had all workloads, and filtered that a pasted listing went through grep.
 	savedWhole, filtered bool
 	// damaged means that a workload may have been lost, and partial that a node may have been.
 	damaged, partial bool
@@ -52,14 +59,18 @@ type key struct {
 
 var podType = reflect.TypeFor[*corev1.Pod]()
 
-func newCollection(suspects snapshot.Suspects, within limits) *collection {
+func newCollection(suspects snapshot.Suspects, command limits.Command) *collection {
 	return &collection{
-		suspects: suspects, limits: within, objects: map[key]runtime.Object{}, lists: map[string]int{},
-		configs: map[object.Ref]snapshot.Config{}, values: map[snapshot.Value]struct{}{},
+		suspects: suspects,
+		command:  command,
+		objects:  map[key]runtime.Object{},
+		lists:    map[string]int{},
+		configs:  map[object.Ref]snapshot.Config{},
+		values:   map[snapshot.Value]struct{}{},
 	}
 }
 
-// collect keeps the fuller of two accounts of an object, or else the newer.
+// collect adds an object. Of two copies of one object, it keeps the more detailed, or else the newer.
 func (c *collection) collect(o runtime.Object) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -70,19 +81,29 @@ func (c *collection) collect(o runtime.Object) {
 	c.noteTimes(o, meta)
 	k := key{reflect.TypeOf(o), meta.GetNamespace(), meta.GetName()}
 	earlier, known := c.objects[k].(metav1.Object)
-	if !known || cmp.Or(detail(meta)-detail(earlier), len(meta.GetResourceVersion())-len(earlier.GetResourceVersion()),
-		cmp.Compare(meta.GetResourceVersion(), earlier.GetResourceVersion())) >= 0 {
+	if !known || compareCopies(meta, earlier) >= 0 {
 		c.objects[k] = o
 	}
 }
 
-func detail(o metav1.Object) int {
+func compareCopies(a, b metav1.Object) int {
+	// Resource versions are numbers in practice, so the longer is the newer.
+	return cmp.Or(
+		cmp.Compare(detailLevel(a), detailLevel(b)),
+		cmp.Compare(len(a.GetResourceVersion()), len(b.GetResourceVersion())),
+		cmp.Compare(a.GetResourceVersion(), b.GetResourceVersion()),
+	)
+}
+
+// detailLevel is 0 for an object from a table, 1 for one from 'kubectl describe', and 2 for a complete one.
+func detailLevel(o metav1.Object) int {
 	return slices.Index([]string{snapshot.Named, snapshot.Described, ""}, o.GetAnnotations()[snapshot.Sketch])
 }
 
-func (c *collection) unseen(note string) {
-	const most = 100
-	if note = plain.Text(note); len(c.notes) < most && !slices.Contains(c.notes, note) {
+func (c *collection) noteUnseen(note string) {
+	const maxNotes = 100
+	note = plain.Text(note)
+	if len(c.notes) < maxNotes && !slices.Contains(c.notes, note) {
 		c.notes = append(c.notes, note)
 	}
 }
@@ -92,14 +113,14 @@ func (c *collection) pod(namespace, name string) *corev1.Pod {
 	return pod
 }
 
-// wantsLogsOf is false only for a pod that is known to be of no interest. The control plane's logs tell the time.
+// wantsLogsOf is false only for a pod that is known to be of no interest. The control plane's logs are read for their time stamps.
 func (c *collection) wantsLogsOf(namespace, name string) bool {
 	pod := c.pod(namespace, name)
 	return pod == nil || pod.Labels["tier"] == "control-plane" || c.suspects(pod)
 }
 
 func (c *collection) addSaved(saved snapshot.File) error {
-	if !strings.HasPrefix(saved.APIVersion, "ccm-repro/snapshot/") {
+	if !strings.HasPrefix(saved.APIVersion, snapshot.FileFamily) {
 		return nil
 	}
 	if saved.APIVersion != snapshot.FileVersion || saved.Snapshot == nil {
@@ -123,10 +144,15 @@ func (c *collection) merge(saved *snapshot.Snapshot) {
 	c.noteTime(saved.Taken)
 	c.lists[object.Node]++
 	c.refusals = append(c.refusals, saved.Refusals...)
-	c.logs, c.lines, c.notes = append(c.logs, saved.Logs...), append(c.lines, saved.Lines...), append(c.notes, saved.Unseen...)
-	c.savedWhole, c.partial, c.filtered = c.savedWhole || saved.Whole, c.partial || saved.Partial, c.filtered || saved.Filtered
+	c.logs = append(c.logs, saved.Logs...)
+	c.lines = append(c.lines, saved.Lines...)
+	c.notes = append(c.notes, saved.Unseen...)
+	c.savedWhole = c.savedWhole || saved.Whole
+	c.partial = c.partial || saved.Partial
+	c.filtered = c.filtered || saved.Filtered
 }
 
+// snapshot puts together all that was collected.
 func (c *collection) snapshot() *snapshot.Snapshot {
 	if s := c.soleBundle(); s != nil {
 		return s
@@ -134,13 +160,19 @@ func (c *collection) snapshot() *snapshot.Snapshot {
 	for _, bundle := range c.bundles {
 		c.merge(bundle)
 	}
-	// Without --all-namespaces a dump has two, and the CCM may live in neither.
-	const namespacesOfWholeDump = 3
-	wholeDump := c.lists[object.Node] > 0 && min(c.lists[object.Pod], c.lists[object.DaemonSet], c.lists[object.Deployment]) >= namespacesOfWholeDump
-	s := &snapshot.Snapshot{Taken: c.settle(), Whole: (wholeDump || c.savedWhole) && !c.damaged, Partial: c.partial, Filtered: c.filtered, Lines: c.lines, Unseen: c.notes}
-	s.Configs, s.Values, s.Pruned = c.sortedConfigs(), c.sortedValues(), c.pruned
-	s.Refusals = c.refusals
-	c.placeUnqualified()
+	s := &snapshot.Snapshot{
+		Taken:    c.resolveTimes(),
+		Whole:    (c.isWholeDump() || c.savedWhole) && !c.damaged,
+		Partial:  c.partial,
+		Filtered: c.filtered,
+		Configs:  c.sortedConfigs(),
+		Values:   c.sortedValues(),
+		Lines:    c.lines,
+		Pruned:   c.pruned,
+		Refusals: c.refusals,
+		Unseen:   c.notes,
+	}
+	c.fillNamespaces()
 	for _, o := range c.objects {
 		s.Add(o)
 	}
@@ -150,11 +182,22 @@ func (c *collection) snapshot() *snapshot.Snapshot {
 		})
 	}
 	if c.lists[object.Pod] == 0 && !c.savedWhole {
-		c.sketchSubjects(s)
+		c.sketchEventSubjects(s)
 	}
+	c.addLogs(s)
+	return s
+}
+
+// isWholeDump reports whether a dump covers all namespaces. Without --all-namespaces it has two, and the CCM may be in neither.
+func (c *collection) isWholeDump() bool {
+	namespaces := min(c.lists[object.Pod], c.lists[object.DaemonSet], c.lists[object.Deployment])
+	return c.lists[object.Node] > 0 && namespaces > 2
+}
+
+func (c *collection) addLogs(s *snapshot.Snapshot) {
 	for _, log := range c.logs {
 		pod := c.podFor(s, object.Ref{Kind: object.Pod, Namespace: log.Namespace, Name: log.Pod})
-		if c.suspects(pod) || detail(pod) == 0 {
+		if c.suspects(pod) || detailLevel(pod) == 0 {
 			s.Logs = append(s.Logs, log)
 		}
 	}
@@ -164,5 +207,4 @@ func (c *collection) snapshot() *snapshot.Snapshot {
 			s.Logs = append(s.Logs, snapshot.Log{Namespace: pod.Namespace, Pod: pod.Name, Text: strings.Join(log.last(), "\n")})
 		}
 	}
-	return s
 }

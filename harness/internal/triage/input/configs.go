@@ -13,7 +13,9 @@ func (c *collection) collectConfig(config snapshot.Config, values []snapshot.Val
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if config.Name != "" {
-		config.Keys = slices.Compact(slices.Sorted(slices.Values(slices.Concat(config.Keys, c.configs[config.Ref].Keys))))
+		keys := slices.Concat(config.Keys, c.configs[config.Ref].Keys)
+		slices.Sort(keys)
+		config.Keys = slices.Compact(keys)
 		c.configs[config.Ref] = config
 	}
 }

@@ -36,7 +36,9 @@ kind: Deployment
 metadata:
   namespace: ns
   name: shop
-  annotations: {kubectl.kubernetes.io/last-applied-configuration: '{"spec": {"template": {"spec": {"containers": [{"env": [{"name": "TOKEN", "value": "va-applied"}]}]}}}}'}
+  annotations:
+    kubectl.kubernetes.io/last-applied-configuration: |
+      {"spec": {"template": {"spec": {"containers": [{"env": [{"name": "TOKEN", "value": "va-applied"}]}]}}}}
 `
 	s := must(input.Read(t.Context(), []string{"-"}, strings.NewReader(objects), diagnose.Suspects()))
 	var configs []string
@@ -46,7 +48,8 @@ metadata:
 	if got, want := strings.Join(configs, ", "), "ConfigMap ns/settings [blob region], Secret ns/cloud [edited pin token]"; got != want {
 		t.Errorf("got %s\nwant %s", got, want)
 	}
-	want := "[{ConfigMap blob /w==} {Secret pin 44444444} {Secret edited <v3-not-base64>} {Secret token v1-older} {Secret token v2-decoded} {ConfigMap region v5-east} " +
+	want := "[{ConfigMap blob /w==} {Secret pin 44444444} {Secret edited <v3-not-base64>} " +
+		"{Secret token v1-older} {Secret token v2-decoded} {ConfigMap region v5-east} " +
 		"{env api-key v6-flag} {env password v7-flag} {env DB_PASSWORD v8-env} {env DB v9://a:b@c} {env TOKEN va-applied}]"
 	if got := fmt.Sprint(s.Values); got != want || s.Partial {
 		t.Errorf("got %s, partial: %t\nwant %s", got, s.Partial, want)

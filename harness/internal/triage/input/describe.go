@@ -19,7 +19,9 @@ import (
 var (
 	describeStart  = regexp.MustCompile(`^\s*Name:[ \t]+` + namePattern + `$`)
 	describeKey    = regexp.MustCompile(`^[A-Z][\w-]*( [\w-]+){0,8}:(\s|$)`)
-	describedEvent = regexp.MustCompile(`^(Warning|Normal)\s+(\w+)\s+(` + agePattern + `)(?: \(x(\d+) over (\S+)\))?\s+(\S+(?:, \S+)?)\s+(.+)`)
+	describedEvent = regexp.MustCompile(`^(Warning|Normal)\s+(\w+)\s+(` + agePattern + `)` + // Type, Reason and Age
+		`(?: \(x(\d+) over (\S+)\))?` + // how often, and since when
+		`\s+(\S+(?:, \S+)?)\s+(.+)`) // From and Message
 )
 
 // A field is a line of 'kubectl describe', with the lines that are indented below it.
@@ -29,7 +31,7 @@ type field struct {
 	children         []*field
 }
 
-// get is never nil, so lookups chain.
+// get returns an empty field for a key that is absent, so that calls can be chained.
 func (f *field) get(key string) *field {
 	if i := slices.IndexFunc(f.children, func(child *field) bool { return child.key == key }); i >= 0 {
 		return f.children[i]
@@ -46,7 +48,9 @@ func (f *field) list() []string {
 		items = append(items, f.value)
 	}
 	for _, child := range f.children {
-		items = append(append(items, child.text), (&field{children: child.children}).list()...)
+		below := &field{children: child.children}
+		items = append(items, child.text)
+		items = append(items, below.list()...)
 	}
 	return items
 }
@@ -60,38 +64,74 @@ func (f *field) pairs() map[string]string {
 	return pairs
 }
 
-func (f *field) time() metav1.Time {
-	at, _ := time.Parse(time.RFC1123Z, f.value) // The zero time stands for unknown.
+func (f *field) time() metav1.Time { return describedTime(f.value) }
+
+func describedTime(text string) metav1.Time {
+	at, _ := time.Parse(time.RFC1123Z, text) // The zero time stands for unknown.
 	return metav1.NewTime(at)
 }
 
-func (d *document) readDescribe() error {
-	d.logOf = nil
+func startsDescribe(line string) bool {
+	return strings.HasPrefix(strings.TrimSpace(line), "Name:") && describeStart.MatchString(line)
+}
+
+// readDescribedLines takes the lines of one object. Its events are its last part.
+func (d *document) readDescribedLines() ([]string, error) {
 	first, _ := d.peek()
-	root := &field{indent: -1}
-	open := []*field{root}
 	var lines []string
+	size := 0
+	hasEvents := false
 	for {
 		line, more := d.peek()
-		text, indent := strings.TrimSpace(line), indentOf(line)
-		atMargin := text != "" && indent <= indentOf(first) && !elision.MatchString(text)
-		if !more || (len(lines) > 0 && atMargin && (!describeKey.MatchString(text) || describeStart.MatchString(line) || root.has("Events"))) {
-			break
+		if !more {
+			return lines, d.readErr
 		}
-		if err := d.spend(d.next()); err != nil {
-			return err
+		text := strings.TrimSpace(line)
+		atMargin := text != "" && indentOf(line) <= indentOf(first) && !isElision(text)
+		if atMargin && len(lines) > 0 {
+			if hasEvents || !describeKey.MatchString(text) || startsDescribe(line) {
+				return lines, nil
+			}
+			hasEvents = strings.HasPrefix(text+" ", "Events: ")
 		}
-		if lines = append(lines, line); text == "" || elision.MatchString(text) {
+		whole := d.next()
+		size += len(whole) + len("\n")
+		if err := cmp.Or(d.countText(whole), d.checkObjectSize(size)); err != nil {
+			return nil, err
+		}
+		lines = append(lines, line)
+	}
+}
+
+// parseFields nests lines by their indentation.
+func parseFields(lines []string) *field {
+	root := &field{indent: -1}
+	open := []*field{root}
+	for _, line := range lines {
+		text := strings.TrimSpace(line)
+		if text == "" || isElision(text) {
 			continue
 		}
 		key, value, _ := strings.Cut(text+" ", ": ")
-		f := &field{text: text, key: key, value: strings.TrimSpace(value), indent: indent}
-		for open[len(open)-1].indent >= indent {
+		f := &field{text: text, key: key, value: strings.TrimSpace(value), indent: indentOf(line)}
+		for open[len(open)-1].indent >= f.indent {
 			open = open[:len(open)-1]
 		}
 		parent := open[len(open)-1]
-		parent.children, open = append(parent.children, f), append(open, f)
+		parent.children = append(parent.children, f)
+		open = append(open, f)
 	}
+	return root
+}
+
+// readDescribe reads one object of 'kubectl describe'. One of an unknown kind is read as loose text.
+func (d *document) readDescribe() error {
+	d.logOf = nil
+	lines, err := d.readDescribedLines()
+	if err != nil {
+		return err
+	}
+	root := parseFields(lines)
 	if kind := d.collectDescribed(root); kind != "" {
 		// An excerpt may go on with its events after a gap.
 		d.described = object.Ref{Kind: kind, Namespace: root.get("Namespace").value, Name: root.get("Name").value}
@@ -114,11 +154,13 @@ func (d *document) readDescribe() error {
 // collectDescribed returns the kind of the object, or "" if it is of no known kind.
 func (d *document) collectDescribed(root *field) string {
 	meta := sketch(root.get("Namespace").value, root.get("Name").value, snapshot.Described)
-	meta.Labels, meta.CreationTimestamp = root.get("Labels").pairs(), root.get("CreationTimestamp").time()
+	meta.Labels = root.get("Labels").pairs()
+	meta.CreationTimestamp = root.get("CreationTimestamp").time()
 	template := corev1.PodTemplateSpec{}
 	// An older kubectl shows no tolerations in a template, and a spec without them would mislead.
 	if shown := root.get("Pod Template"); shown.has("Tolerations") {
-		template.Labels, template.Spec = shown.get("Labels").pairs(), describedSpec(shown)
+		template.Labels = shown.get("Labels").pairs()
+		template.Spec = describedSpec(shown)
 	}
 	switch {
 	case root.has("Roles") || root.has("Taints"):
@@ -126,7 +168,8 @@ func (d *document) collectDescribed(root *field) string {
 		return object.Node
 	case root.has("StrategyType"):
 		wanted, _, _ := strings.Cut(root.get("Replicas").value, " ")
-		d.collect(&appsv1.Deployment{ObjectMeta: meta, Spec: appsv1.DeploymentSpec{Template: template, Replicas: new(atoi(cmp.Or(wanted, "1")))}})
+		replicas := atoi(cmp.Or(wanted, "1"))
+		d.collect(&appsv1.Deployment{ObjectMeta: meta, Spec: appsv1.DeploymentSpec{Template: template, Replicas: &replicas}})
 		return object.Deployment
 	case root.has("Desired Number of Nodes Scheduled"):
 		d.collect(&appsv1.DaemonSet{ObjectMeta: meta, Spec: appsv1.DaemonSetSpec{Template: template}})
@@ -165,7 +208,11 @@ func (d *document) collectDescribedEvent(about object.Ref, line string) bool {
 	source, _, _ := strings.Cut(row[6], ",")
 	d.collectEvent(&corev1.Event{
 		InvolvedObject: corev1.ObjectReference{Kind: about.Kind, Namespace: about.Namespace, Name: about.Name},
-		Type:           row[1], Reason: row[2], Count: atoi(row[4]), Source: corev1.EventSource{Component: source}, Message: row[7],
+		Type:           row[1],
+		Reason:         row[2],
+		Count:          atoi(row[4]),
+		Source:         corev1.EventSource{Component: source},
+		Message:        row[7],
 	}, row[3], row[5])
 	return true
 }

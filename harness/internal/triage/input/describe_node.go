@@ -12,7 +12,9 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
 )
 
-var describedCondition = regexp.MustCompile(`^(\w+)\s+(True|False|Unknown)\s+(\w{3}, .{20,26}?\d{4})\s+(\w{3}, .{20,26}?\d{4})\s+(\S+)\s+(.*)`)
+var describedCondition = regexp.MustCompile(`^(\w+)\s+(True|False|Unknown)` + // Type and Status
+	`\s+(\w{3}, .{20,26}?\d{4})\s+(\w{3}, .{20,26}?\d{4})` + // LastHeartbeatTime and LastTransitionTime
+	`\s+(\S+)\s+(.*)`) // Reason and Message
 
 func (d *document) describedNode(meta metav1.ObjectMeta, root *field) *corev1.Node {
 	node := &corev1.Node{ObjectMeta: meta, Spec: corev1.NodeSpec{ProviderID: root.get("ProviderID").value}}
@@ -24,8 +26,12 @@ func (d *document) describedNode(meta metav1.ObjectMeta, root *field) *corev1.No
 	for _, text := range root.get("Conditions").list() {
 		if row := describedCondition.FindStringSubmatch(text); row != nil {
 			node.Status.Conditions = append(node.Status.Conditions, corev1.NodeCondition{
-				Type: corev1.NodeConditionType(row[1]), Status: corev1.ConditionStatus(row[2]), Reason: row[5], Message: row[6],
-				LastHeartbeatTime: (&field{value: row[3]}).time(), LastTransitionTime: (&field{value: row[4]}).time(),
+				Type:               corev1.NodeConditionType(row[1]),
+				Status:             corev1.ConditionStatus(row[2]),
+				LastHeartbeatTime:  describedTime(row[3]),
+				LastTransitionTime: describedTime(row[4]),
+				Reason:             row[5],
+				Message:            row[6],
 			})
 		}
 	}

@@ -23,15 +23,19 @@ var (
 func describedPod(meta metav1.ObjectMeta, root *field) *corev1.Pod {
 	pod := sketchPod(meta.Namespace, meta.Name)
 	maps.Copy(meta.Labels, pod.Labels)
-	meta.OwnerReferences, meta.CreationTimestamp = pod.OwnerReferences, root.get("Start Time").time()
-	pod.ObjectMeta, pod.Spec = meta, describedSpec(root)
+	meta.OwnerReferences = pod.OwnerReferences
+	meta.CreationTimestamp = root.get("Start Time").time()
+	pod.ObjectMeta = meta
+	pod.Spec = describedSpec(root)
 	setController(pod, root)
 
-	if node, address, _ := strings.Cut(root.get("Node").value, "/"); node != "<none>" {
-		pod.Spec.NodeName, pod.Spec.HostNetwork = node, address != "" && address == root.get("IP").value
+	node, address, _ := strings.Cut(root.get("Node").value, "/")
+	if node != "<none>" {
+		pod.Spec.NodeName = node
+		pod.Spec.HostNetwork = address != "" && address == root.get("IP").value
 	}
 	if pod.Spec.NodeName == "" {
-		// Nothing shows the network of a pod that has no node. Most CCMs use the host's, and taking that blames no CNI.
+		// Nothing shows the network of a pod that has no node. Most CCMs use the host's, and to assume so never blames the CNI wrongly.
 		pod.Spec.HostNetwork = true
 		if !root.has("Tolerations") {
 			pod.Spec = corev1.PodSpec{}
@@ -39,11 +43,14 @@ func describedPod(meta metav1.ObjectMeta, root *field) *corev1.Pod {
 	}
 	pod.Spec.Priority = new(atoi(root.get("Priority").value))
 	phase, _, _ := strings.Cut(root.get("Status").value, " ")
-	if pod.Status.Phase = corev1.PodPhase(cmp.Or(phase, string(corev1.PodUnknown))); phase == "Terminating" {
+	pod.Status.Phase = cmp.Or(corev1.PodPhase(phase), corev1.PodUnknown)
+	if phase == "Terminating" {
 		pod.DeletionTimestamp = &metav1.Time{}
 	}
-	pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses = describedStatuses(root.get("Init Containers")), describedStatuses(root.get("Containers"))
-	setReady(pod, slices.ContainsFunc(root.get("Conditions").list(), func(row string) bool { return slices.Equal(strings.Fields(row), []string{"Ready", "True"}) }))
+	pod.Status.InitContainerStatuses = describedStatuses(root.get("Init Containers"))
+	pod.Status.ContainerStatuses = describedStatuses(root.get("Containers"))
+	saysReady := func(row string) bool { return slices.Equal(strings.Fields(row), []string{"Ready", "True"}) }
+	setReady(pod, slices.ContainsFunc(root.get("Conditions").list(), saysReady))
 	return pod
 }
 
@@ -57,13 +64,15 @@ func describedSpec(root *field) corev1.PodSpec {
 	}
 	for _, f := range root.get("Volumes").children {
 		volume := corev1.Volume{Name: f.key}
-		switch kind, _, _ := strings.Cut(f.get("Type").value, " "); kind {
+		kind, _, _ := strings.Cut(f.get("Type").value, " ")
+		switch kind {
 		case "HostPath":
 			volume.HostPath = &corev1.HostPathVolumeSource{Path: f.get("Path").value}
 		case object.Secret:
 			volume.Secret = &corev1.SecretVolumeSource{SecretName: f.get("SecretName").value}
 		case object.ConfigMap:
-			volume.ConfigMap = &corev1.ConfigMapVolumeSource{LocalObjectReference: corev1.LocalObjectReference{Name: f.get("Name").value}}
+			volume.ConfigMap = &corev1.ConfigMapVolumeSource{}
+			volume.ConfigMap.Name = f.get("Name").value
 		}
 		spec.Volumes = append(spec.Volumes, volume)
 	}
@@ -79,7 +88,8 @@ func describedToleration(text string) corev1.Toleration {
 	if strings.Contains(text, "op=Exists") {
 		toleration.Operator = corev1.TolerationOpExists
 	}
-	if first, _, _ := strings.Cut(text, " "); first != "op=Exists" {
+	first, _, _ := strings.Cut(text, " ")
+	if first != "op=Exists" {
 		pair, effect, _ := strings.Cut(first, ":")
 		toleration.Key, toleration.Value, _ = strings.Cut(pair, "=")
 		toleration.Effect = corev1.TaintEffect(effect)
@@ -92,34 +102,45 @@ func describedToleration(text string) corev1.Toleration {
 
 func describedContainer(f *field) corev1.Container {
 	container := corev1.Container{
-		Name: f.key, Image: f.get("Image").value, Command: f.get("Command").list(), Args: f.get("Args").list(),
-		Resources:     corev1.ResourceRequirements{Requests: quantities(f.get("Requests"))},
-		LivenessProbe: probe(f.get("Liveness")), ReadinessProbe: probe(f.get("Readiness")),
+		Name:           f.key,
+		Image:          f.get("Image").value,
+		Command:        f.get("Command").list(),
+		Args:           f.get("Args").list(),
+		Resources:      corev1.ResourceRequirements{Requests: quantities(f.get("Requests"))},
+		LivenessProbe:  probe(f.get("Liveness")),
+		ReadinessProbe: probe(f.get("Readiness")),
 	}
 	for _, child := range f.get("Environment").children {
-		variable := corev1.EnvVar{Name: child.key, Value: child.value}
-		if from := secretVariable.FindStringSubmatch(child.value); from != nil {
-			variable.Value, variable.ValueFrom = "", &corev1.EnvVarSource{SecretKeyRef: &corev1.SecretKeySelector{
-				Key: from[1], LocalObjectReference: corev1.LocalObjectReference{Name: from[2]}, Optional: new(from[3] == "true"),
-			}}
-		} else if strings.HasPrefix(child.value, "<set to") {
-			variable.Value, variable.ValueFrom = "", &corev1.EnvVarSource{}
-		}
-		container.Env = append(container.Env, variable)
+		container.Env = append(container.Env, describedVariable(child))
 	}
 	for _, text := range f.get("Mounts").list() {
 		if mount := describedMount.FindStringSubmatch(text); mount != nil {
-			container.VolumeMounts = append(container.VolumeMounts, corev1.VolumeMount{MountPath: mount[1], Name: mount[2], SubPath: mount[3]})
+			volumeMount := corev1.VolumeMount{MountPath: mount[1], Name: mount[2], SubPath: mount[3]}
+			container.VolumeMounts = append(container.VolumeMounts, volumeMount)
 		}
 	}
 	for _, key := range []string{"Host Port", "Host Ports"} {
 		for text := range strings.SplitSeq(f.get(key).value, ", ") {
-			if number, _, _ := strings.Cut(text, "/"); atoi(number) > 0 {
-				container.Ports = append(container.Ports, corev1.ContainerPort{ContainerPort: atoi(number), HostPort: atoi(number)})
+			number, _, _ := strings.Cut(text, "/")
+			port := atoi(number)
+			if port > 0 {
+				container.Ports = append(container.Ports, corev1.ContainerPort{ContainerPort: port, HostPort: port})
 			}
 		}
 	}
 	return container
+}
+
+func describedVariable(f *field) corev1.EnvVar {
+	if from := secretVariable.FindStringSubmatch(f.value); from != nil {
+		secret := &corev1.SecretKeySelector{Key: from[1], Optional: new(from[3] == "true")}
+		secret.Name = from[2]
+		return corev1.EnvVar{Name: f.key, ValueFrom: &corev1.EnvVarSource{SecretKeyRef: secret}}
+	}
+	if strings.HasPrefix(f.value, "<set to") {
+		return corev1.EnvVar{Name: f.key, ValueFrom: &corev1.EnvVarSource{}}
+	}
+	return corev1.EnvVar{Name: f.key, Value: f.value}
 }
 
 func probe(f *field) *corev1.Probe {
@@ -136,8 +157,10 @@ func describedStatuses(containers *field) []corev1.ContainerStatus {
 	for _, f := range containers.children {
 		if f.has("State") {
 			statuses = append(statuses, corev1.ContainerStatus{
-				Name: f.key, RestartCount: atoi(f.get("Restart Count").value),
-				State: describedState(f.get("State")), LastTerminationState: describedState(f.get("Last State")),
+				Name:                 f.key,
+				RestartCount:         atoi(f.get("Restart Count").value),
+				State:                describedState(f.get("State")),
+				LastTerminationState: describedState(f.get("Last State")),
 			})
 		}
 	}
@@ -145,7 +168,8 @@ func describedStatuses(containers *field) []corev1.ContainerStatus {
 }
 
 func describedState(f *field) (state corev1.ContainerState) {
-	reason, message := f.get("Reason").value, strings.Join(f.get("Message").list(), "\n")
+	reason := f.get("Reason").value
+	message := strings.Join(f.get("Message").list(), "\n")
 	switch f.value {
 	case "Waiting":
 		state.Waiting = &corev1.ContainerStateWaiting{Reason: reason, Message: message}
@@ -153,7 +177,11 @@ func describedState(f *field) (state corev1.ContainerState) {
 		state.Running = &corev1.ContainerStateRunning{StartedAt: f.get("Started").time()}
 	case "Terminated":
 		state.Terminated = &corev1.ContainerStateTerminated{
-			Reason: reason, Message: message, ExitCode: atoi(f.get("Exit Code").value), StartedAt: f.get("Started").time(), FinishedAt: f.get("Finished").time(),
+			Reason:     reason,
+			Message:    message,
+			ExitCode:   atoi(f.get("Exit Code").value),
+			StartedAt:  f.get("Started").time(),
+			FinishedAt: f.get("Finished").time(),
 		}
 	}
 	return state

@@ -6,20 +6,18 @@ import (
 	"cmp"
 	"errors"
 	"io"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	textunicode "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/bom"
 )
 
 const (
-	// pasteSize is the most that is looked over as a whole for quotes and prefixes. More is a program's output.
-	pasteSize  = 4 << 20
+	// pasteSize is the largest text that is cleaned of quote marks and prefixes. Anything larger is a program's output.
+	pasteSize = 4 << 20
+	// lineLength is as much of a line of text as is looked at or kept.
 	lineLength = 64 << 10
 )
 
@@ -30,7 +28,7 @@ type document struct {
 	source io.Reader // what in reads from
 	// readErr is what ended the input early.
 	readErr error
-	// generated means that it starts as kubectl's own output, so that damage is no slip of the pen.
+	// generated means that it starts as kubectl's own output, so that damage is an error and not an edit by hand.
 	generated bool
 
 	// These are what the last command line or heading says of the lines below it.
@@ -41,52 +39,58 @@ type document struct {
 	expectsSecret bool
 }
 
-func (r *reader) document(name string, source io.Reader, head []byte) error {
-	if len(head) >= 2 && slices.Contains([]string{"\xff\xfe", "\xfe\xff", "\xef\xbb"}, string(head[:2])) {
-		source = transform.NewReader(source, textunicode.BOMOverride(transform.Nop))
-	}
-	source = &meter{Reader: source, check: func(bytes int64) error {
-		if bytes > r.limits.fileSize {
-			return r.limits.errFileSize
-		}
-		return r.ctx.Err()
-	}}
-	start, err := io.ReadAll(io.LimitReader(source, pasteSize))
+// document reads a file that is no archive. Its size is 0 where that is not known in advance.
+func (r *reader) document(name string, source io.Reader, size int64) error {
+	counted := &countingReader{Reader: source}
+	counted.check = func(bytes int64) error { return cmp.Or(r.checkFileSize(bytes), r.ctx.Err()) }
+	text := bom.NewReader(counted)
+	start, err := io.ReadAll(io.LimitReader(text, pasteSize))
 	trimmed := bytes.TrimSpace(start)
+	isSmall := len(start) < pasteSize
 	switch {
 	case err != nil:
 		return err
-	case bytes.IndexByte(start[:min(len(start), 512)], 0) >= 0 || isNoise(start):
+	case isBinary(start):
 		return errBinary
-	case len(trimmed) == 0 && len(start) < pasteSize:
+	case len(trimmed) == 0 && isSmall:
 		return errEmpty
 	case startsBundle(name, trimmed):
-		return r.bundle(name, pushback(start, source))
+		return r.bundle(name, pushback(start, text))
 	}
-	d := &document{reader: r, generated: startsJSON(trimmed) || bytes.HasPrefix(trimmed, []byte("apiVersion: v1"))}
-	if len(start) < pasteSize && !startsJSON(trimmed) && !bytes.HasPrefix(trimmed, []byte(logStart)) {
+	if err := r.checkFileSize(size); err != nil {
+		return err
+	}
+
+	isJSON := startsJSON(trimmed)
+	isDumpedLog := bytes.HasPrefix(trimmed, []byte(logStart))
+	d := &document{reader: r, generated: isJSON || bytes.HasPrefix(trimmed, []byte("apiVersion: v1"))}
+	if isSmall && !isJSON && !isDumpedLog {
 		start = []byte(normalise(string(start)))
 	}
-	d.source = pushback(start, source)
+	d.source = pushback(start, text)
 	d.in = bufio.NewReaderSize(d.source, min(len(start)+1, lineLength))
-	if namespace, pod := podOfLog(name); pod != "" && !bytes.HasPrefix(trimmed, []byte(logStart)) {
+	namespace, pod := podOfLog(name)
+	if pod != "" && !isDumpedLog {
 		d.logOf = r.pastedLog(object.Ref{Kind: object.Pod, Namespace: namespace, Name: pod})
 	}
-	return cmp.Or(d.scan(), d.readErr)
+	err = d.scan()
+	return cmp.Or(d.readErr, err) // An error from reading explains why the text seemed to end early.
 }
 
-// isNoise spots binary data that happens to start without a zero byte.
-func isNoise(content []byte) bool {
+// isBinary looks at the start of a file for a zero byte, or for many bytes that are not text.
+func isBinary(content []byte) bool {
 	sample := content[:min(len(content), 512)]
 	odd := 0
 	for _, r := range string(sample) {
-		if r == utf8.RuneError || (r < ' ' && !unicode.IsSpace(r) && r != '\x1b') {
+		isControl := r < ' ' && !unicode.IsSpace(r) && r != '\x1b'
+		if r == utf8.RuneError || isControl {
 			odd++
 		}
 	}
-	return odd*4 > len(sample)
+	return bytes.IndexByte(sample, 0) >= 0 || odd*4 > len(sample)
 }
 
+// scan hands each part of the text to the reader of its form.
 func (d *document) scan() error {
 	for {
 		line, more := d.peek()
@@ -94,13 +98,13 @@ func (d *document) scan() error {
 		switch {
 		case !more:
 			return nil
-		case d.atJSON():
+		case d.atJSON(line):
 			err = d.readJSON()
 		case strings.HasPrefix(line, logStart):
 			err = d.readLog()
-		case yamlStart.MatchString(line):
+		case startsYAML(line):
 			err = d.readYAML()
-		case describeStart.MatchString(line):
+		case startsDescribe(line):
 			err = d.readDescribe()
 		default:
 			err = d.readLoose(d.next())
@@ -111,44 +115,52 @@ func (d *document) scan() error {
 	}
 }
 
-// peek returns the next line without taking it. Of a very long one it returns the start.
+// peek returns the next line without consuming it. Of a very long one it returns the start.
 func (d *document) peek() (line string, more bool) {
+	if d.readErr != nil {
+		return "", false
+	}
 	ahead, _ := d.in.Peek(d.in.Buffered())
-	if bytes.IndexByte(ahead, '\n') < 0 {
+	first, _, complete := bytes.Cut(ahead, []byte("\n"))
+	if !complete {
 		var err error
-		if ahead, err = d.in.Peek(d.in.Size()); err != nil && !errors.Is(err, io.EOF) {
-			d.readErr = err
-		}
+		ahead, err = d.in.Peek(d.in.Size())
+		d.noteReadError(err)
+		first, _, _ = bytes.Cut(ahead, []byte("\n"))
 	}
-	first, _, _ := bytes.Cut(ahead, []byte("\n"))
-	return string(bytes.TrimSuffix(first, []byte("\r"))), len(ahead) > 0 && d.readErr == nil
+	first = bytes.TrimSuffix(first, []byte("\r"))
+	return string(first), len(ahead) > 0 && d.readErr == nil
 }
 
-// next takes a line, and returns as much of it as an object may hold.
+// next consumes a line. If the line is past the limit, it sets readErr and returns nothing.
 func (d *document) next() string {
-	var line []byte
+	line, err := d.in.ReadSlice('\n')
+	if errors.Is(err, bufio.ErrBufferFull) {
+		line, err = d.readLongLine(line)
+	}
+	d.noteReadError(err)
+	return string(bytes.TrimRight(line, "\r\n"))
+}
+
+// readLongLine reads the rest of a line that does not fit in the buffer.
+func (d *document) readLongLine(start []byte) ([]byte, error) {
+	line := bytes.Clone(start)
 	for {
-		part, err := d.in.ReadSlice('\n')
-		if line = append(line, part...); len(line) > d.limits.objectSize {
-			d.readErr = d.limits.errObjectSize
-			return ""
+		part, readErr := d.in.ReadSlice('\n')
+		line = append(line, part...)
+		if err := d.checkObjectSize(len(line)); err != nil {
+			return nil, err
 		}
-		if !errors.Is(err, bufio.ErrBufferFull) {
-			if err != nil && !errors.Is(err, io.EOF) {
-				d.readErr = err
-			}
-			return string(bytes.TrimRight(line, "\r\n"))
+		if !errors.Is(readErr, bufio.ErrBufferFull) {
+			return line, readErr
 		}
 	}
 }
 
-// spend counts text against its limit. Even an empty line costs time, so each counts for some bytes.
-func (d *document) spend(line string) error {
-	const perLine = 32
-	if d.text += len(line) + perLine; d.text > d.limits.text {
-		return d.limits.errText
+func (d *document) noteReadError(err error) {
+	if err != nil && !errors.Is(err, io.EOF) {
+		d.readErr = err
 	}
-	return nil
 }
 
 func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }

@@ -1,98 +1,119 @@
 package input
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/limits"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
 )
 
-// container reads a folder or an archive. Beside a cluster's objects, stray text is not evidence.
+// container reads a folder or an archive. If it holds a cluster's nodes or a bundle, its loose text is not evidence.
 func (r *reader) container(read func() error) error {
-	lines, held, nodes, entries, bundles := r.lines, r.held, r.lists[object.Node], r.entries, len(r.bundles)
-	r.lines, r.held = nil, nil
+	outerLines := r.lines
+	outerPostponed := r.postponed
+	nodeListsBefore := r.lists[object.Node]
+	entriesBefore := r.entries
+	bundlesBefore := len(r.bundles)
+	r.lines = nil
+	r.postponed = nil
+
 	err := read()
 	if err == nil {
-		err = r.release(r.held, r.bundleFolders[bundles:])
+		err = r.readPostponed(r.postponed, r.bundleFolders[bundlesBefore:])
 	}
-	if r.lists[object.Node] > nodes || len(r.bundles) > bundles {
+
+	if r.lists[object.Node] > nodeListsBefore || len(r.bundles) > bundlesBefore {
 		r.lines = nil
 	}
-	r.lines, r.held = append(lines, r.lines...), held
-	if err == nil && r.entries == entries {
+	r.lines = append(outerLines, r.lines...)
+	r.postponed = outerPostponed
+	if err == nil && r.entries == entriesBefore {
 		return errEmpty
 	}
 	return err
 }
 
-// entry reads one file of many.
+// entry reads one file of a folder or an archive.
 func (r *reader) entry(name string, info fs.FileInfo, open func() (io.ReadCloser, error)) error {
-	if r.entries++; r.entries > r.limits.entries {
-		return r.limits.errEntries
-	}
-	if err := r.vet(name, info.Mode()); err != nil {
+	r.entries++
+	r.declaredSize += info.Size()
+	err := cmp.Or(
+		r.command.Enforce(limits.Files, r.entries),
+		r.checkEntry(name, info.Mode()),
+		r.command.Enforce(limits.UnpackedSize, r.declaredSize),
+	)
+	if err != nil {
 		return err
-	}
-	if r.declared += info.Size(); r.declared > r.limits.allSize {
-		return r.limits.errFileSize
 	}
 	base := path.Base(name)
-	if !info.Mode().IsRegular() || strings.HasPrefix(base, "._") || base == ".DS_Store" || !r.wantsLogsOf(podOfLog(name)) {
+	isMacMetadata := strings.HasPrefix(base, "._") || base == ".DS_Store"
+	if !info.Mode().IsRegular() || isMacMetadata || !r.wantsLogsOf(podOfLog(name)) {
 		return r.ctx.Err()
 	}
-	read := r.stream
-	if isConclusion(base) {
-		read = r.hold
-	}
-	bundles, bundlesMet := len(r.bundles), r.bundlesMet
+
+	bundlesBefore := len(r.bundles)
+	seenBefore := r.bundlesSeen
 	if base == snapshot.BundleEvidence && inBundleFolder(name) {
-		r.bundlesMet++
+		r.bundlesSeen++
 	}
-	file, err := open()
-	if err == nil {
-		err = read(name, file)
-		_ = file.Close() // It was only read.
-	}
-	if r.bundlesMet > bundlesMet && !endsRead(err) {
-		if err != nil {
-			return refusal{fmt.Errorf("%s: %w", name, truncated(err))}
-		} else if len(r.bundles) == bundles {
-			return damagedBundle(errors.New("its " + snapshot.BundleEvidence + " names no version"))
-		}
-	}
-	return r.excuse(name, err)
-}
-
-func endsRead(err error) bool {
-	_, pastLimit := errors.AsType[limitError](err)
-	_, refused := errors.AsType[refusal](err)
-	return pastLimit || refused
-}
-
-// excuse notes that one file of many is damaged, since the others are still of use.
-func (r *reader) excuse(name string, err error) error {
-	if endsRead(err) {
-		return err
-	}
-	if _, pod := podOfLog(name); err != nil && (pod == "" || !errors.Is(err, errEmpty)) {
-		r.unseen(fmt.Sprintf("%s: %v", name, err))
-		kind, _, _ := strings.Cut(path.Base(name), ".")
-		r.damaged = r.damaged || slices.Contains([]string{"pods", "deployments", "daemonsets"}, kind)
-		r.partial = r.partial || kind == "nodes"
+	err = r.readEntry(name, open)
+	// The entry is a bundle's evidence, or an archive that holds some. Damage to a bundle is never skipped.
+	holdsBundle := r.bundlesSeen > seenBefore
+	switch {
+	case !holdsBundle || isFatal(err):
+		return r.skipIfDamaged(name, err)
+	case err != nil:
+		return fatalError{fmt.Errorf("%s: %w", name, explainDamage(err))}
+	case len(r.bundles) == bundlesBefore:
+		return damagedBundle(errors.New("its " + snapshot.BundleEvidence + " names no version"))
 	}
 	return r.ctx.Err()
 }
 
-// podOfLog reads a dump's NAMESPACE/POD/logs.txt.
+func (r *reader) readEntry(name string, open func() (io.ReadCloser, error)) error {
+	file, err := open()
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	if isBundleOutput(path.Base(name)) {
+		return r.postpone(name, file)
+	}
+	return r.stream(name, file)
+}
+
+// skipIfDamaged turns an error in one file of many into a note, since the other files are still of use.
+func (r *reader) skipIfDamaged(name string, err error) error {
+	if isFatal(err) {
+		return err
+	}
+	_, pod := podOfLog(name)
+	isEmptyLog := pod != "" && errors.Is(err, errEmpty)
+	if err != nil && !isEmptyLog {
+		r.noteUnseen(fmt.Sprintf("%s: %v", name, err))
+		resource, _, _ := strings.Cut(path.Base(name), ".")
+		switch resource {
+		case "pods", "deployments", "daemonsets":
+			r.damaged = true
+		case "nodes":
+			r.partial = true
+		}
+	}
+	return r.ctx.Err()
+}
+
+// podOfLog parses the path of a log in a dump, NAMESPACE/POD/logs.txt.
 func podOfLog(name string) (namespace, pod string) {
 	parts := strings.Split(name, "/")
-	if n := len(parts); n >= 3 && parts[n-1] == "logs.txt" {
+	n := len(parts)
+	if n >= 3 && parts[n-1] == "logs.txt" {
 		return parts[n-3], parts[n-2]
 	}
 	return "", ""

@@ -8,7 +8,7 @@ import (
 	"sigs.k8s.io/yaml"
 )
 
-// fuzz holds a parser to this: no panic, the same answer twice, and no health without a providerID in sight.
+// fuzz checks that reading does not panic, gives the same answer twice, and finds no healthy cluster without a providerID.
 func fuzz(f *testing.F, seeds ...[]byte) {
 	for _, seed := range seeds {
 		f.Add(seed)
@@ -29,7 +29,9 @@ func small(encode func(any) ([]byte, error)) []file {
 	node := map[string]any{"metadata": map[string]any{"name": "a"}, "spec": map[string]any{"providerID": "zork://1"}}
 	return []file{
 		{"nodes.json", string(must(encode(map[string]any{"apiVersion": "v1", "kind": "NodeList", "items": []any{node}}))) + "\n"},
-		{"ns/ccm/logs.txt", "==== START logs for container c of pod ns/ccm ====\nError: unknown flag: --port\n==== END logs for container c of pod ns/ccm ====\n"},
+		{"ns/ccm/logs.txt", "==== START logs for container c of pod ns/ccm ====\n" +
+			"Error: unknown flag: --port\n" +
+			"==== END logs for container c of pod ns/ccm ====\n"},
 	}
 }
 

@@ -1,17 +1,17 @@
 package input
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"regexp"
-	"slices"
 	"strings"
 
 	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/limits"
 )
 
 // A line of a JSON log starts with a brace too, but with neither of these keys.
@@ -21,40 +21,42 @@ var lenient = jsonv2.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.Al
 
 func startsJSON(content []byte) bool { return jsonStart.Match(content[:min(len(content), 256)]) }
 
-func (d *document) atJSON() bool {
+// atJSON reports whether JSON starts on the next line. Its first key may be on a later one.
+func (d *document) atJSON(line string) bool {
+	text := strings.TrimSpace(line)
+	if !strings.HasPrefix(text, "{") && !strings.HasPrefix(text, "[") {
+		return false
+	}
 	ahead, _ := d.in.Peek(min(256, d.in.Size()))
-	line, _, _ := bytes.Cut(ahead, []byte("\n"))
-	return bytes.ContainsAny(line, "{[") && startsJSON(ahead)
+	return startsJSON(ahead)
 }
 
 // readJSON streams one value, so that a list never has to be in memory as text.
 func (d *document) readJSON() error {
 	d.logOf = nil
-	source := &meter{Reader: d.in}
-	decoder := jsontext.NewDecoder(source, lenient)
-	source.check = func(bytes int64) error {
-		if bytes-decoder.InputOffset() > int64(d.limits.objectSize) {
-			return d.limits.errObjectSize
-		}
-		return nil
-	}
-	list := d.newList()
-	header, err := readMembers(decoder, list)
-	err = cmp.Or(err, list.finish(header))
-	d.unread(decoder.UnreadBuffer())
-	if limit, pastLimit := errors.AsType[limitError](err); pastLimit {
+	source := &countingReader{Reader: d.in}
+	value := &jsonValue{decoder: jsontext.NewDecoder(source, lenient), list: d.newList()}
+	// The decoder reads only when the value that it is in is incomplete, so all that it has buffered belongs to that value.
+	source.check = func(bytes int64) error { return value.checkSize(int(bytes - value.decoder.InputOffset())) }
+
+	header, err := value.read()
+	if limit, pastLimit := errors.AsType[limits.Error](err); pastLimit {
 		return limit
 	}
+	finishErr := value.list.finish(header)
+	err = cmp.Or(err, finishErr)
+	unread := value.decoder.UnreadBuffer()
+	d.unread(unread)
 	switch {
-	case err == nil || endsRead(err):
+	case err == nil || isFatal(err):
 		return err
-	case strings.Contains(err.Error(), "exceeded max depth"):
-		return errNesting
+	case strings.Contains(err.Error(), "exceeded max depth"): // The decoder does not export this error.
+		return limits.Error{Command: d.command, Limit: limits.JSONDepth}
 	case !d.generated:
 		d.partial = true
-		d.unseen("some JSON in the text is cut short or edited, so only its lines were read")
-		if source.bytes == int64(len(decoder.UnreadBuffer())) {
-			d.next() // Or the same line would be tried for ever.
+		d.noteUnseen("some JSON in the text is cut short or edited, so only its lines were read")
+		if source.bytes == int64(len(unread)) {
+			d.next() // Nothing was consumed, so the same line would be tried for ever.
 		}
 		return nil
 	case errors.Is(err, io.ErrUnexpectedEOF):
@@ -63,83 +65,83 @@ func (d *document) readJSON() error {
 	return fmt.Errorf("its JSON is damaged: %w; save it again", err)
 }
 
-// unread puts back what the decoder read past its value.
-func (d *document) unread(rest []byte) {
-	buffered, _ := d.in.Peek(d.in.Buffered())
-	d.source = pushback(slices.Concat(rest, buffered), d.source)
-	d.in.Reset(d.source)
+// A jsonValue reads one top-level object or array.
+type jsonValue struct {
+	decoder *jsontext.Decoder
+	list    *list
+	// header has the members that were read so far, except for the items of a list.
+	header []byte
 }
 
-type pushed struct {
-	ahead []byte
-	io.Reader
-}
+// checkSize counts the header too, so that an object cannot pass the limit by having several large members.
+func (v *jsonValue) checkSize(next int) error { return v.list.checkObjectSize(len(v.header) + next) }
 
-// pushback stays one level deep however often it is applied.
-func pushback(ahead []byte, source io.Reader) io.Reader {
-	if earlier, isPushed := source.(*pushed); isPushed {
-		return &pushed{append(ahead, earlier.ahead...), earlier.Reader}
+// read hands each item to the list, and returns the other members as one object.
+func (v *jsonValue) read() ([]byte, error) {
+	if v.decoder.PeekKind() == '[' {
+		return nil, v.readItems()
 	}
-	return &pushed{ahead, source}
-}
-
-func (p *pushed) Read(into []byte) (int, error) {
-	if len(p.ahead) == 0 {
-		return p.Reader.Read(into)
-	}
-	n := copy(into, p.ahead)
-	p.ahead = p.ahead[n:]
-	return n, nil
-}
-
-// readMembers hands each item to the list, and returns the other members as one object.
-func readMembers(decoder *jsontext.Decoder, list *list) ([]byte, error) {
-	if decoder.PeekKind() == '[' {
-		return nil, readItems(decoder, list)
-	}
-	if _, err := decoder.ReadToken(); err != nil {
+	if _, err := v.decoder.ReadToken(); err != nil {
 		return nil, err
 	}
-	members := map[string]jsontext.Value{}
-	for decoder.PeekKind() != '}' {
-		token, err := decoder.ReadToken()
-		if err != nil {
+	v.header = []byte("{")
+	for v.decoder.PeekKind() != '}' {
+		if err := v.readMember(); err != nil {
 			return nil, err
-		}
-		name := token.String()
-		if name == "items" && decoder.PeekKind() == '[' {
-			if err := readItems(decoder, list); err != nil {
-				return nil, err
-			}
-			continue
-		}
-		value, err := decoder.ReadValue()
-		if err != nil {
-			return nil, err
-		}
-		if members[name] = value.Clone(); name == "kind" {
-			list.setKind(strings.Trim(string(value), `"`))
 		}
 	}
-	if _, err := decoder.ReadToken(); err != nil {
+	if _, err := v.decoder.ReadToken(); err != nil {
 		return nil, err
 	}
-	return jsonv2.Marshal(members, lenient)
+	return append(v.header, '}'), nil
 }
 
-func readItems(decoder *jsontext.Decoder, list *list) error {
-	if _, err := decoder.ReadToken(); err != nil {
+func (v *jsonValue) readMember() error {
+	token, err := v.decoder.ReadToken()
+	if err != nil {
 		return err
 	}
-	for decoder.PeekKind() != ']' {
-		item, err := decoder.ReadValue()
-		if err == nil {
-			err = list.add(item.Clone(), nil)
-		}
+	name := token.String()
+	if name == "items" && v.decoder.PeekKind() == '[' {
+		return v.readItems()
+	}
+	value, err := v.readValue()
+	if err != nil {
+		return err
+	}
+	if name == "kind" {
+		v.list.setKind(strings.Trim(string(value), `"`))
+	}
+	if len(v.header) > len("{") {
+		v.header = append(v.header, ',')
+	}
+	v.header, _ = jsontext.AppendQuote(v.header, name) // It replaces invalid UTF-8, which is its only error.
+	v.header = append(v.header, ':')
+	v.header = append(v.header, value...)
+	return nil
+}
+
+func (v *jsonValue) readItems() error {
+	if _, err := v.decoder.ReadToken(); err != nil {
+		return err
+	}
+	for v.decoder.PeekKind() != ']' {
+		item, err := v.readValue()
 		if err != nil {
 			return err
 		}
+		if err := v.list.add(item.Clone(), nil); err != nil {
+			return err
+		}
 	}
-	_, err := decoder.ReadToken()
+	_, err := v.decoder.ReadToken()
 	return err
+}
+
+func (v *jsonValue) readValue() (jsontext.Value, error) {
+	value, err := v.decoder.ReadValue()
+	if err != nil {
+		return nil, err
+	}
+	return value, v.checkSize(len(value))
 }

@@ -1,90 +1,96 @@
 package input
 
 import (
+	"cmp"
 	"io"
-	"math"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/limits"
 )
 
-// These hold for every input. docs/commands.md and docs/bundle.md state all the limits.
-const (
-	maxObjects = 2_000_000
-	// maxDepth allows a tar.gz in a zip, and a gzipped log in that.
-	maxDepth       = 4
-	maxBundleSize  = 64 << 20
-	maxBundleItems = 250_000
-	maxStrictItems = 500_000
-)
+// maxRead bounds one read, so that a limit is checked often however large the caller's buffer is.
+const maxRead = 64 << 10
 
-// A limitError ends the whole read, where other trouble with one file of many is a warning.
-type limitError string
-
-func (e limitError) Error() string { return "it is past the limit of " + string(e) }
-
-const (
-	giveLess   = ", which no cluster reaches; give less, such as a dump of kube-system alone"
-	giveBundle = ", so it may be an archive bomb; if you trust it, make a bundle of it with 'repro capture' and give that"
-
-	errObjects     limitError = "2,000,000 objects" + giveLess
-	errDepth       limitError = "4 archives within each other" + giveLess
-	errNesting     limitError = "10,000 levels of nesting" + giveLess
-	errBundleSize  limitError = "64 MiB or 250,000 list items in a bundle, so it may be an archive bomb; capture it again from less"
-	errStrictItems limitError = "500,000 objects and list items" + giveBundle
-)
-
-// limits depend on who an input is from.
-type limits struct {
-	strict                       bool
-	entries, objectSize, text    int
-	fileSize, zipInPipe, allSize int64
-	// ratio holds once ratioAbove bytes have been unpacked.
-	ratio, ratioAbove int64
-
-	errEntries, errObjectSize, errText, errFileSize, errZipInPipe, errRatio limitError
-}
-
-// ownLimits lie well above a cluster of 5,000 nodes and 150,000 pods.
-var ownLimits = limits{
-	entries: 1_000_000, errEntries: "1,000,000 files" + giveLess,
-	objectSize: 64 << 20, errObjectSize: "64 MiB in one object" + giveLess,
-	text: 256 << 20, errText: "256 MiB of loose text" + giveLess,
-	fileSize: 16 << 30, allSize: math.MaxInt64, errFileSize: "16 GiB in one file" + giveLess,
-	zipInPipe: 1 << 30, errZipInPipe: "1 GiB in a zip that is not a plain file" + giveLess,
-	// Deflate reaches about 1,000 to 1, and only on data that says nothing.
-	ratio: 700, ratioAbove: 64 << 20, errRatio: "700 bytes for each compressed one" + giveLess,
-}
-
-// strictLimits fit a bundle, and the dump of a cluster of some thousands of pods.
-var strictLimits = limits{
-	strict:  true,
-	entries: 50_000, errEntries: "50,000 files" + giveBundle,
-	objectSize: 4 << 20, errObjectSize: "4 MiB in one object" + giveBundle,
-	text: 32 << 20, errText: "32 MiB of loose text" + giveBundle,
-	fileSize: 512 << 20, allSize: 512 << 20, errFileSize: "512 MiB unpacked" + giveBundle,
-	zipInPipe: 64 << 20, errZipInPipe: "64 MiB in a zip that is not a plain file" + giveBundle,
-	ratio: 200, ratioAbove: 16 << 20, errRatio: "200 bytes for each compressed one" + giveBundle,
-}
-
-// A meter counts what is read through it, and stops when check says so.
-type meter struct {
+// A countingReader counts what is read through it. Before each read, it stops if check returns an error.
+type countingReader struct {
 	io.Reader
 	bytes int64
 	check func(bytes int64) error
 }
 
-func (m *meter) Read(p []byte) (int, error) {
-	if m.check != nil {
-		if err := m.check(m.bytes); err != nil {
+func (c *countingReader) Read(into []byte) (int, error) {
+	if c.check != nil {
+		if err := c.check(c.bytes); err != nil {
 			return 0, err
 		}
 	}
-	n, err := m.Reader.Read(p)
-	m.bytes += int64(n)
+	n, err := c.Reader.Read(into[:min(len(into), maxRead)])
+	c.bytes += int64(n)
 	return n, err
 }
 
-func (l *limits) checkExpansion(expanded, compressed int64) error {
-	if expanded > l.ratioAbove && expanded/max(1, compressed) > l.ratio {
-		return l.errRatio
+// readAll reads all of a source, unless it is past a limit.
+func (c *collection) readAll(source io.Reader, limit limits.Limit) ([]byte, error) {
+	content, err := io.ReadAll(io.LimitReader(source, c.command.Max(limit)+1))
+	if err != nil {
+		return nil, err
 	}
-	return nil
+	return content, c.command.Enforce(limit, int64(len(content)))
+}
+
+func (c *collection) checkFileSize(size int64) error {
+	return cmp.Or(c.command.Enforce(limits.UnpackedSize, size), c.command.Enforce(limits.FileSize, size))
+}
+
+func (c *collection) checkObjectSize(size int) error {
+	return c.command.Enforce(limits.ObjectSize, int64(size))
+}
+
+func (c *collection) checkCompression(unpacked, compressed int64) error {
+	if unpacked <= c.command.Max(limits.CompressionRatioFrom) {
+		return nil
+	}
+	return c.command.Enforce(limits.CompressionRatio, unpacked/max(1, compressed))
+}
+
+// countText counts a line against the limit on loose text. Even an empty line costs time, so each counts for some bytes more.
+func (r *reader) countText(line string) error {
+	const perLine = 32
+	r.textSize += int64(len(line) + perLine)
+	return r.command.Enforce(limits.TextSize, r.textSize)
+}
+
+// countListItems counts an object, and the items of its arrays, against the limit that only untrusted input has.
+func (c *collection) countListItems(content []byte) error {
+	if !c.isUntrusted() {
+		return nil
+	}
+	total := c.listItems.Add(1 + arrayItems(content))
+	return c.command.Enforce(limits.ListItems, total)
+}
+
+// arrayItems counts the items of all arrays in JSON. An item of two bytes can take a kilobyte once it is decoded.
+func arrayItems(content []byte) int64 {
+	var items int64
+	inString := false
+	open := []byte{'{'}
+	for i := 0; i < len(content); i++ {
+		b := content[i]
+		switch {
+		case inString && b == '\\':
+			i++
+		case b == '"':
+			inString = !inString
+		case inString:
+		case b == '{':
+			open = append(open, b)
+		case b == '[':
+			open = append(open, b)
+			items++
+		case (b == '}' || b == ']') && len(open) > 1:
+			open = open[:len(open)-1]
+		case b == ',' && open[len(open)-1] == '[':
+			items++
+		}
+	}
+	return items
 }

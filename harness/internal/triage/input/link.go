@@ -13,8 +13,8 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
 )
 
-// placeUnqualified gives what was pasted without a namespace that of its namesake.
-func (c *collection) placeUnqualified() {
+// fillNamespaces gives an object that was pasted without a namespace that of another object with its name.
+func (c *collection) fillNamespaces() {
 	var unqualified []key
 	for k, o := range c.objects {
 		if _, isNode := o.(*corev1.Node); k.namespace == "" && !isNode {
@@ -33,7 +33,7 @@ func (c *collection) placeUnqualified() {
 	for k, o := range c.objects {
 		note(k.name, k.namespace)
 		if pod, isPod := o.(*corev1.Pod); isPod {
-			note(stem(pod.Name), k.namespace)
+			note(workloadName(pod.Name), k.namespace)
 		} else if event, isEvent := o.(*corev1.Event); isEvent {
 			note(event.InvolvedObject.Name, event.InvolvedObject.Namespace)
 		}
@@ -42,28 +42,28 @@ func (c *collection) placeUnqualified() {
 		o := c.objects[k]
 		if event, isEvent := o.(*corev1.Event); isEvent {
 			about := &event.InvolvedObject
-			about.Namespace = cmp.Or(about.Namespace, namespaces[about.Name], namespaces[stem(about.Name)])
+			about.Namespace = cmp.Or(about.Namespace, namespaces[about.Name], namespaces[workloadName(about.Name)])
 		} else if meta, hasMeta := o.(metav1.Object); hasMeta {
 			delete(c.objects, k)
-			meta.SetNamespace(cmp.Or(namespaces[k.name], namespaces[stem(k.name)]))
+			meta.SetNamespace(cmp.Or(namespaces[k.name], namespaces[workloadName(k.name)]))
 			c.collect(o)
 		}
 	}
 }
 
-// stem is a pod's name without what its owners added.
-func stem(podName string) string {
+// workloadName is a pod's name without the suffixes that its controllers added.
+func workloadName(podName string) string {
 	if parts := podSuffix.FindStringSubmatch(podName); parts != nil {
 		return parts[1]
 	}
 	return podName
 }
 
-// sketchSubjects adds what only events tell of. If other pods of its workload are shown, such a pod is gone.
-func (c *collection) sketchSubjects(s *snapshot.Snapshot) {
+// sketchEventSubjects adds the objects that only events mention. If other pods of its workload are shown, such a pod no longer exists.
+func (c *collection) sketchEventSubjects(s *snapshot.Snapshot) {
 	shown := map[string]bool{}
 	for _, pod := range s.Pods {
-		shown[stem(pod.Name)] = true
+		shown[workloadName(pod.Name)] = true
 	}
 	slices.SortFunc(s.Events, func(a, b *corev1.Event) int {
 		return cmp.Or(snapshot.EventTime(a).Compare(snapshot.EventTime(b)), cmp.Compare(a.Name, b.Name))
@@ -72,7 +72,7 @@ func (c *collection) sketchSubjects(s *snapshot.Snapshot) {
 		about := event.InvolvedObject
 		ref := object.Ref{Kind: about.Kind, Namespace: about.Namespace, Name: about.Name}
 		switch {
-		case about.Kind == object.Pod && !shown[stem(about.Name)]:
+		case about.Kind == object.Pod && !shown[workloadName(about.Name)]:
 			pod := c.podFor(s, ref)
 			switch {
 			case event.Reason == "Killing" && strings.HasPrefix(event.Message, "Stopping"):
@@ -82,7 +82,8 @@ func (c *collection) sketchSubjects(s *snapshot.Snapshot) {
 			case event.Reason == "FailedScheduling" && pod.Spec.NodeName == "":
 				pod.Status.Phase = corev1.PodPending
 			case pod.Status.Phase != corev1.PodRunning:
-				pod.Status.Phase, pod.Spec.NodeName = corev1.PodUnknown, "the node"
+				pod.Status.Phase = corev1.PodUnknown
+				pod.Spec.NodeName = "the node"
 			}
 		case event.Reason != "FailedCreate":
 		case about.Kind == object.DaemonSet && s.Find(ref) == nil:
@@ -102,8 +103,9 @@ func (c *collection) podFor(s *snapshot.Snapshot, ref object.Ref) *corev1.Pod {
 	}
 	if ref.Kind != object.Pod || ref.Namespace == "" {
 		for _, pod := range s.Pods {
-			named := pod.Name == ref.Name || (ref.Kind != object.Pod && stem(pod.Name) == ref.Name && pod.DeletionTimestamp == nil)
-			if named && (ref.Namespace == "" || pod.Namespace == "" || pod.Namespace == ref.Namespace) {
+			isOfWorkload := ref.Kind != object.Pod && workloadName(pod.Name) == ref.Name && pod.DeletionTimestamp == nil
+			namespaceFits := ref.Namespace == "" || pod.Namespace == "" || pod.Namespace == ref.Namespace
+			if (pod.Name == ref.Name || isOfWorkload) && namespaceFits {
 				return pod
 			}
 		}

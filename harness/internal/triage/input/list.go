@@ -12,17 +12,12 @@ import (
 	"strings"
 	"sync"
 
-	jsonv2 "github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/sync/errgroup"
-	appsv1 "k8s.io/api/apps/v1"
-	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
-	eventsv1 "k8s.io/api/events/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/limits"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
 )
 
@@ -33,12 +28,12 @@ type list struct {
 	fromYAML     bool
 	firstOfOwner sync.Map
 
-	guard    sync.Mutex
+	guard    sync.Mutex // guards the fields below
 	itemKind string
 	isList   bool
-	// unnamed items wait for the list's kind, which YAML gives last.
-	unnamed  [][]byte
-	problems []error
+	// withoutKind has the items that wait for the list's kind, which YAML gives last.
+	withoutKind [][]byte
+	problems    []error
 }
 
 func (d *document) newList() *list {
@@ -51,29 +46,19 @@ func (l *list) setKind(kind string) {
 	l.guard.Lock()
 	defer l.guard.Unlock()
 	if itemKind, isList := strings.CutSuffix(kind, "List"); isList {
-		l.itemKind, l.isList = itemKind, true
+		l.itemKind = itemKind
+		l.isList = true
 	}
 }
 
-// add decodes an item, after toJSON if it is in another form.
+// add decodes an item in the background. toJSON converts it first, unless that is nil.
 func (l *list) add(item []byte, toJSON func([]byte) ([]byte, error)) error {
-	if l.offered++; l.offered > maxObjects {
-		return errObjects
-	} else if l.items.Load() > maxStrictItems {
-		return errStrictItems
+	l.objectCount++
+	if err := l.checkCounts(); err != nil {
+		return err
 	}
 	l.workers.Go(func() error {
-		var err error
-		if toJSON != nil {
-			item, err = toJSON(item)
-		}
-		if err == nil {
-			err = l.weigh(item)
-		}
-		if err == nil {
-			err = l.decode(item)
-		}
-		if err != nil {
+		if err := l.convertAndDecode(item, toJSON); err != nil {
 			l.guard.Lock()
 			defer l.guard.Unlock()
 			l.problems = append(l.problems, err)
@@ -81,6 +66,27 @@ func (l *list) add(item []byte, toJSON func([]byte) ([]byte, error)) error {
 		return nil
 	})
 	return nil
+}
+
+func (l *list) checkCounts() error {
+	return cmp.Or(
+		l.command.Enforce(limits.Objects, l.objectCount),
+		l.command.Enforce(limits.ListItems, l.listItems.Load()),
+	)
+}
+
+func (l *list) convertAndDecode(item []byte, toJSON func([]byte) ([]byte, error)) error {
+	if toJSON != nil {
+		converted, err := toJSON(item)
+		if err != nil {
+			return err
+		}
+		item = converted
+	}
+	if err := l.countListItems(item); err != nil {
+		return err
+	}
+	return l.decode(item)
 }
 
 func (l *list) decode(item []byte) error {
@@ -93,7 +99,7 @@ func (l *list) decode(item []byte) error {
 	if kind == "" {
 		l.guard.Lock()
 		defer l.guard.Unlock()
-		l.unnamed = append(l.unnamed, item)
+		l.withoutKind = append(l.withoutKind, item)
 		return nil
 	}
 	if kind == object.Secret || kind == object.ConfigMap {
@@ -125,92 +131,61 @@ func (l *list) decode(item []byte) error {
 
 // shareWithSibling keeps one copy of what a workload's pods have in common, which halves a large cluster's memory.
 func (l *list) shareWithSibling(pod *corev1.Pod) {
-	first, _ := l.firstOfOwner.LoadOrStore(pod.GenerateName, corev1.PodTemplateSpec{ObjectMeta: pod.ObjectMeta, Spec: corev1.PodSpec{Containers: pod.Spec.Containers}})
-	if sibling, known := first.(corev1.PodTemplateSpec); known && maps.Equal(sibling.Labels, pod.Labels) && reflect.DeepEqual(sibling.Spec.Containers, pod.Spec.Containers) {
-		pod.Labels, pod.Spec.Containers = sibling.Labels, sibling.Spec.Containers
+	own := corev1.PodTemplateSpec{ObjectMeta: pod.ObjectMeta, Spec: corev1.PodSpec{Containers: pod.Spec.Containers}}
+	first, _ := l.firstOfOwner.LoadOrStore(pod.GenerateName, own)
+	sibling, _ := first.(corev1.PodTemplateSpec)
+	if maps.Equal(sibling.Labels, pod.Labels) && reflect.DeepEqual(sibling.Spec.Containers, pod.Spec.Containers) {
+		pod.Labels = sibling.Labels
+		pod.Spec.Containers = sibling.Spec.Containers
 	}
 }
 
-// finish waits for the items, and takes in the rest of the document, which may be an object itself.
+// finish waits for the items, and decodes the rest of the document, which may be an object itself.
 func (l *list) finish(header []byte) error {
-	_ = l.workers.Wait() // Problems are gathered, not returned.
-	err := l.weigh(header)
-	if err != nil {
+	_ = l.workers.Wait() // Workers put their errors in problems.
+	if err := l.countListItems(header); err != nil {
 		return err
 	}
-	if l.isList {
-		unnamed := l.unnamed
-		l.offered -= len(unnamed)
-		for _, item := range unnamed {
-			err = cmp.Or(err, l.add(item, nil))
-		}
-		l.lists[l.itemKind]++
-	} else if saved := (snapshot.File{}); kindOf(header) == "" && json.Unmarshal(header, &saved) == nil && saved.APIVersion != "" {
-		err = l.addSaved(saved)
-	} else if header != nil {
-		err = l.add(header, nil)
-	}
+	headerErr := l.addHeader(header)
 	_ = l.workers.Wait()
-	if l.items.Load() > maxStrictItems {
-		return errStrictItems
+	if err := l.checkCounts(); err != nil {
+		return err
 	}
 	if len(l.problems) > 0 {
+		// The workers finish in any order, and the note has to be the same each time.
 		first := slices.MinFunc(l.problems, func(a, b error) int { return strings.Compare(a.Error(), b.Error()) })
-		l.unseen(fmt.Sprintf("%d objects that do not parse, such as %v", len(l.problems), first))
-		l.damaged, l.partial = true, true
+		l.noteUnseen(fmt.Sprintf("%d objects that do not parse, such as %v", len(l.problems), first))
+		l.damaged = true
+		l.partial = true
 	}
-	return err
+	return headerErr
 }
 
-// kindOf stops reading at the kind, which comes early.
-func kindOf(item []byte) string {
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(item), lenient)
-	if token, err := decoder.ReadToken(); err != nil || token.Kind() != '{' {
-		return ""
+// addHeader takes what a document holds beside its items. That is a list's kind, a saved snapshot or a single object.
+func (l *list) addHeader(header []byte) error {
+	if l.isList {
+		l.lists[l.itemKind]++
+		return l.addItemsWithoutKind()
 	}
-	for decoder.PeekKind() == '"' {
-		name, err := decoder.ReadToken()
-		if err == nil && name.String() == "kind" && decoder.PeekKind() == '"' {
-			kind, _ := decoder.ReadToken()
-			return kind.String()
+	if header == nil {
+		return nil
+	}
+	if kindOf(header) == "" {
+		var saved snapshot.File
+		if err := json.Unmarshal(header, &saved); err == nil && saved.APIVersion != "" {
+			return l.addSaved(saved)
 		}
-		if err != nil || decoder.SkipValue() != nil {
-			break
+	}
+	return l.add(header, nil)
+}
+
+func (l *list) addItemsWithoutKind() error {
+	items := l.withoutKind
+	l.objectCount -= int64(len(items)) // They are about to be counted again.
+	for _, item := range items {
+		if err := l.add(item, nil); err != nil {
+			return err
 		}
 	}
-	return ""
-}
-
-var constructors = map[string]func() runtime.Object{
-	object.Node: empty[corev1.Node], object.Pod: empty[corev1.Pod], object.Service: empty[corev1.Service], "Event": empty[corev1.Event],
-	object.Deployment: empty[appsv1.Deployment], object.ReplicaSet: empty[appsv1.ReplicaSet], object.DaemonSet: empty[appsv1.DaemonSet],
-	object.StatefulSet: empty[appsv1.StatefulSet], object.Job: empty[batchv1.Job],
-}
-
-func empty[T any, Pointer interface {
-	*T
-	runtime.Object
-}]() runtime.Object {
-	return Pointer(new(T))
-}
-
-// decodeObject returns nil for a kind that says nothing of bootstrap.
-func decodeObject(kind string, item []byte) (runtime.Object, error) {
-	construct := constructors[kind]
-	if construct == nil {
-		return nil, nil
-	}
-	decoded := construct()
-	if err := jsonv2.Unmarshal(item, decoded, lenient); err != nil {
-		return nil, err
-	}
-	if event, isEvent := decoded.(*corev1.Event); isEvent && event.InvolvedObject.Name == "" {
-		var newer eventsv1.Event
-		if err := jsonv2.Unmarshal(item, &newer, lenient); err != nil {
-			return nil, err
-		}
-		event.InvolvedObject, event.Message, event.Source, event.Count = newer.Regarding, newer.Note, newer.DeprecatedSource, newer.DeprecatedCount
-		event.FirstTimestamp, event.LastTimestamp = newer.DeprecatedFirstTimestamp, newer.DeprecatedLastTimestamp
-	}
-	return decoded, nil
+	return nil
 }

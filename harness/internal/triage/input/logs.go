@@ -19,8 +19,8 @@ const (
 	logEnd   = "==== END logs for container "
 	// keptLines is as much as is read of a live log.
 	keptLines = 1000
-	// unplacedBudget bounds the logs that are held because their pods have not come yet.
-	unplacedBudget = 256 << 20
+	// maxOrphanLogSize bounds the logs that are kept because their pods have not been read yet.
+	maxOrphanLogSize = 256 << 20
 )
 
 var logHeading = regexp.MustCompile(`^` + logStart + `(\S+) of pod ([^/\s]+)/(\S+) ====`)
@@ -33,23 +33,44 @@ func (d *document) readLog() error {
 	}
 	log := snapshot.Log{Container: heading[1], Namespace: heading[2], Pod: heading[3]}
 	pod := d.pod(log.Namespace, log.Pod)
-	placed := pod != nil
-	if !placed {
+	isOrphan := pod == nil
+	if isOrphan {
 		pod = sketchPod(log.Namespace, log.Pod)
 	}
-	keep := d.suspects(pod) || (!placed && d.unplaced < unplacedBudget)
+	keep := d.suspects(pod) || (isOrphan && d.orphanLogSize < maxOrphanLogSize)
+	lines, err := d.readLogLines(keep)
+	if err != nil {
+		return err
+	}
+	log.Text = plain.Text(strings.Join(lines, "\n"))
+	kubectlFailed := strings.HasPrefix(log.Text, "Request log error")
+	switch {
+	case keep && !kubectlFailed:
+		d.logs = append(d.logs, log)
+	case kubectlFailed && d.suspects(pod) && pod.Status.Phase != corev1.PodPending:
+		d.noteUnseen(fmt.Sprintf("the log of pod %s/%s: %s", log.Namespace, log.Pod, strings.TrimSpace(log.Text)))
+	}
+	if isOrphan {
+		d.orphanLogSize += len(log.Text)
+	}
+	return nil
+}
+
+// readLogLines reads up to the end marker, and notes the time of the last line. If keep is set, it returns the log's tail.
+func (d *document) readLogLines(keep bool) ([]string, error) {
 	var lines tail
 	last := ""
 	for {
 		if _, more := d.peek(); !more {
 			if d.generated {
-				return io.ErrUnexpectedEOF
+				return nil, io.ErrUnexpectedEOF
 			}
 			break
 		}
 		// A log that lacks its last newline runs into the marker.
 		line, _, ended := strings.Cut(d.next(), logEnd)
-		if last = cmp.Or(line, last); keep {
+		last = cmp.Or(line, last)
+		if keep {
 			lines.add(line)
 		}
 		if ended {
@@ -57,24 +78,16 @@ func (d *document) readLog() error {
 		}
 	}
 	d.noteLogTime(last)
-	if log.Text = plain.Text(strings.Join(lines.last(), "\n")); strings.HasPrefix(log.Text, "Request log error") {
-		if d.suspects(pod) && pod.Status.Phase != corev1.PodPending {
-			d.unseen(fmt.Sprintf("the log of pod %s/%s: %s", log.Namespace, log.Pod, strings.TrimSpace(log.Text)))
-		}
-	} else if keep {
-		d.logs = append(d.logs, log)
-	}
-	if !placed {
-		d.unplaced += len(log.Text)
-	}
-	return nil
+	return lines.last(), nil
 }
 
 // A tail keeps the last lines that it is given.
 type tail struct{ lines []string }
 
 func (t *tail) add(line string) {
-	if t.lines = append(t.lines, strings.Clone(line[:min(len(line), lineLength)])); len(t.lines) == 2*keptLines {
+	line = line[:min(len(line), lineLength)]
+	t.lines = append(t.lines, strings.Clone(line))
+	if len(t.lines) == 2*keptLines {
 		t.lines = slices.Clone(t.last())
 	}
 }

@@ -3,18 +3,26 @@ package input
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/text/plain"
 )
 
 var (
-	quoteMarks = regexp.MustCompile(`^ {0,3}(> ?)+`)
-	// In order: Terraform's provisioners, its error box, kubectl's --prefix, and a CI's or a runtime's time.
-	knownPrefix = regexp.MustCompile(`^(?:\S+ \((?:remote|local)-exec\): ?|│ ?|\[pod/\S+\] |\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-]\d\d:\d\d) (?:std(?:out|err) [FP] )?)+`)
+	quoteMarks  = regexp.MustCompile(`^ {0,3}(> ?)+`)
+	knownPrefix = regexp.MustCompile(`^(?:` +
+		`\S+ \((?:remote|local)-exec\): ?` + // Terraform's provisioners
+		`|│ ?` + // Terraform's error box
+		`|\[pod/\S+\] ` + // kubectl logs --prefix
+		`|\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-]\d\d:\d\d) (?:std(?:out|err) [FP] )?` + // the time stamp of a CI or a container runtime
+		`)+`)
 	// Whatever stands before one of these at the start of a line is not kubectl's.
-	landmark = regexp.MustCompile(`(?:^|[\s:\]|])(NAMESPACE\s+(?:NAME|LAST SEEN)\s|NAME\s+(?:READY|STATUS|DESIRED)\s|LAST SEEN\s+TYPE\s|Name:\s{2,}\S+$|apiVersion: \S+$)`)
-	digits   = regexp.MustCompile(`\d+`)
+	kubectlLineStart = regexp.MustCompile(`(?:^|[\s:\]|])(` +
+		`NAMESPACE\s+(?:NAME|LAST SEEN)\s|NAME\s+(?:READY|STATUS|DESIRED)\s|LAST SEEN\s+TYPE\s` + // a table's heading
+		`|Name:\s{2,}\S+$` + // kubectl describe
+		`|apiVersion: \S+$)`)
+	digits = regexp.MustCompile(`\d+`)
 )
 
 // normalise undoes what terminals, editors, Markdown and installers do to kubectl's output.
@@ -25,8 +33,8 @@ func normalise(text string) string {
 		line = quoteMarks.ReplaceAllString(line, "")
 		lines[i] = strings.TrimRight(knownPrefix.ReplaceAllString(line, ""), " \t")
 	}
-	const mostPrefixes = 5
-	for range mostPrefixes {
+	const maxPrefixes = 5
+	for range maxPrefixes {
 		prefix := unknownPrefix(lines)
 		if prefix == nil {
 			break
@@ -38,14 +46,15 @@ func normalise(text string) string {
 	return strings.Join(lines, "\n")
 }
 
-// unknownPrefix learns an installer's prefix from a line whose true start is known, and the next.
+// unknownPrefix finds an installer's prefix: text before a line of kubectl's that the next line has too.
 func unknownPrefix(lines []string) *regexp.Regexp {
 	const longest = 200
 	for i, line := range lines[:len(lines)-1] {
-		if !strings.Contains(line, "NAME") && !strings.Contains(line, "Name:") && !strings.Contains(line, "apiVersion:") && !strings.Contains(line, "LAST SEEN") {
+		inLine := func(word string) bool { return strings.Contains(line, word) }
+		if !slices.ContainsFunc([]string{"NAME", "Name:", "apiVersion:", "LAST SEEN"}, inLine) { // This is faster than the pattern.
 			continue
 		}
-		at := landmark.FindStringSubmatchIndex(line)
+		at := kubectlLineStart.FindStringSubmatchIndex(line)
 		if at == nil || at[2] > longest || strings.Trim(line[:at[2]], " \t-#") == "" {
 			continue
 		}

@@ -22,7 +22,7 @@ func eachLine(change func(number int, line string) string) func([]byte) []byte {
 	}
 }
 
-var disguises = map[string]func([]byte) []byte{
+var variants = map[string]func([]byte) []byte{
 	"as it is": slices.Clone[[]byte],
 	"UTF-16":   utf16,
 	"a BOM":    func(content []byte) []byte { return slices.Concat([]byte("\ufeff"), content) },
@@ -40,9 +40,9 @@ var disguises = map[string]func([]byte) []byte{
 func TestPastedText(t *testing.T) {
 	for _, paste := range pasted() {
 		want, _, _ := strings.Cut(paste.Name, ":")
-		for disguise, apply := range disguises {
+		for variant, apply := range variants {
 			if got := answer(read(apply(paste.Data))); got != want {
-				t.Errorf("%s (%s): got %q", paste.Name, disguise, got)
+				t.Errorf("%s (%s): got %q", paste.Name, variant, got)
 			}
 		}
 	}
@@ -50,17 +50,21 @@ func TestPastedText(t *testing.T) {
 
 func TestAnUnknownInstallersPrefixIsLearnt(t *testing.T) {
 	prefix := eachLine(func(i int, line string) string { return fmt.Sprintf("[setup %03d] node-a | %s", i, line) })
-	paste := pasted()[slices.IndexFunc(pasted(), func(f txtar.File) bool { return f.Name == "missing-toleration: describe, with no taint named" })]
+	isDescribe := func(f txtar.File) bool { return f.Name == "missing-toleration: describe, with no taint named" }
+	paste := pasted()[slices.IndexFunc(pasted(), isDescribe)]
 	if got := answer(read(prefix(paste.Data))); got != "missing-toleration" {
 		t.Errorf("got %q", got)
 	}
 }
 
 func TestEvidenceHoldsNoControlCodes(t *testing.T) {
-	const event = `{"kind": "Event", "type": "Warning", "reason": "FailedMount", "involvedObject": {"kind": "Pod", "name": "zork-ccm-b9xvd"},
+	const event = `{"kind": "Event", "type": "Warning", "reason": "FailedMount",
+		"involvedObject": {"kind": "Pod", "name": "zork-ccm-b9xvd"},
 		"message": "hostPath type check failed: /a\u001b]0;title\u0007\u001b[2J\u202e is not a file"}`
 	c := must(read([]byte(event))).Causes[0]
-	if got, want := c.Summary+"|"+c.Evidence[0].Text, "/a is not a file on the node|hostPath type check failed: /a is not a file"; got != want {
+	const want = "/a is not a file on the node|hostPath type check failed: /a is not a file"
+	got := c.Summary + "|" + c.Evidence[0].Text
+	if got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

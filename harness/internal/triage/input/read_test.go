@@ -121,22 +121,31 @@ func zipped(files []file) []byte {
 }
 
 func utf16(content []byte) []byte {
-	return must(textunicode.UTF16(textunicode.LittleEndian, textunicode.UseBOM).NewEncoder().Bytes(bytes.ReplaceAll(content, []byte("\n"), []byte("\r\n"))))
+	encoder := textunicode.UTF16(textunicode.LittleEndian, textunicode.UseBOM).NewEncoder()
+	return must(encoder.Bytes(bytes.ReplaceAll(content, []byte("\n"), []byte("\r\n"))))
 }
 
 func TestEveryFormOfADump(t *testing.T) {
 	for recording, want := range map[string]string{
-		"harvester-cloud-config.1": "host-file-missing", "harvester-cloud-config.recovered": "healthy",
-		"hetzner-feature-gate.1": "unknown-feature-gate", "rbac-denied.1": "rbac-denied",
+		"harvester-cloud-config.1":         "host-file-missing",
+		"harvester-cloud-config.recovered": "healthy",
+		"hetzner-feature-gate.1":           "unknown-feature-gate",
+		"rbac-denied.1":                    "rbac-denied",
 	} {
 		files := dump(t, recording, asJSON)
 		backwards := slices.Clone(files)
 		slices.Reverse(backwards)
 		for form, content := range map[string][]byte{
-			"stream": stream(files), "compact": stream(dump(t, recording, json.Marshal)), "YAML": stream(dump(t, recording, yaml.Marshal)),
-			"UTF-16": utf16(stream(files)), "gzip": gzipped(stream(files)), "tar.gz": gzipped(tarred(files)), "zip": zipped(files),
-			"logs before pods": tarred(backwards), "tar.gz in a zip": zipped([]file{{"dump.tgz", string(gzipped(tarred(files)))}}),
-			"with stray text": zipped(append(files, file{"notes.txt", "cloud provider: Error: unknown flag: --x"})),
+			"stream":           stream(files),
+			"compact":          stream(dump(t, recording, json.Marshal)),
+			"YAML":             stream(dump(t, recording, yaml.Marshal)),
+			"UTF-16":           utf16(stream(files)),
+			"gzip":             gzipped(stream(files)),
+			"tar.gz":           gzipped(tarred(files)),
+			"zip":              zipped(files),
+			"logs before pods": tarred(backwards),
+			"tar.gz in a zip":  zipped([]file{{"dump.tgz", string(gzipped(tarred(files)))}}),
+			"with stray text":  zipped(append(files, file{"notes.txt", "cloud provider: Error: unknown flag: --x"})),
 		} {
 			if got := answer(read(content)); got != want {
 				t.Errorf("%s as %s: got %q, want %q", recording, form, got, want)
@@ -172,7 +181,9 @@ func TestOneUnreadableFileIsAWarning(t *testing.T) {
 		i := slices.IndexFunc(files, func(f file) bool { return f.name == damaged })
 		files[i].content = files[i].content[:len(files[i].content)-5]
 		verdict, err := read(gzipped(tarred(files)))
-		if got := answer(verdict, err); got != want || len(verdict.Unseen) != 1 || !strings.Contains(verdict.Unseen[0], damaged+": it is truncated") {
+		got := answer(verdict, err)
+		isNoted := len(verdict.Unseen) == 1 && strings.Contains(verdict.Unseen[0], damaged+": it is truncated")
+		if got != want || !isNoted {
 			t.Errorf("with %s damaged: got %q and %q, want %q", damaged, got, verdict.Unseen, want)
 		}
 	}
@@ -231,7 +242,9 @@ func TestASavedInputHasItsOwnClock(t *testing.T) {
 	const node = "kind: Node\nmetadata: {name: a, creationTimestamp: '2020-01-01T00:00:00Z'}\n" +
 		"spec: {taints: [{key: node.cloudprovider.kubernetes.io/uninitialized, effect: NoSchedule}]}\n" +
 		"status: {conditions: [{type: Ready, lastHeartbeatTime: '2020-01-01T00:00:%sZ'}]}\n---\n"
-	const pods = "kube-system  coredns-5d78c9869d-4kq8z  0/1  Pending  0  9s\nkube-system  etcd-a  1/1  Running  0  9s\nkube-system  kube-proxy-b9xvd  1/1  Running  0  9s\n"
+	const pods = "kube-system  coredns-5d78c9869d-4kq8z  0/1  Pending  0  9s\n" +
+		"kube-system  etcd-a  1/1  Running  0  9s\n" +
+		"kube-system  kube-proxy-b9xvd  1/1  Running  0  9s\n"
 	for second, want := range map[string]string{"10": "converging", "40": "ccm-not-installed"} {
 		if got := answer(read([]byte(fmt.Sprintf(node, second) + pods))); got != want {
 			t.Errorf("at second %s: got %q, want %q", second, got, want)

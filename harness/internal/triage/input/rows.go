@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -22,21 +23,37 @@ const (
 	rowStart    = `^\s*(?:(` + namePattern + `)\s+)??`
 )
 
-// Rows are told by their own shape, because grep leaves the heading out.
+// Rows are recognised by their own shape, because grep leaves the heading out.
 var (
-	objectName    = regexp.MustCompile(`^` + namePattern + `$`)
-	podRow        = regexp.MustCompile(rowStart + `(?:pod/)?(` + namePattern + `)\s+(\d+)/(\d+)\s+([A-Z][\w:/]+)\s+(\d+)(?: \(\S+ ago\))?\s+(` + agePattern + `)(?:\s+\S+\s+(` + namePattern + `))?`)
+	objectName = regexp.MustCompile(`^` + namePattern + `$`)
+	podRow     = regexp.MustCompile(rowStart + `(?:pod/)?(` + namePattern + `)` +
+		`\s+(\d+)/(\d+)\s+([A-Z][\w:/]+)\s+(\d+)(?: \(\S+ ago\))?` + // READY, STATUS and RESTARTS
+		`\s+(` + agePattern + `)(?:\s+\S+\s+(` + namePattern + `))?`) // AGE, and with -o wide IP and NODE
 	deploymentRow = regexp.MustCompile(rowStart + `(?:deployment\.apps/)?(` + namePattern + `)\s+\d+/(\d+)\s+\d+\s+\d+\s+` + agePattern)
 	daemonSetRow  = regexp.MustCompile(rowStart + `(?:daemonset\.apps/)?(` + namePattern + `)(?:\s+\d+){5}\s+\S+\s+` + agePattern)
-	nodeRow       = regexp.MustCompile(`^\s*(?:node/)?(` + namePattern + `)\s+(?:Ready|NotReady|Unknown)\S*\s+\S+\s+` + agePattern + `\s+v\d`)
-	eventRow      = regexp.MustCompile(rowStart + `(` + agePattern + `)(?: \(x(\d+) over (\S+)\))?\s+(Warning|Normal)\s+(\w+)\s+(\w+)/(\S+)\s+(.+)`)
+	nodeRow       = regexp.MustCompile(`^\s*(?:node/)?(` + namePattern + `)\s+(?:Ready|NotReady|Unknown)\S*` + // NAME and STATUS
+		`\s+\S+\s+` + agePattern + `\s+v\d`) // ROLES, AGE and VERSION
+	eventRow = regexp.MustCompile(rowStart + `(` + agePattern + `)(?: \(x(\d+) over (\S+)\))?` + // LAST SEEN
+		`\s+(Warning|Normal)\s+(\w+)\s+(\w+)/(\S+)\s+(.+)`) // TYPE, REASON, OBJECT and MESSAGE
 
 	podSuffix = regexp.MustCompile(`^(.+?)(?:-([b-df-hj-np-tv-z2-9]{6,10}))?-[b-df-hj-np-tv-z2-9]{5}$`)
 	agePart   = regexp.MustCompile(`(\d+)([ydhms])`)
-	ageUnits  = map[string]time.Duration{"y": 365 * 24 * time.Hour, "d": 24 * time.Hour, "h": time.Hour, "m": time.Minute, "s": time.Second}
+	ageUnits  = map[string]time.Duration{
+		"y": 365 * 24 * time.Hour,
+		"d": 24 * time.Hour,
+		"h": time.Hour,
+		"m": time.Minute,
+		"s": time.Second,
+	}
 	kindNames = map[string]string{
-		"pod": object.Pod, "replicaset": object.ReplicaSet, "daemonset": object.DaemonSet, "deployment": object.Deployment,
-		"job": object.Job, "node": object.Node, "service": object.Service, "statefulset": object.StatefulSet,
+		"pod":         object.Pod,
+		"replicaset":  object.ReplicaSet,
+		"daemonset":   object.DaemonSet,
+		"deployment":  object.Deployment,
+		"job":         object.Job,
+		"node":        object.Node,
+		"service":     object.Service,
+		"statefulset": object.StatefulSet,
 	}
 )
 
@@ -48,43 +65,105 @@ func (d *document) readRow(line string) bool {
 	if strings.HasPrefix(line, "|") { // A Markdown table.
 		line = strings.ReplaceAll(line, "|", " ")
 	}
-	if row := podRow.FindStringSubmatch(line); row != nil {
-		pod := sketchPod(cmp.Or(row[1], d.namespace), row[2])
-		pod.Spec.NodeName = row[8]
-		setTableStatus(pod, row[5], row[3] == row[4], atoi(row[6]))
-		d.dateBack(&pod.CreationTimestamp, row[7])
-		d.collect(pod)
-	} else if row := eventRow.FindStringSubmatch(line); row != nil {
-		about := corev1.ObjectReference{Kind: kindNames[strings.ToLower(row[7])], Namespace: cmp.Or(row[1], d.namespace), Name: row[8]}
-		d.collectEvent(&corev1.Event{InvolvedObject: about, Type: row[5], Reason: row[6], Message: row[9], Count: atoi(row[3])}, row[2], row[4])
-	} else if row := deploymentRow.FindStringSubmatch(line); row != nil {
-		d.collect(&appsv1.Deployment{ObjectMeta: sketch(cmp.Or(row[1], d.namespace), row[2], snapshot.Named), Spec: appsv1.DeploymentSpec{Replicas: new(atoi(row[3]))}})
-	} else if row := daemonSetRow.FindStringSubmatch(line); row != nil {
-		d.collect(&appsv1.DaemonSet{ObjectMeta: sketch(cmp.Or(row[1], d.namespace), row[2], snapshot.Named)})
-	} else if row := nodeRow.FindStringSubmatch(line); row != nil {
-		d.collect(&corev1.Node{ObjectMeta: sketch("", row[1], snapshot.Named)})
-	} else {
+	if !mayBeRow(line) {
 		return false
 	}
+	return d.readPodRow(line) || d.readEventRow(line) || d.readNamedRow(line)
+}
+
+// mayBeRow is a quick test that spares most lines of a large log the patterns.
+// Every row starts with a name or an age, and has an age among its first words.
+func mayBeRow(line string) bool {
+	const lastAgeColumn = 10
+	column := 0
+	for word := range strings.FieldsSeq(line) {
+		column++
+		afterNumber := strings.TrimLeft(word, "0123456789")
+		hasUnit := afterNumber != word && afterNumber != "" && strings.ContainsRune("ydhms", rune(afterNumber[0]))
+		if hasUnit || word[0] == '<' {
+			return true
+		}
+		startsWithCapital := column == 1 && unicode.IsUpper(rune(word[0]))
+		if startsWithCapital || column == lastAgeColumn {
+			break
+		}
+	}
+	return false
+}
+
+func (d *document) readPodRow(line string) bool {
+	row := podRow.FindStringSubmatch(line)
+	if row == nil {
+		return false
+	}
+	const namespace, name, ready, containers, status, restarts, age, node = 1, 2, 3, 4, 5, 6, 7, 8
+	pod := sketchPod(cmp.Or(row[namespace], d.namespace), row[name])
+	pod.Spec.NodeName = row[node]
+	setTableStatus(pod, row[status], row[ready] == row[containers], atoi(row[restarts]))
+	d.noteAge(&pod.CreationTimestamp, row[age])
+	d.collect(pod)
 	return true
+}
+
+func (d *document) readEventRow(line string) bool {
+	row := eventRow.FindStringSubmatch(line)
+	if row == nil {
+		return false
+	}
+	const namespace, lastSeen, count, firstSeen, eventType, reason, kind, name, message = 1, 2, 3, 4, 5, 6, 7, 8, 9
+	event := &corev1.Event{
+		InvolvedObject: corev1.ObjectReference{
+			Kind:      kindNames[strings.ToLower(row[kind])],
+			Namespace: cmp.Or(row[namespace], d.namespace),
+			Name:      row[name],
+		},
+		Type:    row[eventType],
+		Reason:  row[reason],
+		Message: row[message],
+		Count:   atoi(row[count]),
+	}
+	d.collectEvent(event, row[lastSeen], row[firstSeen])
+	return true
+}
+
+// readNamedRow takes the row of a Deployment, a DaemonSet or a node, which gives little more than its name.
+func (d *document) readNamedRow(line string) bool {
+	if row := deploymentRow.FindStringSubmatch(line); row != nil {
+		meta := sketch(cmp.Or(row[1], d.namespace), row[2], snapshot.Named)
+		d.collect(&appsv1.Deployment{ObjectMeta: meta, Spec: appsv1.DeploymentSpec{Replicas: new(atoi(row[3]))}})
+		return true
+	}
+	if row := daemonSetRow.FindStringSubmatch(line); row != nil {
+		meta := sketch(cmp.Or(row[1], d.namespace), row[2], snapshot.Named)
+		d.collect(&appsv1.DaemonSet{ObjectMeta: meta})
+		return true
+	}
+	if row := nodeRow.FindStringSubmatch(line); row != nil {
+		d.collect(&corev1.Node{ObjectMeta: sketch("", row[1], snapshot.Named)})
+		return true
+	}
+	return false
 }
 
 func (c *collection) collectEvent(event *corev1.Event, last, first string) {
 	// A newer kubectl starts the message with the container that it is about.
-	if fieldPath, message, _ := strings.Cut(event.Message, "}: "); strings.HasPrefix(fieldPath, "spec.") {
-		event.InvolvedObject.FieldPath, event.Message = fieldPath+"}", message
+	fieldPath, message, _ := strings.Cut(event.Message, "}: ")
+	if strings.HasPrefix(fieldPath, "spec.") {
+		event.InvolvedObject.FieldPath = fieldPath + "}"
+		event.Message = message
 	}
 	event.Name = fmt.Sprintf("%s %s %s", event.InvolvedObject.Name, event.Reason, event.Message)
-	c.dateBack(&event.LastTimestamp, last)
-	c.dateBack(&event.FirstTimestamp, cmp.Or(first, last))
+	c.noteAge(&event.LastTimestamp, last)
+	c.noteAge(&event.FirstTimestamp, cmp.Or(first, last))
 	c.collect(event)
 }
 
+// sketch makes the metadata of an object that is known only in part.
 func sketch(namespace, name, detail string) metav1.ObjectMeta {
 	return metav1.ObjectMeta{Namespace: namespace, Name: name, Annotations: map[string]string{snapshot.Sketch: detail}}
 }
 
-// sketchPod knows a pod by its name alone, which shows whether a Deployment made it.
+// sketchPod makes a pod of which only the name is known. The name shows whether a Deployment made it.
 func sketchPod(namespace, name string) *corev1.Pod {
 	pod := &corev1.Pod{ObjectMeta: sketch(namespace, name, snapshot.Named), Status: corev1.PodStatus{Phase: corev1.PodUnknown}}
 	if parts := podSuffix.FindStringSubmatch(name); parts != nil && parts[2] != "" {
@@ -102,7 +181,8 @@ func setOwner(o metav1.Object, kind, name string) {
 func setTableStatus(pod *corev1.Pod, column string, allReady bool, restarts int32) {
 	status := corev1.ContainerStatus{RestartCount: restarts}
 	pod.Status.Phase = corev1.PodRunning
-	switch reason := strings.TrimPrefix(column, "Init:"); reason {
+	reason := strings.TrimPrefix(column, "Init:")
+	switch reason {
 	case "Pending":
 		pod.Status.Phase = corev1.PodPending
 		return

@@ -25,7 +25,7 @@ func readUntrusted(t *testing.T, source string, content []byte) string {
 	return answer(diagnose.Run(s), nil)
 }
 
-// dumpAnd is a sound dump with more entries after it, which have headers only.
+// dumpAnd is a valid dump with more entries after it, which have headers only.
 func dumpAnd(t *testing.T, headers ...tar.Header) []byte {
 	packed := bytes.NewBuffer(bytes.TrimSuffix(tarred(dump(t, "rbac-denied.1", asJSON)), make([]byte, 1024)))
 	writer := tar.NewWriter(packed)
@@ -48,23 +48,26 @@ func zipWith(name string, mode fs.FileMode) []byte {
 func sparse(t *testing.T) []byte {
 	var packed bytes.Buffer
 	writer := tar.NewWriter(&packed)
-	must(0, writer.WriteHeader(&tar.Header{Name: "hole", PAXRecords: map[string]string{"GNU.spare_.size": "400000000", "GNU.spare_.numblocks": "1", "GNU.spare_.map": "0,0"}}))
+	records := map[string]string{"GNU.spare_.size": "400000000", "GNU.spare_.numblocks": "1", "GNU.spare_.map": "0,0"}
+	must(0, writer.WriteHeader(&tar.Header{Name: "hole", PAXRecords: records}))
 	must(0, writer.Close())
 	return bytes.ReplaceAll(packed.Bytes(), []byte("spare_"), []byte("sparse"))
 }
 
-func TestAStrangersArchive(t *testing.T) {
+func TestUntrustedArchives(t *testing.T) {
 	many := make([]tar.Header, 50_001)
 	for i := range many {
 		many[i] = tar.Header{Name: fmt.Sprint(rand.Uint64()), Typeflag: tar.TypeDir}
 	}
-	hollow := strings.Repeat("{},", 600_000) + "{}"
+	withOddNames := dumpAnd(t, tar.Header{Name: "./", Typeflag: tar.TypeDir}, tar.Header{Name: "a..b/..c"})
+	pods := `"pods": [` + strings.Repeat("{},", 600_000) + "{}]"
+	containers := strings.Replace(pods, "pods", "containers", 1)
 	for name, test := range map[string]struct {
 		content []byte
 		want    string
 	}{
-		"a sound dump":          {gzipped(dumpAnd(t, tar.Header{Name: "./", Typeflag: tar.TypeDir}, tar.Header{Name: "a..b/..c"})), "rbac-denied"},
-		"a sound zip":           {zipped(dump(t, "rbac-denied.1", asJSON)), "rbac-denied"},
+		"a valid dump":          {gzipped(withOddNames), "rbac-denied"},
+		"a valid zip":           {zipped(dump(t, "rbac-denied.1", asJSON)), "rbac-denied"},
 		"a path that escapes":   {dumpAnd(t, tar.Header{Name: "dump/../../x"}), `"dump/../../x" has a path that escapes`},
 		"a folder that escapes": {dumpAnd(t, tar.Header{Name: "../", Typeflag: tar.TypeDir}), "escapes"},
 		"a Windows escape":      {zipWith(`..\x`, 0o600), "escapes"},
@@ -81,9 +84,9 @@ func TestAStrangersArchive(t *testing.T) {
 		"zeros":                 {gzipped(tarred([]file{{"x", string(make([]byte, 20<<20))}})), "200 bytes for each compressed one"},
 		"zeros in a zip":        {zipped([]file{{"x", string(make([]byte, 20<<20))}}), "200 bytes for each compressed one"},
 		"many entries":          {dumpAnd(t, many...), "50,000 files"},
-		"hollow containers":     {[]byte(`{"kind": "Pod", "spec": {"containers": [` + hollow + `]}}`), "500,000 objects and list items"},
-		"a hollow snapshot":     {[]byte(`{"apiVersion": "ccm-repro/snapshot/v1", "pods": [` + hollow + `]}`), "500,000 objects and list items"},
-		"a hollow bundle":       {[]byte(`{"apiVersion": "ccm-repro/bundle/v1", "snapshot": {"pods": [` + hollow + `]}}`), "250,000 list items"},
+		"empty containers":      {[]byte(`{"kind": "Pod", "spec": {` + containers + `}}`), "500,000 objects and list items"},
+		"empty pods, saved":     {[]byte(`{"apiVersion": "ccm-repro/snapshot/v1", ` + pods + `}`), "500,000 objects and list items"},
+		"empty pods, bundled":   {[]byte(`{"apiVersion": "ccm-repro/bundle/v1", "snapshot": {` + pods + `}}`), "250,000 list items"},
 	} {
 		if got := readUntrusted(t, "-", test.content); !strings.Contains(got, test.want) {
 			t.Errorf("%s: got %q, want %q", name, got, test.want)
@@ -91,7 +94,7 @@ func TestAStrangersArchive(t *testing.T) {
 	}
 }
 
-func TestALinkInAStrangersFolder(t *testing.T) {
+func TestALinkInAnUntrustedFolder(t *testing.T) {
 	folder := writeFolder(t, append(dump(t, "rbac-denied.1", asJSON), file{".git/HEAD", "x"}))
 	if got := readUntrusted(t, folder, nil); got != "rbac-denied" {
 		t.Errorf("without the link: got %q", got)

@@ -1,7 +1,6 @@
 package input
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"regexp"
@@ -17,82 +16,148 @@ var (
 	elision   = regexp.MustCompile(`^\s*(\.\.\.+|…|\[\.\.\.\]|\(\.\.\.\)|<snip>)\s*$`)
 )
 
-// readYAML takes lines for as long as they can belong to one document. A list's items go one by one.
+// startsYAML tests the key first, because it runs on every line of loose text and that is much faster than the pattern.
+func startsYAML(line string) bool {
+	key, _, _ := strings.Cut(line[indentOf(line):], ":")
+	switch key {
+	case "apiVersion", "kind", "items", "metadata":
+		return yamlStart.MatchString(line)
+	}
+	return false
+}
+
+// isElision recognises a line such as "...", with which a person marks what they left out.
+func isElision(line string) bool {
+	text := strings.TrimSpace(line)
+	return text != "" && strings.IndexAny(text, ".…[(<") == 0 && elision.MatchString(line)
+}
+
+// readYAML takes lines for as long as they can belong to one document. A list's items are decoded one by one.
 func (d *document) readYAML() error {
 	d.logOf = nil
 	first, _ := d.peek()
 	indent := indentOf(first)
-	list := d.newList()
-	list.fromYAML = true
-	var header, item []byte
-	inItems, hasItems, itemIndent := false, false, -1
-	seen := map[string]bool{}
-	flush := func() (err error) {
-		if len(item) > 0 {
-			err = list.add(item, yaml.YAMLToJSON)
-		}
-		item = nil
-		return err
-	}
+	value := &yamlValue{list: d.newList(), keys: map[string]bool{}, itemIndent: -1}
+	value.list.fromYAML = true
 	for {
 		line, more := d.peek()
-		blank := strings.TrimSpace(line) == ""
-		if !more || (!blank && indentOf(line) < indent) {
+		isOutdented := indentOf(line) < indent && strings.TrimSpace(line) != ""
+		if !more || isOutdented {
 			break
 		}
-		line = line[min(indent, len(line)):]
-		if !blank && !strings.ContainsRune(" \t#", rune(line[0])) && !strings.HasPrefix(line, "- ") && !elision.MatchString(line) {
-			key, _, _ := strings.Cut(line, ":")
-			if !yamlKey.MatchString(line) || seen[key] { // A dump puts no "---" between its lists.
-				break
-			}
-			seen[key], inItems = true, key == "items"
-			if hasItems = hasItems || inItems; inItems {
-				d.next()
-				continue
-			}
+		key, isTopLevel := topLevelKey(unindent(line, indent))
+		if isTopLevel && (key == "" || value.keys[key]) { // A dump puts no "---" between its lists.
+			break
 		}
-		line = d.next()
-		switch line = line[min(indent, len(line)):]; {
-		case strings.Contains(line, "..") && elision.MatchString(line):
-		case inItems:
-			if itemIndent < 0 && strings.HasPrefix(strings.TrimSpace(line), "- ") {
-				itemIndent = indentOf(line)
-			}
-			if indentOf(line) == itemIndent && strings.HasPrefix(line[itemIndent:], "- ") {
-				if err := flush(); err != nil {
-					return cmp.Or(list.finish(nil), err)
-				}
-				line = line[:itemIndent] + " " + line[itemIndent+1:]
-			}
-			item = append(append(item, line...), '\n')
-		default:
-			header = append(append(header, line...), '\n')
-		}
-		if len(item)+len(header) > d.limits.objectSize {
-			return cmp.Or(list.finish(nil), error(d.limits.errObjectSize))
+		line = unindent(d.next(), indent)
+		if err := value.addLine(line, key); err != nil {
+			return err
 		}
 	}
-	return d.finishYAML(list, header, hasItems, flush())
+	if d.readErr != nil {
+		return d.readErr
+	}
+	if err := value.flushItem(); err != nil {
+		return err
+	}
+	return d.finishYAML(value)
 }
 
-func (d *document) finishYAML(list *list, header []byte, hasItems bool, itemErr error) error {
-	converted, err := yaml.YAMLToJSON(header)
-	if kind := kindOf(converted); kind != "" {
-		list.setKind(kind)
-		return cmp.Or(list.finish(converted), itemErr)
+func unindent(line string, indent int) string { return line[min(indent, len(line)):] }
+
+// topLevelKey reports whether a line is at the top level of a document. The key is empty if such a line is not YAML.
+func topLevelKey(line string) (key string, isTopLevel bool) {
+	if strings.TrimSpace(line) == "" {
+		return "", false
 	}
-	if err := cmp.Or(list.finish(nil), itemErr); err != nil {
+	isIndentedOrComment := strings.ContainsRune(" \t#", rune(line[0]))
+	if isIndentedOrComment || strings.HasPrefix(line, "- ") || isElision(line) {
+		return "", false
+	}
+	if yamlKey.MatchString(line) {
+		key, _, _ = strings.Cut(line, ":")
+	}
+	return key, true
+}
+
+// A yamlValue divides the lines of one document into the items of a list and the rest, which is the header.
+type yamlValue struct {
+	list         *list
+	header, item []byte
+	// keys are the top-level keys so far, and lastKey is the one that the next line belongs to.
+	keys    map[string]bool
+	lastKey string
+	// itemIndent is the column of the items' dashes, or -1 before the first.
+	itemIndent int
+}
+
+// addLine takes a line, and the top-level key that it starts if it starts one.
+func (v *yamlValue) addLine(line, key string) error {
+	if key != "" {
+		v.keys[key] = true
+		v.lastKey = key
+	}
+	switch {
+	case key == "items", strings.Contains(line, "..") && isElision(line):
+	case v.lastKey == "items":
+		if err := v.addItemLine(line); err != nil {
+			return err
+		}
+	default:
+		v.header = appendLine(v.header, line)
+	}
+	return v.list.checkObjectSize(len(v.header) + len(v.item))
+}
+
+func (v *yamlValue) addItemLine(line string) error {
+	indent := indentOf(line)
+	hasDash := strings.HasPrefix(line[indent:], "- ")
+	if hasDash && v.itemIndent < 0 {
+		v.itemIndent = indent
+	}
+	if hasDash && indent == v.itemIndent {
+		if err := v.flushItem(); err != nil {
+			return err
+		}
+		line = line[:indent] + " " + line[indent+1:]
+	}
+	v.item = appendLine(v.item, line)
+	return nil
+}
+
+func appendLine(text []byte, line string) []byte {
+	text = append(text, line...)
+	return append(text, '\n')
+}
+
+func (v *yamlValue) flushItem() error {
+	item := v.item
+	v.item = nil
+	if len(item) == 0 {
+		return nil
+	}
+	return v.list.add(item, yaml.YAMLToJSON)
+}
+
+// finishYAML decodes the header. If that is no object, its lines are read as loose text.
+func (d *document) finishYAML(value *yamlValue) error {
+	header, syntaxErr := yaml.YAMLToJSON(value.header)
+	if kind := kindOf(header); kind != "" {
+		value.list.setKind(kind)
+		return value.list.finish(header)
+	}
+	if err := value.list.finish(nil); err != nil {
 		return err
 	}
 	// kubectl writes a list's kind after its items.
-	if hasItems && d.generated {
+	if value.keys["items"] && d.generated {
 		return io.ErrUnexpectedEOF
 	}
-	if d.partial = true; err != nil {
-		d.unseen(fmt.Sprintf("some YAML does not parse, so only its lines were read: %v", err))
+	d.partial = true
+	if syntaxErr != nil {
+		d.noteUnseen(fmt.Sprintf("some YAML does not parse, so only its lines were read: %v", syntaxErr))
 	}
-	for line := range strings.Lines(string(header)) {
+	for line := range strings.Lines(string(value.header)) {
 		if err := d.readLoose(strings.TrimSuffix(line, "\n")); err != nil {
 			return err
 		}

@@ -81,7 +81,7 @@ func asText(file string, content []byte) ([]byte, error) {
 // brokenLine finds the first line with which the file fails as the whole does. The parser names
 // the start of the enclosing block, which can be a page above the mistake, or no line at all.
 func brokenLine(content []byte, lines [][]byte, failure error) (line int, problem string) {
-	line, problem = yamlnode.Complaint(failure)
+	line, problem = yamlnode.SplitError(failure)
 	const worthParsingAgain = 2 << 20
 	if len(content) <= worthParsingAgain {
 		line = 1 + sort.Search(len(lines), func(last int) bool {
