@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"regexp"
 	"slices"
 	"strconv"
@@ -13,24 +14,39 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// Roots returns the root of each document that is not empty. Aliases are neither expanded nor
-// checked, and an error is the parser's own.
+// Documents yields the root of each document that is not empty, and parses the next only when it is asked for.
+// Aliases are neither expanded nor checked. An error is the parser's own, and ends the sequence.
+func Documents(content []byte) iter.Seq2[*yaml.Node, error] {
+	return func(yield func(*yaml.Node, error) bool) {
+		decoder := yaml.NewDecoder(bytes.NewReader(content))
+		for {
+			var node yaml.Node
+			err := decoder.Decode(&node)
+			if errors.Is(err, io.EOF) {
+				return
+			}
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			root := node.Content[0]
+			if root.ShortTag() != "!!null" && !yield(root, nil) {
+				return
+			}
+		}
+	}
+}
+
+// Roots returns all that Documents yields.
 func Roots(content []byte) ([]*yaml.Node, error) {
 	var roots []*yaml.Node
-	decoder := yaml.NewDecoder(bytes.NewReader(content))
-	for {
-		var node yaml.Node
-		err := decoder.Decode(&node)
-		if errors.Is(err, io.EOF) {
-			return roots, nil
-		}
+	for root, err := range Documents(content) {
 		if err != nil {
 			return nil, err
 		}
-		if root := node.Content[0]; root.ShortTag() != "!!null" {
-			roots = append(roots, root)
-		}
+		roots = append(roots, root)
 	}
+	return roots, nil
 }
 
 var position = regexp.MustCompile(`(?s)^yaml: (?:unmarshal errors:\s*)?(?:line (\d+): )?(.*)`)

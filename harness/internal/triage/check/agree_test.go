@@ -173,7 +173,7 @@ func TestPatchesFixTheirFindings(t *testing.T) {
 func patched(t *testing.T, objects []manifest.Object, causes []cause.Cause) []manifest.Object {
 	var stream []byte
 	for _, o := range objects {
-		document, err := o.Raw.MarshalJSON()
+		document, err := o.Raw().MarshalJSON()
 		for _, c := range causes {
 			var target struct {
 				Kind     string

@@ -147,9 +147,10 @@ func ignoredIDs(objects []manifest.Object, everywhere []string) (map[object.Ref]
 	ignored := map[object.Ref][]cause.ID{}
 	for _, o := range objects {
 		ignored[o.Ref] = slices.Clone(always)
+		raw := o.Raw()
 		for _, owner := range [][]string{nil, {"spec", "template"}} {
 			path := slices.Concat(owner, []string{"metadata", "annotations", IgnoreAnnotation})
-			value, _, _ := unstructured.NestedString(o.Raw.Object, path...)
+			value, _, _ := unstructured.NestedString(raw.Object, path...)
 			ids, err := parseIDs(value)
 			if err != nil {
 				field := make([]any, len(path))

@@ -75,7 +75,7 @@ func Trial(objects []manifest.Object, options Options) (*scenario.Scenario, erro
 			cast.Adjusted = append(cast.Adjusted, fmt.Sprintf("%s is left out: %s", o.Ref, reason))
 			continue
 		}
-		installed = append(installed, cmp.Or(o.Typed, runtime.Object(o.Raw)))
+		installed = append(installed, cmp.Or(o.Typed, runtime.Object(o.Raw())))
 		placeholders.Namespace(o.Ref.Namespace)
 		if object.PodSpec(o.Typed) == nil {
 			continue
@@ -174,11 +174,15 @@ func NodeLike(role string, labels map[string]string, taints []corev1.Taint) scen
 }
 
 func whyLeftOut(o manifest.Object, all []manifest.Object) string {
-	kind := o.Raw.GroupVersionKind()
+	kind := o.Raw().GroupVersionKind()
 	defines := func(crd manifest.Object) bool {
-		group, _, _ := unstructured.NestedString(crd.Raw.Object, "spec", "group")
-		name, _, _ := unstructured.NestedString(crd.Raw.Object, "spec", "names", "kind")
-		return crd.Ref.Kind == "CustomResourceDefinition" && group == kind.Group && name == kind.Kind
+		if crd.Ref.Kind != "CustomResourceDefinition" {
+			return false
+		}
+		raw := crd.Raw()
+		group, _, _ := unstructured.NestedString(raw.Object, "spec", "group")
+		name, _, _ := unstructured.NestedString(raw.Object, "spec", "names", "kind")
+		return group == kind.Group && name == kind.Kind
 	}
 	switch {
 	case strings.HasSuffix(kind.Kind, "WebhookConfiguration") || kind.Kind == "APIService":

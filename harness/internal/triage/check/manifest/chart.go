@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"go.yaml.in/yaml/v3"
 )
 
 // findTemplate gives the file that helm calls name, as in ccm/charts/agent/templates/ds.yaml, and
@@ -13,39 +15,43 @@ import (
 func findTemplate(chart, name string) (file string, content []byte) {
 	_, inner, _ := strings.Cut(name, "/")
 	if isFile(chart) {
-		return filepath.Join(chart, inner), packed(chart, inner)
+		return filepath.Join(chart, inner), fileInArchive(chart, inner)
 	}
 	if below, ok := strings.CutPrefix(inner, "charts/"); ok {
 		alias, _, _ := strings.Cut(below, "/")
 		if folder, found := subchart(chart, alias); found {
 			return findTemplate(folder, below)
 		}
-	} else if file = filepath.Join(chart, inner); isFile(file) {
-		content, _ = readFile(file)
+	} else if isFile(filepath.Join(chart, inner)) {
+		file = filepath.Join(chart, inner)
+		content, _ = readFile(file, readText)
 		return file, content
 	}
-	// A packed dependency has no file to open, so this is where it comes in.
+	// A packed dependency has no file to open, so the file that names it stands in.
 	return filepath.Join(chart, chartFile), nil
 }
 
+func chartMetadata(folder string) *yaml.Node { return firstDocument(filepath.Join(folder, chartFile)) }
+
 func subchart(chart, alias string) (folder string, found bool) {
 	name := alias
-	for _, dependency := range items(descend(peek(filepath.Join(chart, chartFile)), "dependencies")) {
+	for _, dependency := range items(nodeAt(chartMetadata(chart), "dependencies")) {
 		if textAt(dependency, "alias") == alias {
 			name = textAt(dependency, "name")
 		}
 	}
 	entries, _ := os.ReadDir(filepath.Join(chart, "charts"))
 	for _, entry := range entries {
-		if folder := filepath.Join(chart, "charts", entry.Name()); textAt(peek(filepath.Join(folder, chartFile)), "name") == name {
+		folder := filepath.Join(chart, "charts", entry.Name())
+		if textAt(chartMetadata(folder), "name") == name {
 			return folder, true
 		}
 	}
 	return "", false
 }
 
-// packed gives one file of a chart's archive, or nil.
-func packed(archive, name string) []byte {
+// fileInArchive gives one file of a chart's archive, or nil.
+func fileInArchive(archive, name string) []byte {
 	file, err := os.Open(archive)
 	if err != nil {
 		return nil
@@ -55,13 +61,15 @@ func packed(archive, name string) []byte {
 	if err != nil {
 		return nil
 	}
-	for files := tar.NewReader(unzipped); ; {
+	files := tar.NewReader(unzipped)
+	for {
 		header, err := files.Next()
 		if err != nil {
 			return nil
 		}
-		if _, inner, _ := strings.Cut(header.Name, "/"); inner == name {
-			content, _ := readAll(name, files)
+		_, inner, _ := strings.Cut(header.Name, "/")
+		if inner == name {
+			content, _ := readText(name, files)
 			return content
 		}
 	}

@@ -4,6 +4,7 @@ package manifest_test
 
 import (
 	"os/exec"
+	"slices"
 	"testing"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -51,12 +52,13 @@ func hook(name, when string) string {
 
 func chartIn(folder string) tree {
 	const crd = "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata:\n  name: "
+	hooks := hook("test", "test") + "---\n" + hook("last", "pre-delete") + "---\n" + hook("first", "pre-install")
 	return tree{
 		folder + "/Chart.yaml":                  chartOf("zork") + "dependencies: [{name: agent, alias: helper, version: 1.0.0}]\n",
 		folder + "/values.yaml":                 "tag: '1'\nflag: --v=2\ntolerations: [{key: given, effect: NoSchedule}]\n",
 		folder + "/crds/all.yaml":               crd + "a\n---\n" + crd + "b\n",
 		folder + "/templates/ccm.yaml":          workloadTemplate,
-		folder + "/templates/hooks.yaml":        hook("test", "test") + "---\n" + hook("last", "pre-delete") + "---\n" + hook("first", "pre-install"),
+		folder + "/templates/hooks.yaml":        hooks,
 		folder + "/charts/sub/Chart.yaml":       chartOf("agent"),
 		folder + "/charts/sub/templates/a.yaml": "\n{{ print `" + account("agent") + "` }}",
 	}
@@ -89,18 +91,25 @@ func TestHelmChartThatIsPackedTakesValues(t *testing.T) {
 		t.Fatalf("helm package: %v: %s", err, output)
 	}
 	ccm := read(t, manifest.Source{
-		Paths: []string{"zork-1.0.0.tgz"}, Values: []string{"-my values.yaml"}, Set: []string{"flag=--a=$HOME;b"}, Namespace: "cloud", KubeVersion: "1.31.4",
+		Paths:       []string{"zork-1.0.0.tgz"},
+		Values:      []string{"-my values.yaml"},
+		Set:         []string{"flag=--a=$HOME;b"},
+		Namespace:   "cloud",
+		KubeVersion: "1.31.4",
 	})[4]
 	typed := ccm.Typed.(*appsv1.DaemonSet)
-	if c := typed.Spec.Template.Spec.Containers[0]; typed.Namespace != "cloud" || c.Image != "example.test/ccm:2" || c.Args[0] != "--kubernetes=v1.31.4" || c.Args[1] != "--a=$HOME;b" {
-		t.Errorf("got %v", ccm.Raw)
+	c := typed.Spec.Template.Spec.Containers[0]
+	wantArgs := []string{"--kubernetes=v1.31.4", "--a=$HOME;b"}
+	if typed.Namespace != "cloud" || c.Image != "example.test/ccm:2" || !slices.Equal(c.Args, wantArgs) {
+		t.Errorf("got %v", ccm.Raw())
 	}
 	wantAt(t, ccm, "zork-1.0.0.tgz/templates/ccm.yaml:27", inPod("containers", 0, "image")...)
 }
 
 func TestHelmChartThatFailsSaysWhy(t *testing.T) {
 	files := chartIn("c")
-	files["strict/Chart.yaml"], files["strict/templates/a.yaml"] = chartOf("strict"), `{{ required "give a token" .Values.token }}`
+	files["strict/Chart.yaml"] = chartOf("strict")
+	files["strict/templates/a.yaml"] = `{{ required "give a token" .Values.token }}`
 	enter(t, files)
 	wantFailure(t, paths("strict"), "strict: helm template failed…templates/a.yaml:1…give a token")
 	wantFailure(t, manifest.Source{Paths: []string{"c"}, Values: []string{"absent.yaml"}}, "c: helm template failed…absent.yaml")
@@ -108,4 +117,9 @@ func TestHelmChartThatFailsSaysWhy(t *testing.T) {
 	wantFailure(t, paths("c/templates"), "c/templates/ccm.yaml:1: this is an unrendered template…chart's folder")
 	t.Setenv("PATH", t.TempDir())
 	wantFailure(t, paths("c"), "c is a Helm chart, and helm is not on the PATH: install Helm")
+}
+
+func TestHelmChartThatRendersTooMuchIsRefused(t *testing.T) {
+	enter(t, tree{"c/Chart.yaml": chartOf("big"), "c/templates/a.yaml": account("a") + `x: {{ repeat 34000000 "x" }}`})
+	wantFailure(t, paths("c"), "c, as helm renders it: larger than 32 MiB")
 }

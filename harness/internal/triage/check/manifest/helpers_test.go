@@ -1,7 +1,6 @@
 package manifest_test
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -46,7 +45,10 @@ func enter(t *testing.T, files tree) {
 	t.Helper()
 	t.Chdir(t.TempDir())
 	for name, content := range files {
-		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o700), os.WriteFile(name, []byte(content), 0o600)); err != nil {
+		if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(name, []byte(content), 0o600); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -95,7 +97,8 @@ func wantAt(t *testing.T, o manifest.Object, want string, path ...any) {
 func wantError(t *testing.T, err error, want string) {
 	t.Helper()
 	parts := strings.Split(want, "…")
-	if err == nil || !strings.HasPrefix(err.Error(), parts[0]) || slices.ContainsFunc(parts, func(part string) bool { return !strings.Contains(err.Error(), part) }) {
+	isMissing := func(part string) bool { return !strings.Contains(err.Error(), part) }
+	if err == nil || !strings.HasPrefix(err.Error(), parts[0]) || slices.ContainsFunc(parts, isMissing) {
 		t.Errorf("got the error %v, want %s", err, want)
 	}
 }

@@ -26,7 +26,7 @@ type input struct {
 	form form
 	// path is a kustomization's file, but a chart's folder or archive.
 	path string
-	// foundIn is the folder whose walk met it, and empty for what was named outright.
+	// foundIn is the folder that was searched for it. It is empty if the user named the input itself.
 	foundIn string
 }
 
@@ -42,9 +42,9 @@ func (in input) read(ctx context.Context, source Source) ([]Object, error) {
 		if source.Stdin == nil {
 			return nil, errors.New("there is no standard input to read for -: name a file instead")
 		}
-		content, err = readAll(in.path, source.Stdin)
+		content, err = readText(in.path, source.Stdin)
 	case plainFile:
-		content, err = readFile(in.path)
+		content, err = readFile(in.path, readText)
 	}
 	if err != nil {
 		return nil, err
@@ -80,7 +80,7 @@ func inputsAt(ctx context.Context, path string) ([]input, error) {
 		}
 		w := walk{root: path, visited: map[string]bool{}}
 		err := w.folder(ctx, path)
-		return withoutParts(w.found), err
+		return installable(w.found), err
 	case slices.Contains(kustomizationNames, filepath.Base(path)):
 		return []input{{form: kustomization, path: filepath.Clean(path)}}, nil
 	case filepath.Base(path) == chartFile:
@@ -120,6 +120,7 @@ func hasManifestExtension(path string) bool {
 	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path)))
 }
 
+// A walk searches a folder for inputs. It follows links, and enters each folder once.
 type walk struct {
 	root    string
 	visited map[string]bool
@@ -142,8 +143,10 @@ func (w *walk) folder(ctx context.Context, folder string) error {
 		return unreadable(folder, err)
 	}
 	for _, entry := range entries {
-		path, hidden := filepath.Join(folder, entry.Name()), strings.HasPrefix(entry.Name(), ".")
-		switch info, err := os.Stat(path); {
+		path := filepath.Join(folder, entry.Name())
+		hidden := strings.HasPrefix(entry.Name(), ".")
+		info, err := os.Stat(path)
+		switch {
 		case err != nil:
 			// Editors lock a file with a hidden link that leads nowhere.
 			if hasManifestExtension(path) && !hidden {

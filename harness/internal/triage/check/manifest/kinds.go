@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/agnivade/levenshtein"
+	"go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/kubernetes/scheme"
@@ -15,13 +16,43 @@ import (
 
 // clusterScoped are client-go's kinds that have no namespace. A test holds it to the clientset.
 var clusterScoped = sets.New(
-	"CSIDriver", "CSINode", "CertificateSigningRequest", "ClusterRole", "ClusterRoleBinding", "ClusterTrustBundle",
-	"ComponentStatus", "DeviceClass", "DeviceTaintRule", "FlowSchema", "IPAddress", "IngressClass",
-	"MutatingAdmissionPolicy", "MutatingAdmissionPolicyBinding", "MutatingWebhookConfiguration", "Namespace", "Node",
-	"PersistentVolume", "PriorityClass", "PriorityLevelConfiguration", "ResourcePoolStatusRequest", "ResourceSlice", "RuntimeClass",
-	"SelfSubjectAccessReview", "SelfSubjectReview", "SelfSubjectRulesReview", "ServiceCIDR", "StorageClass",
-	"StorageVersion", "StorageVersionMigration", "SubjectAccessReview", "TokenReview", "ValidatingAdmissionPolicy",
-	"ValidatingAdmissionPolicyBinding", "ValidatingWebhookConfiguration", "VolumeAttachment", "VolumeAttributesClass",
+	"CSIDriver",
+	"CSINode",
+	"CertificateSigningRequest",
+	"ClusterRole",
+	"ClusterRoleBinding",
+	"ClusterTrustBundle",
+	"ComponentStatus",
+	"DeviceClass",
+	"DeviceTaintRule",
+	"FlowSchema",
+	"IPAddress",
+	"IngressClass",
+	"MutatingAdmissionPolicy",
+	"MutatingAdmissionPolicyBinding",
+	"MutatingWebhookConfiguration",
+	"Namespace",
+	"Node",
+	"PersistentVolume",
+	"PriorityClass",
+	"PriorityLevelConfiguration",
+	"ResourcePoolStatusRequest",
+	"ResourceSlice",
+	"RuntimeClass",
+	"SelfSubjectAccessReview",
+	"SelfSubjectReview",
+	"SelfSubjectRulesReview",
+	"ServiceCIDR",
+	"StorageClass",
+	"StorageVersion",
+	"StorageVersionMigration",
+	"SubjectAccessReview",
+	"TokenReview",
+	"ValidatingAdmissionPolicy",
+	"ValidatingAdmissionPolicyBinding",
+	"ValidatingWebhookConfiguration",
+	"VolumeAttachment",
+	"VolumeAttributesClass",
 )
 
 type workload struct {
@@ -44,7 +75,7 @@ var (
 )
 
 // checkVersion refuses a workload that no cluster serves, which would otherwise go unchecked.
-func checkVersion(kind schema.GroupVersionKind) *flaw {
+func checkVersion(kind schema.GroupVersionKind) *fieldError {
 	served, isWorkload := workloads[kind.Kind]
 	written := kind.GroupVersion().String()
 	switch {
@@ -52,32 +83,36 @@ func checkVersion(kind schema.GroupVersionKind) *flaw {
 	case !isWorkload || written == served.apiVersion || strings.Contains(kind.Group, "."):
 		return nil
 	case strings.Contains(kind.Version, "beta"):
-		return flawf([]any{"apiVersion"}, "%s %s was removed from Kubernetes: write apiVersion: %s, and add what that version requires", written, kind.Kind, served.apiVersion)
+		return fieldErrorf([]any{"apiVersion"}, "%s %s was removed from Kubernetes: "+
+			"write apiVersion: %s, and add what that version requires",
+			written, kind.Kind, served.apiVersion)
 	}
-	return flawf([]any{"apiVersion"}, "%s has no %s: write apiVersion: %s", written, kind.Kind, served.apiVersion)
+	return fieldErrorf([]any{"apiVersion"}, "%s has no %s: write apiVersion: %s", written, kind.Kind, served.apiVersion)
 }
 
-// checkSpelling refuses a slip from a built-in kind. One that is unlike them all may just be newer.
-func checkSpelling(kind schema.GroupVersionKind) *flaw {
+// checkSpelling refuses a misspelling of a built-in kind. One that is unlike them all may just be newer.
+func checkSpelling(kind schema.GroupVersionKind) *fieldError {
 	if scheme.Scheme.Recognizes(kind) {
 		return nil
 	}
 	for _, known := range slices.Sorted(maps.Keys(scheme.Scheme.KnownTypes(kind.GroupVersion()))) {
-		if levenshtein.ComputeDistance(strings.ToLower(kind.Kind), strings.ToLower(known)) <= min(2, 1+len(known)/8) {
-			return flawf([]any{"kind"}, "%s has no kind %q: write kind: %s", kind.GroupVersion(), kind.Kind, known)
+		distance := levenshtein.ComputeDistance(strings.ToLower(kind.Kind), strings.ToLower(known))
+		if distance <= min(2, 1+len(known)/8) {
+			return fieldErrorf([]any{"kind"}, "%s has no kind %q: write kind: %s", kind.GroupVersion(), kind.Kind, known)
 		}
 	}
 	return nil
 }
 
-func checkPod(o Object) *flaw {
+func checkPod(o Object, node *yaml.Node) *fieldError {
 	w, ok := workloads[o.Ref.Kind]
 	if !ok || o.Typed == nil {
 		return nil
 	}
 	path := slices.Concat(w.podSpec, []any{"containers"})
-	if len(items(descend(o.node, path...))) == 0 {
-		return flawf(path, "%s has no containers: list them at %s; if this is a patch, give the kustomization that applies it", o.Ref, spell(path))
+	if len(items(nodeAt(node, path...))) == 0 {
+		return fieldErrorf(path, "%s has no containers: list them at %s; if this is a patch, give the kustomization that applies it",
+			o.Ref, formatPath(path))
 	}
-	return findAction(o.node, w.podSpec, podNames)
+	return findAction(node, w.podSpec, podNames)
 }

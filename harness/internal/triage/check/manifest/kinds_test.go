@@ -20,7 +20,9 @@ func TestScopesAreThoseOfTheClientset(t *testing.T) {
 			}
 			kinds++
 			// A namespaced resource's client takes the namespace.
-			if kind, want := create.Type.Out(0).Elem().Name(), resource.Type.NumIn() == 0; clusterScoped.Has(kind) != want {
+			want := resource.Type.NumIn() == 0
+			kind := create.Type.Out(0).Elem().Name()
+			if clusterScoped.Has(kind) != want {
 				t.Errorf("%s in clusterScoped: want %t", kind, want)
 			}
 		}

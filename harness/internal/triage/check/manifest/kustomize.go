@@ -24,21 +24,24 @@ import (
 )
 
 func kustomize(ctx context.Context, file, namespace string) ([]Object, error) {
-	if textAt(peek(file), "kind") == types.ComponentKind {
+	if textAt(firstDocument(file), "kind") == types.ComponentKind {
 		return nil, fmt.Errorf("%s:1: a Component is not installed by itself: give a kustomization that lists it under components", file)
 	}
 	files := &sourceFiles{FileSystem: filesys.MakeFsOnDisk(), top: file, cancelled: ctx.Err, roots: map[string][]*yaml.Node{}}
-	built, err := build(files, realPath(filepath.Dir(file)))
+	folder := realPath(filepath.Dir(file))
+	built, err := build(files, folder)
 	if err != nil {
 		return nil, files.explain(err)
 	}
-	// What was read and is no object's origin is a patch.
+	// A file that was read, and that no object came from, is a patch.
 	origins := map[*resource.Resource]string{}
 	patches := slices.Clone(files.read)
 	for _, r := range built.Resources() {
 		origins[r] = file
-		if from, err := r.GetOrigin(); err == nil && from != nil && from.Repo == "" {
-			origins[r] = files.shown(filepath.Join(realPath(filepath.Dir(file)), cmp.Or(from.Path, from.ConfiguredIn)))
+		from, err := r.GetOrigin()
+		if err == nil && from != nil && from.Repo == "" {
+			relative := cmp.Or(from.Path, from.ConfiguredIn)
+			origins[r] = files.displayPath(filepath.Join(folder, relative))
 			patches = slices.DeleteFunc(patches, func(name string) bool { return name == origins[r] })
 		}
 	}
@@ -51,7 +54,11 @@ func kustomize(ctx context.Context, file, namespace string) ([]Object, error) {
 		if err != nil {
 			return nil, files.explain(err)
 		}
-		roots, err := documents(file+", as kustomize renders it", output)
+		name := file + ", as kustomize renders it"
+		if err := checkSize(name, len(output)); err != nil {
+			return nil, err
+		}
+		roots, err := documents(name, output)
 		if err != nil {
 			return nil, err
 		}
@@ -78,7 +85,8 @@ func build(files filesys.FileSystem, folder string) (built resmap.ResMap, err er
 		return nil, err
 	}
 	defer null.Close()
-	stderr, logs := os.Stderr, log.Writer()
+	stderr := os.Stderr
+	logs := log.Writer()
 	os.Stderr = null
 	log.SetOutput(io.Discard)
 	defer func() {
@@ -100,7 +108,7 @@ func (s *sourceFiles) explain(failure error) error {
 	if err := s.cancelled(); err != nil {
 		return err
 	}
-	if err := s.mistake(failure.Error()); err != nil {
+	if err := s.likeliestCause(failure.Error()); err != nil {
 		return err
 	}
 	message := plain.Text(failure.Error())
@@ -112,24 +120,31 @@ func (s *sourceFiles) explain(failure error) error {
 
 // origin is for an object of file. A field that a patch set is found in that patch.
 func (s *sourceFiles) origin(file string, patches []string) origin {
-	return func(rendered *yaml.Node, path []any) cause.Position {
-		written := writtenAs(s.roots[file], rendered)
-		if written == nil {
-			return cause.Position{File: file, Line: 1}
-		}
-		best, at := follow(written, rendered, path), file
-		for _, patch := range patches {
-			for _, root := range s.roots[patch] {
-				if textAt(root, "kind") != textAt(rendered, "kind") || !namesSameObject(root, written, rendered) {
-					continue
-				}
-				if found := follow(root, rendered, path); found.beats(best) {
-					best, at = found, patch
-				}
+	return func(rendered *yaml.Node) locator {
+		return func(path []any) cause.Position { return s.locate(file, patches, rendered, path) }
+	}
+}
+
+func (s *sourceFiles) locate(file string, patches []string, rendered *yaml.Node, path []any) cause.Position {
+	written := sourceDocument(s.roots[file], rendered)
+	if written == nil {
+		return cause.Position{File: file, Line: 1}
+	}
+	best := matchPath(written, rendered, path)
+	bestFile := file
+	for _, patch := range patches {
+		for _, root := range s.roots[patch] {
+			if textAt(root, "kind") != textAt(rendered, "kind") || !namesSameObject(root, written, rendered) {
+				continue
+			}
+			found := matchPath(root, rendered, path)
+			if found.betterThan(best) {
+				best = found
+				bestFile = patch
 			}
 		}
-		return cause.Position{File: at, Line: best.line}
 	}
+	return cause.Position{File: bestFile, Line: best.line}
 }
 
 // namesSameObject allows for a patch between two layers that each add to the name.

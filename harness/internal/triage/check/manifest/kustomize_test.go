@@ -20,13 +20,15 @@ spec:
 
 func layers() tree {
 	return tree{
-		"k/base/kustomization.yaml":  "resources: [all.yaml]\n",
-		"k/base/all.yaml":            account("ccm") + "---\n" + account("ccm-extra") + "---\n" + daemonSet,
-		"k/base/unused.yaml":         "a: [",
-		"k/extra/kustomization.yaml": "apiVersion: kustomize.config.k8s.io/v1alpha1\nkind: Component\nconfigMapGenerator: [{name: c, files: [t.yaml], options: {disableNameSuffixHash: true}}]\n",
-		"k/extra/t.yaml":             "{{ if }}\napiVersion: x\n",
-		"k/prod/kustomization.yml":   "namePrefix: p-\nnamespace: cloud\nresources: [../base]\ncomponents: [../extra]\npatches: [{path: patch.yaml}]\n",
-		"k/prod/patch.yaml":          patch,
+		"k/base/kustomization.yaml": "resources: [all.yaml]\n",
+		"k/base/all.yaml":           account("ccm") + "---\n" + account("ccm-extra") + "---\n" + daemonSet,
+		"k/base/unused.yaml":        "a: [",
+		"k/extra/kustomization.yaml": "apiVersion: kustomize.config.k8s.io/v1alpha1\nkind: Component\n" +
+			"configMapGenerator: [{name: c, files: [t.yaml], options: {disableNameSuffixHash: true}}]\n",
+		"k/extra/t.yaml": "{{ if }}\napiVersion: x\n",
+		"k/prod/kustomization.yml": "namePrefix: p-\nnamespace: cloud\n" +
+			"resources: [../base]\ncomponents: [../extra]\npatches: [{path: patch.yaml}]\n",
+		"k/prod/patch.yaml": patch,
 	}
 }
 
@@ -43,14 +45,14 @@ func TestAKustomizationPointsToItsSources(t *testing.T) {
 		wantAt(t, ccm, "k/prod/patch.yaml:9", inPod("containers", 0, "image")...)
 		wantAt(t, ccm, "k/prod/patch.yaml:7", inPod("nodeSelector")...)
 		for _, o := range objects {
-			if annotations := o.Raw.GetAnnotations(); annotations != nil {
+			if annotations := o.Raw().GetAnnotations(); annotations != nil {
 				t.Errorf("%s has the annotations %v", o.Ref, annotations)
 			}
 		}
 	}
 }
 
-func TestRivalOverlaysAreNotMixed(t *testing.T) {
+func TestAlternativeOverlaysAreNotMixed(t *testing.T) {
 	files := layers()
 	files["k/dev/kustomization.yaml"] = "namePrefix: p-\nnamespace: cloud\nresources: [../base]\n"
 	enter(t, files)
@@ -81,7 +83,8 @@ func TestKustomizePrintsNothing(t *testing.T) {
 
 func TestAFailingKustomizationNamesTheMistake(t *testing.T) {
 	const plain = "resources: [a.yaml]\n"
-	plugin := "apiVersion: example.test/v1\nkind: Maker\nmetadata:\n  name: a\n  annotations:\n    config.kubernetes.io/function: 'exec: {path: ./maker}'\n"
+	plugin := "apiVersion: example.test/v1\nkind: Maker\nmetadata:\n  name: a\n" +
+		"  annotations:\n    config.kubernetes.io/function: 'exec: {path: ./maker}'\n"
 	for name, test := range map[string]struct{ kustomization, resource, want string }{
 		"broken resource": {plain, edit("          args:", "         args:"), "k/a.yaml:16: not valid YAML"},
 		"broken itself":   {plain + "a: b: c\n", daemonSet, "k/kustomization.yaml:2: not valid YAML"},

@@ -3,6 +3,7 @@
 package manifest
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -11,13 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
-
-	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
-	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 )
 
 // Source says what to read, and how to render it.
@@ -33,34 +28,6 @@ type Source struct {
 	KubeVersion string
 }
 
-// Object is one object of a manifest.
-type Object struct {
-	// Ref has the generateName as its name where the object has no other.
-	Ref object.Ref
-	// Raw is as written, but that a built-in kind has the namespace of Ref.
-	Raw *unstructured.Unstructured
-	// Typed is nil for a kind that client-go does not know.
-	Typed runtime.Object
-
-	node   *yaml.Node
-	origin origin
-}
-
-// An origin says where a path within an object was written.
-type origin func(object *yaml.Node, path []any) cause.Position
-
-// Locate takes map keys (string) and list indexes (int) from the object's root. It gives the line
-// of the deepest part of that path that exists, or else the object's first line.
-func (o Object) Locate(path ...any) cause.Position {
-	if o.origin == nil {
-		return cause.Position{}
-	}
-	return o.origin(o.node, path)
-}
-
-// NamesNamespace reports whether the object was written with its namespace.
-func (o Object) NamesNamespace() bool { return textAt(o.node, "metadata", "namespace") != "" }
-
 // Read returns the objects of every path, in order. Of two with one name, the later wins.
 func Read(ctx context.Context, source Source) ([]Object, error) {
 	if len(source.Paths) == 0 {
@@ -71,7 +38,8 @@ func Read(ctx context.Context, source Source) ([]Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(source.Values)+len(source.Set) > 0 && !slices.ContainsFunc(inputs, func(in input) bool { return in.form == chart }) {
+	hasChart := slices.ContainsFunc(inputs, func(in input) bool { return in.form == chart })
+	if len(source.Values)+len(source.Set) > 0 && !hasChart {
 		return nil, errors.New("--values and --set are for Helm charts, and no input is one: name the chart's folder, or leave them out")
 	}
 	var all []Object
@@ -93,35 +61,33 @@ func Read(ctx context.Context, source Source) ([]Object, error) {
 	if i := slices.Index(names, "-"); i >= 0 {
 		names[i] = stdinName
 	}
-	return distinct(strings.Join(names, ", "), all)
+	return deduplicate(strings.Join(names, ", "), all)
 }
 
 // Parse is Read for the content of one file.
 func Parse(file string, content []byte, namespace string) ([]Object, error) {
-	objects, err := decoder{namespace: cmp.Or(namespace, metav1.NamespaceSystem)}.file(file, content)
+	text, err := readText(file, bytes.NewReader(content))
 	if err != nil {
 		return nil, err
 	}
-	return distinct(file, objects)
+	d := decoder{namespace: cmp.Or(namespace, metav1.NamespaceSystem)}
+	objects, err := d.file(file, text)
+	if err != nil {
+		return nil, err
+	}
+	return deduplicate(file, objects)
 }
 
-// identity tells objects apart as the API server does: two groups may each have a kind of one name.
-type identity struct {
-	group string
-	ref   object.Ref
-}
-
-func (o Object) identity() identity { return identity{o.Raw.GroupVersionKind().Group, o.Ref} }
-
-// distinct puts a repeated object in the place of the first, so that what needs it still follows it.
-func distinct(from string, all []Object) ([]Object, error) {
+// deduplicate keeps the last of the objects with one name. It takes the place of the first, so that what needs it still follows it.
+func deduplicate(from string, all []Object) ([]Object, error) {
 	if len(all) == 0 {
-		return nil, fmt.Errorf("%s: there is no Kubernetes object here: give manifests (.yaml, .yml or .json), a kustomization, or a chart with values that turn it on", from)
+		return nil, fmt.Errorf("%s: there is no Kubernetes object here: "+
+			"give manifests (.yaml, .yml or .json), a kustomization, or a chart with values that turn it on", from)
 	}
 	var objects []Object
 	places := map[identity]int{}
 	for _, o := range all {
-		if i, seen := places[o.identity()]; seen && o.Raw.GetName() != "" {
+		if i, seen := places[o.identity()]; seen && o.hasName {
 			objects[i] = o
 			continue
 		}

@@ -7,40 +7,41 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// hole stands for a template's action, which may render as any text. No manifest holds it.
-const hole = "\x00"
+// placeholder stands for a template's action, which may render as any text. No manifest holds it.
+const placeholder = "\x00"
 
 // identical is above the score of any partial match.
 const identical = 1 << 16
 
-// likeness scores how surely a written scalar became a rendered one. Zero means that it did not.
-func likeness(written, rendered string) int {
+// similarity scores how surely a written scalar became a rendered one. Zero means that it did not.
+func similarity(written, rendered string) int {
 	if written == rendered {
 		return identical
 	}
-	if !strings.Contains(written, hole) {
+	if !strings.Contains(written, placeholder) {
 		return 0
 	}
-	pattern, err := regexp.Compile("(?s)^" + strings.ReplaceAll(regexp.QuoteMeta(written), hole, ".*") + "$")
+	withWildcards := strings.ReplaceAll(regexp.QuoteMeta(written), placeholder, ".*")
+	pattern, err := regexp.Compile("(?s)^" + withWildcards + "$")
 	if err != nil || !pattern.MatchString(rendered) {
 		return 0
 	}
-	return 1 + len(strings.ReplaceAll(written, hole, ""))
+	return 1 + len(strings.ReplaceAll(written, placeholder, ""))
 }
 
-// itemLikeness is likeness for a list's items, which patches and templates move about.
-func itemLikeness(written, rendered *yaml.Node) int {
+// itemSimilarity is similarity for a list's items, which patches and templates move about.
+func itemSimilarity(written, rendered *yaml.Node) int {
 	if is(written, yaml.ScalarNode) && is(rendered, yaml.ScalarNode) {
-		return likeness(resolve(written).Value, resolve(rendered).Value)
+		return similarity(resolve(written).Value, resolve(rendered).Value)
 	}
 	if name := textAt(written, "name"); name != "" {
-		return likeness(name, textAt(rendered, "name"))
+		return similarity(name, textAt(rendered, "name"))
 	}
 	// A template's branches may give one key several values.
 	scores := map[string]int{}
 	for _, entry := range fields(written) {
-		if other := descend(rendered, entry.Key.Value); other != nil {
-			scores[entry.Key.Value] = max(scores[entry.Key.Value], nodeLikeness(entry.Value, other))
+		if other := nodeAt(rendered, entry.Key.Value); other != nil {
+			scores[entry.Key.Value] = max(scores[entry.Key.Value], nodeSimilarity(entry.Value, other))
 		}
 	}
 	total := 0
@@ -53,40 +54,44 @@ func itemLikeness(written, rendered *yaml.Node) int {
 	return total
 }
 
-func nodeLikeness(written, rendered *yaml.Node) int {
+func nodeSimilarity(written, rendered *yaml.Node) int {
 	if is(written, yaml.ScalarNode) && is(rendered, yaml.ScalarNode) {
-		return itemLikeness(written, rendered)
+		return itemSimilarity(written, rendered)
 	}
-	return 1 + max(itemLikeness(written, rendered), itemLikeness(descend(written, 0), descend(rendered, 0)))
+	asMappings := itemSimilarity(written, rendered)
+	asLists := itemSimilarity(nodeAt(written, 0), nodeAt(rendered, 0))
+	return 1 + max(asMappings, asLists)
 }
 
-// A trail is how far a path in a rendered object can be followed in what was written.
-type trail struct {
+// A pathMatch is how far a path in a rendered object can be followed in what was written.
+type pathMatch struct {
 	line, depth int
-	// likeness is that of the values, where the trail reaches the path's end.
-	likeness int
+	// similarity is that of the values, where the pathMatch reaches the path's end.
+	similarity int
 }
 
-func (t trail) beats(other trail) bool {
-	return t.depth > other.depth || (t.depth == other.depth && t.likeness > other.likeness)
+func (m pathMatch) betterThan(other pathMatch) bool {
+	return m.depth > other.depth || (m.depth == other.depth && m.similarity > other.similarity)
 }
 
-func follow(written, rendered *yaml.Node, path []any) trail {
-	return trail{line: written.Line}.extend(written, rendered, path)
+func matchPath(written, rendered *yaml.Node, path []any) pathMatch {
+	return pathMatch{line: written.Line}.extend(written, rendered, path)
 }
 
-func (t trail) extend(written, rendered *yaml.Node, path []any) trail {
+func (m pathMatch) extend(written, rendered *yaml.Node, path []any) pathMatch {
 	if len(path) == 0 {
-		t.likeness = nodeLikeness(written, rendered)
-		return t
+		m.similarity = nodeSimilarity(written, rendered)
+		return m
 	}
-	next := descend(rendered, path[0])
+	next := nodeAt(rendered, path[0])
 	if next == nil {
-		return t
+		return m
 	}
-	best := t
+	best := m
 	try := func(node *yaml.Node, line int) {
-		if longer := (trail{line: line, depth: t.depth + 1}).extend(node, next, path[1:]); longer.beats(best) {
+		step := pathMatch{line: line, depth: m.depth + 1}
+		longer := step.extend(node, next, path[1:])
+		if longer.betterThan(best) {
 			best = longer
 		}
 	}
@@ -96,43 +101,47 @@ func (t trail) extend(written, rendered *yaml.Node, path []any) trail {
 		}
 	}
 	if _, ok := path[0].(int); ok {
-		if item := mostAlike(items(written), func(item *yaml.Node) int { return itemLikeness(item, next) }); item != nil {
+		score := func(item *yaml.Node) int { return itemSimilarity(item, next) }
+		if item := mostSimilar(items(written), score); item != nil {
 			try(item, item.Line)
 		}
 	}
 	return best
 }
 
-// mostAlike gives the first node with the highest score above zero, or nil.
-func mostAlike(nodes []*yaml.Node, score func(*yaml.Node) int) *yaml.Node {
+// mostSimilar gives the first node with the highest score above zero, or nil.
+func mostSimilar(nodes []*yaml.Node, score func(*yaml.Node) int) *yaml.Node {
 	var best *yaml.Node
 	highest := 0
 	for _, node := range nodes {
-		if s := score(node); s > highest {
-			best, highest = node, s
+		s := score(node)
+		if s > highest {
+			best = node
+			highest = s
 		}
 	}
 	return best
 }
 
-// writtenAs picks the document that became a rendered object, or nil.
-func writtenAs(roots []*yaml.Node, rendered *yaml.Node) *yaml.Node {
-	return mostAlike(flatten(roots), func(written *yaml.Node) int {
-		if follow(written, rendered, []any{"kind"}).likeness == 0 {
+// sourceDocument picks the document that became a rendered object, or nil.
+func sourceDocument(roots []*yaml.Node, rendered *yaml.Node) *yaml.Node {
+	return mostSimilar(flatten(roots), func(written *yaml.Node) int {
+		if matchPath(written, rendered, []any{"kind"}).similarity == 0 {
 			return 0
 		}
-		namespace := follow(written, rendered, []any{"metadata", "namespace"}).likeness / identical
-		return 1 + 2*nameLikeness(written, rendered) + namespace
+		namespace := matchPath(written, rendered, []any{"metadata", "namespace"}).similarity / identical
+		return 1 + 2*nameSimilarity(written, rendered) + namespace
 	})
 }
 
-// nameLikeness allows for kustomize's prefixes and suffixes.
-func nameLikeness(written, rendered *yaml.Node) int {
-	name, final := textAt(written, "metadata", "name"), textAt(rendered, "metadata", "name")
+// nameSimilarity allows for kustomize's prefixes and suffixes.
+func nameSimilarity(written, rendered *yaml.Node) int {
+	name := textAt(written, "metadata", "name")
+	final := textAt(rendered, "metadata", "name")
 	if name != final && strings.Contains(final, name) {
 		return len(name)
 	}
-	return likeness(name, final)
+	return similarity(name, final)
 }
 
 // flatten replaces each List with its items.
@@ -140,7 +149,7 @@ func flatten(nodes []*yaml.Node) []*yaml.Node {
 	var all []*yaml.Node
 	for _, node := range nodes {
 		if isList(node) {
-			all = append(all, flatten(items(descend(node, "items")))...)
+			all = append(all, flatten(items(nodeAt(node, "items")))...)
 		} else {
 			all = append(all, node)
 		}

@@ -1,16 +1,14 @@
 package manifest
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/text/yamlnode"
-	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 )
 
+// resolve follows an alias.
 func resolve(node *yaml.Node) *yaml.Node {
 	if node != nil && node.Kind == yaml.AliasNode {
 		return node.Alias
@@ -46,14 +44,16 @@ func child(node *yaml.Node, step any) (found *yaml.Node, line int) {
 			}
 		}
 	case int:
-		if all := items(node); step >= 0 && step < len(all) {
+		all := items(node)
+		if step >= 0 && step < len(all) {
 			return resolve(all[step]), all[step].Line
 		}
 	}
 	return nil, 0
 }
 
-func descend(node *yaml.Node, path ...any) *yaml.Node {
+// nodeAt follows a path. It gives nil where that does not exist.
+func nodeAt(node *yaml.Node, path ...any) *yaml.Node {
 	for _, step := range path {
 		node, _ = child(node, step)
 	}
@@ -62,52 +62,9 @@ func descend(node *yaml.Node, path ...any) *yaml.Node {
 
 // textAt gives the scalar at a path, or no text.
 func textAt(node *yaml.Node, path ...any) string {
-	if node = descend(node, path...); node == nil || node.ShortTag() == "!!null" {
+	node = nodeAt(node, path...)
+	if node == nil || node.ShortTag() == "!!null" {
 		return ""
 	}
 	return node.Value
-}
-
-// inFile is the origin of objects that stand in a file just as they are.
-func inFile(file string) origin {
-	return func(node *yaml.Node, path []any) cause.Position {
-		at := cause.Position{File: file, Line: node.Line}
-		for _, step := range path {
-			var line int
-			if node, line = child(node, step); node == nil {
-				break
-			}
-			at.Line = line
-		}
-		return at
-	}
-}
-
-// A flaw is a mistake at a path within an object. Only the object's origin can give it a line.
-type flaw struct {
-	path    []any
-	message string
-}
-
-func flawf(path []any, format string, args ...any) *flaw {
-	return &flaw{path, fmt.Sprintf(format, args...)}
-}
-
-func (f *flaw) under(step any) *flaw { return &flaw{slices.Insert(f.path, 0, step), f.message} }
-
-func (f *flaw) in(node *yaml.Node, from origin) error {
-	return fmt.Errorf("%s: %s", from(node, f.path), f.message)
-}
-
-// spell writes a path as spec.containers[0].image.
-func spell(path []any) string {
-	var text strings.Builder
-	for _, step := range path {
-		if index, ok := step.(int); ok {
-			fmt.Fprintf(&text, "[%d]", index)
-		} else {
-			fmt.Fprintf(&text, ".%s", step)
-		}
-	}
-	return strings.TrimPrefix(text.String(), ".")
 }

@@ -17,16 +17,17 @@ var kustomizationNames = konfig.RecognizedKustomizationFileNames()
 
 func kustomizationIn(folder string) (file string, found bool) {
 	for _, name := range kustomizationNames {
-		if file := filepath.Join(folder, name); isFile(file) {
+		file := filepath.Join(folder, name)
+		if isFile(file) {
 			return file, true
 		}
 	}
 	return "", false
 }
 
-// peek gives a file's first document, or nil. Whatever is wrong with the file shows when it is rendered.
-func peek(file string) *yaml.Node {
-	content, err := readFile(file)
+// firstDocument gives a file's first document, or nil. Whatever is wrong with the file shows when it is rendered.
+func firstDocument(file string) *yaml.Node {
+	content, err := readFile(file, readText)
 	if err != nil {
 		return nil
 	}
@@ -37,9 +38,9 @@ func peek(file string) *yaml.Node {
 	return roots[0]
 }
 
-// withoutParts drops what a walk met that is not installed by itself: a base of another
+// installable drops what a walk found that is not installed by itself: a base of another
 // kustomization there, a Component, and a library chart.
-func withoutParts(found []input) []input {
+func installable(found []input) []input {
 	used := map[string]bool{}
 	for _, in := range found {
 		if in.form == kustomization {
@@ -49,9 +50,9 @@ func withoutParts(found []input) []input {
 	return slices.DeleteFunc(found, func(in input) bool {
 		switch in.form {
 		case kustomization:
-			return used[realPath(in.path)] || textAt(peek(in.path), "kind") == types.ComponentKind
+			return used[realPath(in.path)] || textAt(firstDocument(in.path), "kind") == types.ComponentKind
 		case chart:
-			return textAt(peek(filepath.Join(in.path, chartFile)), "type") == "library"
+			return textAt(chartMetadata(in.path), "type") == "library"
 		default:
 			return false
 		}
@@ -59,10 +60,11 @@ func withoutParts(found []input) []input {
 }
 
 func markBases(file string, used map[string]bool) {
-	root := peek(file)
+	root := firstDocument(file)
+	folder := realPath(filepath.Dir(file))
 	for _, key := range []string{"resources", "bases", "components", "generators", "transformers"} {
-		for _, item := range items(descend(root, key)) {
-			base, found := kustomizationIn(filepath.Join(realPath(filepath.Dir(file)), resolve(item).Value))
+		for _, item := range items(nodeAt(root, key)) {
+			base, found := kustomizationIn(filepath.Join(folder, resolve(item).Value))
 			if found && !used[realPath(base)] {
 				used[realPath(base)] = true
 				markBases(base, used)
@@ -71,7 +73,7 @@ func markBases(file string, used map[string]bool) {
 	}
 }
 
-// overlays remembers what each kustomization that a walk met has rendered. Two that disagree
+// overlays remembers what each kustomization that a walk found has rendered. Two that disagree
 // are alternatives, and to let the later win would hide the defects of the earlier.
 type overlays map[identity]rendering
 
@@ -85,7 +87,9 @@ func (seen overlays) add(in input, objects []Object) error {
 		return nil
 	}
 	for _, o := range objects {
-		if first, ok := seen[o.identity()]; ok && first.from.foundIn == in.foundIn && !reflect.DeepEqual(first.object.Raw, o.Raw) {
+		first, isKnown := seen[o.identity()]
+		inSameFolder := isKnown && first.from.foundIn == in.foundIn
+		if inSameFolder && !reflect.DeepEqual(first.object.Raw(), o.Raw()) {
 			return fmt.Errorf("%s: %s and %s each have their own %s, so they are not installed together: give one of them at a time",
 				in.foundIn, filepath.Dir(first.from.path), filepath.Dir(in.path), o.Ref)
 		}

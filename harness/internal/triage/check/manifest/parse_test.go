@@ -75,10 +75,11 @@ func TestNamespacesAreFilledInWhereTheKindHasOne(t *testing.T) {
 		t.Fatal(err)
 	}
 	wantObjects(t, objects, "f:1 DaemonSet mine/ccm", "f:21 ClusterRole ccm", "f:23 DaemonSet mine/ccm", "f:25 Thing ccm")
-	if objects[0].Typed.(*appsv1.DaemonSet).Namespace != "mine" || objects[0].Raw.GetNamespace() != "mine" || objects[0].Raw.Object["novel"] == nil {
-		t.Errorf("got %v", objects[0].Raw)
+	raw := objects[0].Raw()
+	if objects[0].Typed.(*appsv1.DaemonSet).Namespace != "mine" || raw.GetNamespace() != "mine" || raw.Object["novel"] == nil {
+		t.Errorf("got %v", objects[0].Raw())
 	}
-	if objects[2].Typed != nil || objects[3].Raw.GetNamespace() != "" {
+	if objects[2].Typed != nil || objects[3].Raw().GetNamespace() != "" {
 		t.Errorf("custom resources were changed: %v", objects[2:])
 	}
 }
@@ -111,8 +112,8 @@ early: {a: 0, <<: *one}
 		t.Fatal(err)
 	}
 	got := parse(t, content)[0]
-	if !reflect.DeepEqual(got.Raw.Object, want) {
-		t.Errorf("got\n%#v\nwant\n%#v", got.Raw.Object, want)
+	if !reflect.DeepEqual(got.Raw().Object, want) {
+		t.Errorf("got\n%#v\nwant\n%#v", got.Raw().Object, want)
 	}
 	wantAt(t, got, "f:12", "merged", "b")
 	wantAt(t, got, "f:16", "merged", "c")
@@ -141,28 +142,34 @@ func aliasBomb() string {
 func TestMistakesHaveTheirLineAndANextStep(t *testing.T) {
 	const template, image = ": this is an unrendered template…render it", "example.test/ccm:1"
 	for name, test := range map[string]struct{ content, want string }{
-		"nothing":           {"# Nothing.\n", "f: there is no Kubernetes object"},
-		"indentation":       {edit("          args:", "         args:"), "f:16: not valid YAML…indentation"},
-		"tab":               {edit("  name: ccm", "\tname: ccm"), "f:4: not valid YAML…tabs"},
-		"open quote":        {edit(image, `"`+image), "f:15: not valid YAML"},
-		"first line":        {"a: b: c\n", "f:1: not valid YAML"},
-		"unknown anchor":    {edit("second", "*second"), "f:11: not valid YAML…quote"},
-		"beside a script":   {account("a") + "x: |\n  {{ .x }}\ny: @\n", "f:7: not valid YAML"},
-		"JSON":              {strings.Replace(jsonPod, `"yes",`, `"yes"`, 1), "f:6: not valid JSON"},
-		"cut JSON":          {jsonPod + "\n{\n", "f:8: not valid JSON"},
-		"JSON key twice":    {strings.Replace(jsonPod, `"image"`, `"name"`, 1), `f:6: the key "name" is repeated`},
-		"key twice":         {daemonSet + "      tolerations: []\n", `f:19: the key "tolerations" is repeated`},
-		"no separator":      {account("a") + account("b"), "f:5: …---"},
-		"number for text":   {edit("--leader-elect", "10"), "f:18: spec.template.spec.containers[0].args[1]: want text, found 10; put the value in quotes"},
-		"truth for text":    {edit("second", "yes"), "f:11: …want text, found yes"},
-		"text for truth":    {daemonSet + "      hostNetwork: \"true\"\n", "f:19: …want true or false…without quotes"},
-		"mapping for list":  {daemonSet + "      volumes: {name: a}\n", "f:19: …want a list, found a mapping"},
-		"quantity":          {daemonSet + "          resources:\n            limits:\n              cpu: lots\n", "f:21: …limits.cpu: quantities"},
+		"nothing":         {"# Nothing.\n", "f: there is no Kubernetes object"},
+		"indentation":     {edit("          args:", "         args:"), "f:16: not valid YAML…indentation"},
+		"tab":             {edit("  name: ccm", "\tname: ccm"), "f:4: not valid YAML…tabs"},
+		"open quote":      {edit(image, `"`+image), "f:15: not valid YAML"},
+		"first line":      {"a: b: c\n", "f:1: not valid YAML"},
+		"unknown anchor":  {edit("second", "*second"), "f:11: not valid YAML…quote"},
+		"beside a script": {account("a") + "x: |\n  {{ .x }}\ny: @\n", "f:7: not valid YAML"},
+		"JSON":            {strings.Replace(jsonPod, `"yes",`, `"yes"`, 1), "f:6: not valid JSON"},
+		"cut JSON":        {jsonPod + "\n{\n", "f:8: not valid JSON"},
+		"JSON key twice":  {strings.Replace(jsonPod, `"image"`, `"name"`, 1), `f:6: the key "name" is repeated`},
+		"key twice":       {daemonSet + "      tolerations: []\n", `f:19: the key "tolerations" is repeated`},
+		"no separator":    {account("a") + account("b"), "f:5: …---"},
+		"number for text": {
+			edit("--leader-elect", "10"),
+			"f:18: spec.template.spec.containers[0].args[1]: want text, found 10; put the value in quotes",
+		},
+		"boolean for text": {edit("second", "yes"), "f:11: …want text, found yes"},
+		"text for boolean": {daemonSet + "      hostNetwork: \"true\"\n", "f:19: …want true or false…without quotes"},
+		"mapping for list": {daemonSet + "      volumes: {name: a}\n", "f:19: …want a list, found a mapping"},
+		"quantity": {
+			daemonSet + "          resources:\n            limits:\n              cpu: lots\n",
+			"f:21: …limits.cpu: quantities",
+		},
 		"no containers":     {edit("containers", "container"), "f:7: DaemonSet kube-system/ccm has no containers"},
 		"removed version":   {edit("apps/v1", "extensions/v1beta1"), "f:1: extensions/v1beta1 DaemonSet was removed…apps/v1"},
 		"wrong group":       {edit("apps/v1", "v1"), "f:1: v1 has no DaemonSet…apps/v1"},
 		"misspelt kind":     {edit("DaemonSet", "Daemonset"), "f:2: …kind: DaemonSet"},
-		"slip in kind":      {edit("DaemonSet", "DeamonSet"), "f:2: …kind: DaemonSet"},
+		"typo in kind":      {edit("DaemonSet", "DeamonSet"), "f:2: …kind: DaemonSet"},
 		"fence":             {"```yaml\n" + daemonSet + "```\n", "f:1: not valid YAML…Markdown"},
 		"hard space":        {edit("kind: ", "kind:\u00a0"), "f:2: not valid YAML…non-breaking"},
 		"word for number":   {daemonSet + "      priority: 'high'\n", "f:19: …want a whole number…correct the value"},
@@ -192,7 +199,8 @@ func TestMistakesHaveTheirLineAndANextStep(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	for _, seed := range []string{daemonSet, jsonPod, aliasBomb(), "apiVersion: v1\nkind: PodList\nitems: [&a {metadata: {name: a}}, *a]\n"} {
+	const list = "apiVersion: v1\nkind: PodList\nitems: [&a {metadata: {name: a}}, *a]\n"
+	for _, seed := range []string{daemonSet, jsonPod, aliasBomb(), list} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, content []byte) {
@@ -201,7 +209,7 @@ func FuzzParse(f *testing.F) {
 			t.Errorf("the error names no file: %v", err)
 		}
 		for _, o := range objects {
-			if o.Locate(inPod("containers", 0)...).Line < 1 || o.Raw.DeepCopy().GetKind() != o.Ref.Kind {
+			if o.Locate(inPod("containers", 0)...).Line < 1 || o.Raw().DeepCopy().GetKind() != o.Ref.Kind {
 				t.Errorf("%s has no line, or another kind", o.Ref)
 			}
 		}

@@ -17,8 +17,10 @@ func TestAFolderIsWalkedForItsObjects(t *testing.T) {
 		"d/release.yaml": "name: {{ .Name }}-{{ .Os }}\n", "d/kind.yaml": "apiVersion: kind.x-k8s.io/v1alpha4\nkind: Cluster\n",
 		"elsewhere/e.yaml": account("e"),
 	})
-	if err := errors.Join(os.Symlink("..", "d/a/loop"), os.Symlink("../elsewhere", "d/link"), os.Symlink("nowhere", "d/.#b.yml")); err != nil {
-		t.Fatal(err)
+	for link, target := range map[string]string{"d/a/loop": "..", "d/link": "../elsewhere", "d/.#b.yml": "nowhere"} {
+		if err := os.Symlink(target, link); err != nil {
+			t.Fatal(err)
+		}
 	}
 	wantObjects(t, read(t, paths("d")), "d/a/z.YAML:1 ServiceAccount kube-system/a", "d/b.yml:1 ServiceAccount kube-system/b",
 		"d/c.json:1 Pod kube-system/p-", "d/link/e.yaml:1 ServiceAccount kube-system/e")
@@ -26,12 +28,17 @@ func TestAFolderIsWalkedForItsObjects(t *testing.T) {
 
 func TestTheLaterOfTwoWins(t *testing.T) {
 	enter(t, tree{"a.yaml": account("a") + "---\n" + account("b")})
-	wantObjects(t, read(t, manifest.Source{Paths: []string{"a.yaml", "-"}, Stdin: strings.NewReader(account("a")), Namespace: "mine"}),
-		"<stdin>:1 ServiceAccount mine/a", "a.yaml:6 ServiceAccount mine/b")
+	source := manifest.Source{Paths: []string{"a.yaml", "-"}, Stdin: strings.NewReader(account("a")), Namespace: "mine"}
+	wantObjects(t, read(t, source), "<stdin>:1 ServiceAccount mine/a", "a.yaml:6 ServiceAccount mine/b")
 }
 
 func TestUnusableInputsAreRefused(t *testing.T) {
-	enter(t, tree{"other/values.yaml": "a: 1\n", "broken/a.yaml": "a: [\n", "half/a.yaml": edit("apiVersion: apps/v1\n", ""), "a.yaml": account("a")})
+	enter(t, tree{
+		"other/values.yaml": "a: 1\n",
+		"broken/a.yaml":     "a: [\n",
+		"half/a.yaml":       edit("apiVersion: apps/v1\n", ""),
+		"a.yaml":            account("a"),
+	})
 	wantFailure(t, paths(), "no manifest was given")
 	wantFailure(t, paths("absent.yaml"), "absent.yaml: cannot be read: no such file")
 	wantFailure(t, paths("other"), "other: there is no Kubernetes object")

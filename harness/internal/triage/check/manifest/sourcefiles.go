@@ -22,21 +22,23 @@ type sourceFiles struct {
 
 	read     []string
 	roots    map[string][]*yaml.Node
-	suspects []suspect
+	problems []fileProblem
 }
 
-// A suspect is a file with a mistake, which matters only if the build fails: a generator's input may hold anything.
-type suspect struct {
-	file    string
+// A fileProblem is a mistake in a file. It matters only if the build fails: a generator's input may hold anything.
+type fileProblem struct {
+	file string
+	// certain means that kustomize has to parse the file, so that the mistake explains any failure.
 	certain bool
 	err     error
 }
 
-// shown turns kustomize's absolute path into one like the path that the user gave.
-func (s *sourceFiles) shown(path string) string {
+// displayPath turns kustomize's absolute path into one like the path that the user gave.
+func (s *sourceFiles) displayPath(path string) string {
 	folder := filepath.Dir(s.top)
 	relative, err := filepath.Rel(realPath(folder), path)
-	if shown := filepath.Join(folder, relative); err == nil && realPath(shown) == realPath(path) {
+	shown := filepath.Join(folder, relative)
+	if err == nil && realPath(shown) == realPath(path) {
 		return shown
 	}
 	return path
@@ -50,13 +52,13 @@ func (s *sourceFiles) ReadFile(path string) ([]byte, error) {
 	if !isFile(path) {
 		return s.FileSystem.ReadFile(path)
 	}
-	file := s.shown(path)
-	content, err := readFile(file)
+	file := s.displayPath(path)
+	content, err := readFile(file, readBytes) // A generator may take a binary file, which has to stay as it is.
 	if err == nil {
 		err = s.keep(file, content)
 	}
 	if err != nil {
-		s.suspects = append(s.suspects, suspect{file, true, err})
+		s.problems = append(s.problems, fileProblem{file, true, err})
 		return nil, err
 	}
 	if realPath(path) == realPath(s.top) {
@@ -65,41 +67,49 @@ func (s *sourceFiles) ReadFile(path string) ([]byte, error) {
 	return content, nil
 }
 
-// keep fails only for aliases that kustomize would expand without end.
+// keep parses a file and remembers it. It fails only for aliases that kustomize would expand without end.
 func (s *sourceFiles) keep(file string, content []byte) error {
 	if _, kept := s.roots[file]; kept {
 		return nil
 	}
-	roots, err := documents(file, content)
+	text, err := readText(file, bytes.NewReader(content))
 	if err != nil {
-		if parsed, syntax := yamlnode.Roots(content); syntax == nil && checkAliases(file, parsed) != nil {
+		return err
+	}
+	roots, err := documents(file, text)
+	if err != nil {
+		parsed, syntaxErr := yamlnode.Roots(text)
+		if syntaxErr == nil && checkAliases(file, parsed) != nil {
 			return err
 		}
 	}
-	s.read, s.roots[file] = append(s.read, file), roots
+	s.read = append(s.read, file)
+	s.roots[file] = roots
 	for _, root := range roots {
-		if _, problem := valueOf(root); problem != nil && err == nil {
+		_, problem := valueOf(root)
+		if problem != nil && err == nil {
 			err = problem.in(root, inFile(file))
 		}
 	}
 	if err != nil {
-		isYAML := slices.Contains(kustomizationNames, filepath.Base(file)) || (hasManifestExtension(file) && bytes.Contains(content, []byte("apiVersion")))
-		s.suspects = append(s.suspects, suspect{file, isYAML, err})
+		isKustomization := slices.Contains(kustomizationNames, filepath.Base(file))
+		isManifest := hasManifestExtension(file) && bytes.Contains(text, []byte("apiVersion"))
+		s.problems = append(s.problems, fileProblem{file, isKustomization || isManifest, err})
 	}
 	return nil
 }
 
-// mistake gives the mistake that is likeliest to have caused a failure, or nil.
-func (s *sourceFiles) mistake(failure string) error {
-	for _, suspect := range slices.Backward(s.suspects) {
-		if suspect.certain || strings.Contains(failure, filepath.Base(suspect.file)) {
-			return suspect.err
+// likeliestCause gives the mistake that is likeliest to have caused a failure, or nil.
+func (s *sourceFiles) likeliestCause(failure string) error {
+	for _, problem := range slices.Backward(s.problems) {
+		if problem.certain || strings.Contains(failure, filepath.Base(problem.file)) {
+			return problem.err
 		}
 	}
 	return nil
 }
 
-// withOrigins has a kustomization note each object's file. One that is unsound is left for kustomize to refuse.
+// withOrigins makes a kustomization record each object's file. One that is invalid is left for kustomize to refuse.
 func withOrigins(content []byte) []byte {
 	var k types.Kustomization
 	if k.Unmarshal(content) != nil || k.CheckEmpty() != nil {

@@ -9,7 +9,7 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-const unrendered = "this is an unrendered template: give the chart's folder if it is Helm's, or render it first and give the result"
+const unrenderedMessage = "this is an unrendered template: give the chart's folder if it is Helm's, or render it first and give the result"
 
 // A templateError is for a template that is not even valid YAML.
 type templateError struct {
@@ -17,7 +17,9 @@ type templateError struct {
 	line int
 }
 
-func (e templateError) Error() string { return fmt.Sprintf("%s:%d: %s", e.file, e.line, unrendered) }
+func (e templateError) Error() string {
+	return fmt.Sprintf("%s:%d: %s", e.file, e.line, unrenderedMessage)
+}
 
 var (
 	action = regexp.MustCompile(`\{\{.*\}\}|\{%.*%\}`)
@@ -33,8 +35,9 @@ func templateBefore(lines [][]byte) (number int, found bool) {
 	const outside = -1
 	block := outside // the indentation that a block scalar's lines exceed
 	for i, line := range lines {
-		indent := len(line) - len(bytes.TrimLeft(line, " "))
-		if len(bytes.TrimSpace(line)) == 0 || (block != outside && indent > block) {
+		indent := indentOf(line)
+		inBlock := block != outside && indent > block
+		if inBlock || len(bytes.TrimSpace(line)) == 0 {
 			continue
 		}
 		line = comment.ReplaceAll(line, nil)
@@ -43,7 +46,8 @@ func templateBefore(lines [][]byte) (number int, found bool) {
 		}
 		block = outside
 		if parts := blockStart.FindSubmatch(line); parts != nil {
-			if block = indent; len(parts[2]) > 0 {
+			block = indent
+			if len(parts[2]) > 0 {
 				block = len(parts[1])
 			}
 		}
@@ -53,20 +57,33 @@ func templateBefore(lines [][]byte) (number int, found bool) {
 
 // isAction recognises {{ x }}, which YAML reads as a mapping whose key is a mapping.
 func isAction(node *yaml.Node) bool {
-	return node.Kind == yaml.MappingNode && node.Style&yaml.FlowStyle != 0 && len(node.Content) > 0 && node.Content[0].Kind == yaml.MappingNode
+	inBraces := node.Kind == yaml.MappingNode && node.Style&yaml.FlowStyle != 0
+	return inBraces && len(node.Content) > 0 && node.Content[0].Kind == yaml.MappingNode
 }
 
 // The fields below are names or selectors, where braces are never ordinary text. "*" is every item or key.
 var (
-	objectNames = [][]any{{"apiVersion"}, {"kind"}, {"metadata", "name"}, {"metadata", "generateName"}, {"metadata", "namespace"}}
-	podNames    = [][]any{
-		{"containers", "*", "image"}, {"containers", "*", "name"}, {"initContainers", "*", "image"}, {"initContainers", "*", "name"},
-		{"serviceAccountName"}, {"priorityClassName"}, {"nodeSelector", "*"}, {"tolerations", "*", "*"},
+	objectNames = [][]any{
+		{"apiVersion"},
+		{"kind"},
+		{"metadata", "name"},
+		{"metadata", "generateName"},
+		{"metadata", "namespace"},
+	}
+	podNames = [][]any{
+		{"containers", "*", "image"},
+		{"containers", "*", "name"},
+		{"initContainers", "*", "image"},
+		{"initContainers", "*", "name"},
+		{"serviceAccountName"},
+		{"priorityClassName"},
+		{"nodeSelector", "*"},
+		{"tolerations", "*", "*"},
 	}
 )
 
 // findAction looks for a template's action in text at each of the patterns below prefix.
-func findAction(object *yaml.Node, prefix []any, patterns [][]any) *flaw {
+func findAction(object *yaml.Node, prefix []any, patterns [][]any) *fieldError {
 	for _, pattern := range patterns {
 		if found := actionAt(object, slices.Concat(prefix, pattern)); found != nil {
 			return found
@@ -75,18 +92,18 @@ func findAction(object *yaml.Node, prefix []any, patterns [][]any) *flaw {
 	return nil
 }
 
-func actionAt(node *yaml.Node, pattern []any) *flaw {
+func actionAt(node *yaml.Node, pattern []any) *fieldError {
 	if node == nil {
 		return nil
 	}
 	if len(pattern) == 0 {
 		if action.MatchString(resolve(node).Value) {
-			return &flaw{message: unrendered}
+			return &fieldError{message: unrenderedMessage}
 		}
 		return nil
 	}
 	if pattern[0] != "*" {
-		if found := actionAt(descend(node, pattern[0]), pattern[1:]); found != nil {
+		if found := actionAt(nodeAt(node, pattern[0]), pattern[1:]); found != nil {
 			return found.under(pattern[0])
 		}
 		return nil

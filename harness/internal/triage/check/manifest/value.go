@@ -10,31 +10,33 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/text/yamlnode"
 )
 
-// kubectl reads YAML 1.1, where these are not text.
-var oldBooleans = map[string]bool{
+// yaml11Booleans are not text to kubectl, which reads YAML 1.1.
+var yaml11Booleans = map[string]bool{
 	"y": true, "Y": true, "yes": true, "Yes": true, "YES": true, "on": true, "On": true, "ON": true,
 	"n": false, "N": false, "no": false, "No": false, "NO": false, "off": false, "Off": false, "OFF": false,
 }
 
 // valueOf gives what kubectl would send for a node, without parsing the text a second time.
-func valueOf(node *yaml.Node) (any, *flaw) {
-	switch node = resolve(node); node.Kind {
+func valueOf(node *yaml.Node) (any, *fieldError) {
+	node = resolve(node)
+	switch node.Kind {
 	case yaml.MappingNode:
 		return mappingOf(node)
 	case yaml.SequenceNode:
 		list := make([]any, len(node.Content))
 		for i, item := range node.Content {
-			var problem *flaw
-			if list[i], problem = valueOf(item); problem != nil {
+			value, problem := valueOf(item)
+			if problem != nil {
 				return nil, problem.under(i)
 			}
+			list[i] = value
 		}
 		return list, nil
 	}
 	return scalarOf(node)
 }
 
-func mappingOf(node *yaml.Node) (map[string]any, *flaw) {
+func mappingOf(node *yaml.Node) (map[string]any, *fieldError) {
 	if problem := checkKeys(node); problem != nil {
 		return nil, problem
 	}
@@ -48,32 +50,38 @@ func mappingOf(node *yaml.Node) (map[string]any, *flaw) {
 		if !isText {
 			name = fmt.Sprint(key)
 		}
-		if mapping[name], problem = valueOf(entry.Value); problem != nil {
+		value, problem := valueOf(entry.Value)
+		if problem != nil {
 			return nil, problem.under(resolve(entry.Key).Value)
 		}
+		mapping[name] = value
 	}
 	return mapping, nil
 }
 
-func checkKeys(mapping *yaml.Node) *flaw {
+func checkKeys(mapping *yaml.Node) *fieldError {
 	if isAction(mapping) {
-		return &flaw{message: unrendered}
+		return &fieldError{message: unrenderedMessage}
 	}
 	seen := make(map[string]bool, len(mapping.Content)/2)
 	for pair := range slices.Chunk(mapping.Content, 2) {
-		switch key, value := resolve(pair[0]), pair[1]; {
+		key := resolve(pair[0])
+		value := pair[1]
+		path := []any{key.Value}
+		switch {
 		case isAction(key):
-			return &flaw{[]any{key.Value}, unrendered}
+			return &fieldError{path, unrenderedMessage}
 		case key.Kind != yaml.ScalarNode:
-			return flawf([]any{key.Value}, "a key here is %s: write it as text", yamlnode.Describe(key))
+			return fieldErrorf(path, "a key here is %s: write it as text", yamlnode.Describe(key))
 		case key.ShortTag() == "!!merge":
-			if !is(value, yaml.MappingNode) && !is(descend(value, 0), yaml.MappingNode) {
-				return flawf(nil, "<< merges mappings, found %s: give it an alias such as *defaults", yamlnode.Describe(resolve(value)))
+			if !is(value, yaml.MappingNode) && !is(nodeAt(value, 0), yaml.MappingNode) {
+				return fieldErrorf(nil, "<< merges mappings, found %s: give it an alias such as *defaults",
+					yamlnode.Describe(resolve(value)))
 			}
 		case seen[key.Value] && (key.Value == "apiVersion" || key.Value == "kind"):
-			return flawf([]any{key.Value}, "the key %q is repeated: put a line of --- between two objects, or keep one of the keys", key.Value)
+			return fieldErrorf(path, "the key %q is repeated: put a line of --- between two objects, or keep one of the keys", key.Value)
 		case seen[key.Value]:
-			return flawf([]any{key.Value}, "the key %q is repeated, so its first value would be lost: join the two, or keep one", key.Value)
+			return fieldErrorf(path, "the key %q is repeated, so its first value would be lost: join the two, or keep one", key.Value)
 		default:
 			seen[key.Value] = true
 		}
@@ -81,9 +89,9 @@ func checkKeys(mapping *yaml.Node) *flaw {
 	return nil
 }
 
-func scalarOf(node *yaml.Node) (any, *flaw) {
+func scalarOf(node *yaml.Node) (any, *fieldError) {
 	tag := node.ShortTag()
-	if truth, ok := oldBooleans[node.Value]; ok && (node.Style == 0 || tag == "!!bool") {
+	if truth, ok := yaml11Booleans[node.Value]; ok && (node.Style == 0 || tag == "!!bool") {
 		return truth, nil
 	}
 	if tag == "!!str" || tag == "!!timestamp" {
@@ -91,7 +99,7 @@ func scalarOf(node *yaml.Node) (any, *flaw) {
 	}
 	var value any
 	if err := node.Decode(&value); err != nil {
-		return nil, flawf(nil, "%q is not a valid %s: correct it, or remove the tag", node.Value, tag)
+		return nil, fieldErrorf(nil, "%q is not a valid %s: correct it, or remove the tag", node.Value, tag)
 	}
 	switch number := value.(type) {
 	case int:
@@ -100,7 +108,7 @@ func scalarOf(node *yaml.Node) (any, *flaw) {
 		return float64(number), nil
 	case float64:
 		if math.IsInf(number, 0) || math.IsNaN(number) {
-			return nil, flawf(nil, "%s is not a number that Kubernetes takes: put it in quotes if it is text", node.Value)
+			return nil, fieldErrorf(nil, "%s is not a number that Kubernetes takes: put it in quotes if it is text", node.Value)
 		}
 		// On its way through JSON, 1.0 becomes 1.
 		if number == math.Trunc(number) && math.Abs(number) < math.MaxInt64 {

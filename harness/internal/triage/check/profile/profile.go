@@ -43,7 +43,7 @@ type Node struct {
 	Role string `json:"role"`
 	// Labels are the distribution's own: not those that every kubelet sets, nor those that a CCM adds.
 	Labels map[string]string `json:"labels"`
-	// Taints are the lasting ones: neither the cloud provider's nor not-ready.
+	// Taints are the permanent ones: neither the cloud provider's nor not-ready.
 	Taints []corev1.Taint `json:"taints"`
 	// Minimum is the least CPU and memory that the distribution documents for such a node.
 	Minimum corev1.ResourceList `json:"minimum"`
@@ -61,12 +61,12 @@ func Named(name string) (Profile, error) {
 	if !slices.Contains(Names(), name) {
 		return Profile{}, fmt.Errorf("there is no profile %q: %s", name, suggest.Hint(name, Names()))
 	}
-	var profile Profile
 	text, err := data.ReadFile("data/" + name + ".yaml")
-	if err == nil {
-		err = yaml.UnmarshalStrict(text, &profile)
-	}
 	if err != nil {
+		return Profile{}, err
+	}
+	var profile Profile
+	if err := yaml.UnmarshalStrict(text, &profile); err != nil {
 		return Profile{}, fmt.Errorf("reading the built-in profile %s: %w", name, err)
 	}
 	return profile, nil

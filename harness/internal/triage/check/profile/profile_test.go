@@ -45,16 +45,17 @@ func TestEveryFileIsAWholeProfile(t *testing.T) {
 					t.Errorf("%s: its ports are %v", node.Role, node.Ports)
 				}
 			}
-			if worker := p.Nodes[1]; len(worker.Labels)+len(worker.Taints) != 0 {
+			worker := p.Nodes[1]
+			if len(worker.Labels)+len(worker.Taints) != 0 {
 				t.Errorf("its worker has %v and %v", worker.Labels, worker.Taints)
 			}
 		})
 	}
 }
 
-func TestWhatSetsThemApart(t *testing.T) {
+func TestHowTheProfilesDiffer(t *testing.T) {
 	const role = "node-role.kubernetes.io/control-plane"
-	unbalanced := map[string]string{role: "", corev1.LabelNodeExcludeBalancers: ""}
+	excludedFromBalancers := map[string]string{role: "", corev1.LabelNodeExcludeBalancers: ""}
 	tainted := []corev1.Taint{{Key: role, Effect: corev1.TaintEffectNoSchedule}}
 	for name, want := range map[string]struct {
 		labels   map[string]string
@@ -63,17 +64,19 @@ func TestWhatSetsThemApart(t *testing.T) {
 		security string
 		exempt   []string
 	}{
-		"kubeadm": {labels: unbalanced, taints: tainted},
+		"kubeadm": {labels: excludedFromBalancers, taints: tainted},
 		"k3s":     {labels: map[string]string{role: "true"}},
 		"rke2":    {labels: map[string]string{role: "true", "node-role.kubernetes.io/etcd": "true"}},
-		"talos":   {labels: unbalanced, taints: tainted, dns: true, security: "baseline", exempt: []string{"kube-system"}},
+		"talos":   {labels: excludedFromBalancers, taints: tainted, dns: true, security: "baseline", exempt: []string{"kube-system"}},
 	} {
 		p := named(t, name)
-		if node := p.Nodes[0]; !maps.Equal(node.Labels, want.labels) || !slices.Equal(node.Taints, want.taints) {
+		node := p.Nodes[0]
+		if !maps.Equal(node.Labels, want.labels) || !slices.Equal(node.Taints, want.taints) {
 			t.Errorf("%s: its control plane has %v and %v", name, node.Labels, node.Taints)
 		}
 		if p.DNSToleratesTaint != want.dns || p.PodSecurity != want.security || !slices.Equal(p.PodSecurityExempt, want.exempt) {
-			t.Errorf("%s: its DNS tolerates the taint: %t; it enforces %q outside %v", name, p.DNSToleratesTaint, p.PodSecurity, p.PodSecurityExempt)
+			t.Errorf("%s: its DNS tolerates the taint: %t; it enforces %q outside %v",
+				name, p.DNSToleratesTaint, p.PodSecurity, p.PodSecurityExempt)
 		}
 	}
 }

@@ -35,7 +35,7 @@ func isAbsent(err error) bool {
 	return slices.ContainsFunc(reply.Errors, func(d transport.Diagnostic) bool { return slices.Contains(codes, d.Code) })
 }
 
-// explain says why a question got no answer, and what to do about it.
+// explain says why a lookup failed, and what to do about it.
 func explain(err error, host, image string) error {
 	var (
 		reply   *transport.Error
@@ -47,13 +47,16 @@ func explain(err error, host, image string) error {
 	}
 	switch {
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
-		return fmt.Errorf("%s %w to %s, which is private or does not exist: check the name, or run `docker login %s`: %w", host, ErrRefused, image, host, err)
+		return fmt.Errorf("%s %w to %s, which is private or does not exist: check the name, or run `docker login %s`: %w",
+			host, ErrRefused, image, host, err)
 	case status == http.StatusTooManyRequests:
-		return fmt.Errorf("%s is limiting the rate of requests: ask about %s later, or run `docker login %s` for a higher limit: %w", host, image, host, err)
+		return fmt.Errorf("%s is limiting the rate of requests: ask about %s later, or run `docker login %s` for a higher limit: %w",
+			host, image, host, err)
 	case errors.Is(err, context.Canceled):
 		return fmt.Errorf("stopped asking %s about %s: %w", host, image, err)
 	case errors.Is(err, context.DeadlineExceeded):
-		return fmt.Errorf("%s did not answer about %s in time: check the network and HTTPS_PROXY, then try again: %w", host, image, err)
+		return fmt.Errorf("%s did not answer about %s in time: check the network and HTTPS_PROXY, then try again: %w",
+			host, image, err)
 	case status == 0 && errors.As(err, &network):
 		return fmt.Errorf("cannot reach %s to ask about %s: check its name, the network and HTTPS_PROXY: %w", host, image, err)
 	default:

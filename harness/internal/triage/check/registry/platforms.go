@@ -50,7 +50,7 @@ func entryPlatforms(index v1.ImageIndex, entry v1.Descriptor) ([]string, error) 
 	case entry.Annotations["vnd.docker.reference.type"] == "attestation-manifest":
 		return nil, nil
 	case entry.Platform != nil:
-		return named(entry.Platform.OS, entry.Platform.Architecture), nil
+		return platformName(entry.Platform.OS, entry.Platform.Architecture), nil
 	case entry.MediaType.IsIndex():
 		inner, err := index.ImageIndex(entry.Digest)
 		if err != nil {
@@ -78,12 +78,13 @@ func imagePlatforms(image v1.Image) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	return named(config.OS, config.Architecture), nil
+	return platformName(config.OS, config.Architecture), nil
 }
 
-// named leaves out unknown/unknown, which builders give to what must never be run.
-func named(os, architecture string) []string {
-	if os == "" || os == "unknown" || architecture == "" || architecture == "unknown" {
+// platformName leaves out unknown/unknown, which builders give to what must never be run.
+func platformName(os, architecture string) []string {
+	isKnown := func(part string) bool { return part != "" && part != "unknown" }
+	if !isKnown(os) || !isKnown(architecture) {
 		return nil
 	}
 	return []string{os + "/" + architecture}

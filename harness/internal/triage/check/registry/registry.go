@@ -12,10 +12,10 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/remote"
 )
 
-// timeout bounds one question, with its logins and retries.
+// timeout bounds one lookup, with its logins and retries.
 const timeout = 30 * time.Second
 
-// retries ride out a dropped connection, without the seconds that the default spends on each image.
+// retries get past a dropped connection. The default backoff would spend seconds on each image.
 var retries = remote.Backoff{Duration: 200 * time.Millisecond, Factor: 3, Jitter: 0.1, Steps: 3}
 
 // Answer is what a registry says of an image.
@@ -31,7 +31,8 @@ type Answer struct {
 func Ask(ctx context.Context, image string) (Answer, error) {
 	ref, err := name.ParseReference(image)
 	if err != nil {
-		return Answer{}, fmt.Errorf("%q is %w: write it as REGISTRY/REPOSITORY:TAG or REGISTRY/REPOSITORY@DIGEST, with the repository in lower case", image, ErrInvalidName)
+		return Answer{}, fmt.Errorf("%q is %w: write it as REGISTRY/REPOSITORY:TAG or REGISTRY/REPOSITORY@DIGEST, "+
+			"with the repository in lower case", image, ErrInvalidName)
 	}
 	host := ref.Context().RegistryStr()
 	ctx, cancel := context.WithTimeout(ctx, timeout)
@@ -42,7 +43,8 @@ func Ask(ctx context.Context, image string) (Answer, error) {
 		return Answer{}, explain(err, host, image)
 	}
 	if err != nil {
-		return Answer{}, fmt.Errorf("cannot read the credentials for %s: check Docker's config.json and the credential helper that it names: %w", host, err)
+		return Answer{}, fmt.Errorf("cannot read the credentials for %s: "+
+			"check Docker's config.json and the credential helper that it names: %w", host, err)
 	}
 	manifest, err := remote.Get(ref, remote.WithContext(ctx), remote.WithAuth(credentials), remote.WithRetryBackoff(retries))
 	if isAbsent(err) {

@@ -26,7 +26,13 @@ func TestAnswers(t *testing.T) {
 	attestation.Annotations = map[string]string{"vnd.docker.reference.type": "attestation-manifest"}
 	push(t, host+"/ccm:single", single)
 	push(t, host+"/ccm:latest", imageFor("linux/riscv64"))
-	push(t, host+"/ccm:many", indexOf(entryFor("windows/amd64"), entryFor("linux/arm/v6"), entryFor("linux/arm/v7"), entryFor("unknown/unknown"), attestation))
+	push(t, host+"/ccm:many", indexOf(
+		entryFor("windows/amd64"),
+		entryFor("linux/arm/v6"),
+		entryFor("linux/arm/v7"),
+		entryFor("unknown/unknown"),
+		attestation,
+	))
 	push(t, host+"/ccm:nested", indexOf(mutate.IndexAddendum{Add: indexOf(entryFor("linux/amd64"))}, mutate.IndexAddendum{Add: single}))
 	push(t, host+"/ccm:silent", must(mutate.ConfigFile(empty.Image, &v1.ConfigFile{})))
 	push(t, host+"/ccm:chart", mutate.ConfigMediaType(single, "application/vnd.cncf.helm.config.v1+json"))
@@ -56,14 +62,14 @@ func TestAnswers(t *testing.T) {
 	}
 }
 
-func TestHarborsWordForAbsence(t *testing.T) {
+func TestHarborsCodeForAMissingImage(t *testing.T) {
 	host := serve(t, failing(newRegistry(), "/manifests/", http.StatusNotFound, coded("NOT_FOUND")))
 	if got, err := registry.Ask(t.Context(), host+"/ccm:v1"); err != nil || got.Exists {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }
 
-func TestTroubleIsNeverAbsence(t *testing.T) {
+func TestAFailedLookupIsNotAMissingImage(t *testing.T) {
 	store := newRegistry()
 	push(t, serve(t, store)+"/ccm:v1", imageFor("linux/amd64"))
 	challenge := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

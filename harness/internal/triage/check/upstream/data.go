@@ -13,34 +13,34 @@ var historyYAML []byte
 
 // history is what changed between the oldest and the newest version.
 type history struct {
-	Sources []string            `json:"sources"`
-	Flags   map[string]life     `json:"flags"`
-	Gates   map[string]gateLife `json:"gates"`
+	Sources []string                `json:"sources"`
+	Flags   map[string]lifetime     `json:"flags"`
+	Gates   map[string]gateLifetime `json:"gates"`
 }
 
-// life is the span of versions that have a flag or a gate. A zero leaves that end open.
-type life struct {
+// lifetime is the span of versions that have a flag or a gate. A zero leaves that end open.
+type lifetime struct {
 	Added   minor `json:"added"`
 	Removed minor `json:"removed"`
 	Doubt   doubt `json:"doubt"`
 }
 
-// gateLife adds the version from which a gate takes one value only.
-type gateLife struct {
-	life
+// gateLifetime adds the version from which a gate takes one value only.
+type gateLifetime struct {
+	lifetime
 	Locked minor `json:"locked"`
 	To     bool  `json:"to"`
 }
 
-// doubt says which rejections a provider's build may not share.
+// doubt says when a provider's own build may accept a flag or a gate that the library rejects.
 type doubt string
 
 const (
-	doubtEarly doubt = "early" // those before it was added
-	doubtAll   doubt = "all"
+	doubtEarly doubt = "early" // in the versions before the library added it
+	doubtAll   doubt = "all"   // in any version
 )
 
-var known = sync.OnceValue(func() history {
+var loadHistory = sync.OnceValue(func() history {
 	var h history
 	if err := yaml.UnmarshalStrict(historyYAML, &h); err != nil {
 		// The file is part of the program, and every test of this package reads it.

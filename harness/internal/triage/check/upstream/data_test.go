@@ -10,7 +10,7 @@ import (
 )
 
 func TestHistoryIsInOrder(t *testing.T) {
-	check := func(name string, l life, locked minor) {
+	check := func(name string, l lifetime, locked minor) {
 		steps := slices.DeleteFunc([]minor{l.Added, locked, l.Removed}, func(m minor) bool { return m == 0 })
 		if len(steps) == 0 || !slices.IsSorted(steps) || steps[0] < oldest || steps[len(steps)-1] > newest {
 			t.Errorf("%s has the versions %v", name, steps)
@@ -19,14 +19,14 @@ func TestHistoryIsInOrder(t *testing.T) {
 			t.Errorf("%s cannot have the doubt %q", name, l.Doubt)
 		}
 	}
-	for name, flag := range known().Flags {
+	for name, flag := range loadHistory().Flags {
 		check(name, flag, 0)
 		if strings.Contains(name, "_") {
 			t.Errorf("%s is never found: write it with hyphens", name)
 		}
 	}
-	for name, gate := range known().Gates {
-		check(name, gate.life, gate.Locked)
+	for name, gate := range loadHistory().Gates {
+		check(name, gate.lifetime, gate.Locked)
 	}
 }
 

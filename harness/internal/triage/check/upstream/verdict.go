@@ -21,7 +21,7 @@ func (v Version) Flag(name string) Verdict {
 	if v.IsZero() {
 		return Verdict{}
 	}
-	return known().Flags[strings.ReplaceAll(name, "_", "-")].absence(v.minor)
+	return loadHistory().Flags[strings.ReplaceAll(name, "_", "-")].checkExists(v.minor)
 }
 
 // Gate judges a feature gate that is turned on or off. One that is not in the data is not rejected:
@@ -30,17 +30,18 @@ func (v Version) Gate(name string, on bool) Verdict {
 	if v.IsZero() {
 		return Verdict{}
 	}
-	gate := known().Gates[name]
-	if verdict := gate.absence(v.minor); verdict.Rejected {
+	gate := loadHistory().Gates[name]
+	if verdict := gate.checkExists(v.minor); verdict.Rejected {
 		return verdict
 	}
 	if gate.Locked == 0 || v.minor < gate.Locked || on == gate.To {
 		return Verdict{}
 	}
-	return Verdict{Rejected: true, Certain: gate.Doubt != doubtAll, Reason: fmt.Sprintf("is locked to %t since %s", gate.To, gate.Locked)}
+	reason := fmt.Sprintf("is locked to %t since %s", gate.To, gate.Locked)
+	return Verdict{Rejected: true, Certain: gate.Doubt != doubtAll, Reason: reason}
 }
 
-func (l life) absence(at minor) Verdict {
+func (l lifetime) checkExists(at minor) Verdict {
 	switch {
 	case at < l.Added:
 		return Verdict{Rejected: true, Certain: l.Doubt == "", Reason: "was added in " + l.Added.String()}

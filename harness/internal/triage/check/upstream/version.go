@@ -48,8 +48,11 @@ func (v *Version) Set(text string) error {
 	full := "v" + strings.TrimPrefix(text, "v")
 	major, rest, _ := strings.Cut(semver.MajorMinor(full), ".")
 	number, err := strconv.Atoi(rest)
-	if err != nil || major != "v0" && major != "v1" || !strings.Contains(full, ".") {
-		return fmt.Errorf("%q is not a version of k8s.io/cloud-provider: give the one in the provider's go.mod, such as v0.31.2 or 1.31", text)
+	hasMinor := err == nil && strings.Contains(full, ".")
+	knownMajor := major == "v0" || major == "v1"
+	if !hasMinor || !knownMajor {
+		return fmt.Errorf("%q is not a version of k8s.io/cloud-provider: "+
+			"give the one in the provider's go.mod, such as v0.31.2 or 1.31", text)
 	}
 	if minor(number) < oldest {
 		return fmt.Errorf("%s is older than %s, the first version of k8s.io/cloud-provider whose flags are known: "+

@@ -21,20 +21,23 @@ type row struct {
 
 func (r row) isItem() bool { return r.text == "-" || strings.HasPrefix(r.text, "- ") }
 
-// outlines sketches each document of a Go template, which no YAML parser reads, from its
-// indentation. Actions become holes, and both branches of a condition stay.
+// outlines builds a rough tree of each document of a Go template from its indentation, since no YAML parser
+// reads one. Actions become placeholders, and both branches of a condition stay.
 func outlines(template []byte) []*yaml.Node {
-	text := goAction.ReplaceAllStringFunc(strings.TrimPrefix(string(template), "\ufeff"), func(action string) string {
-		return hole + strings.Repeat("\n", strings.Count(action, "\n"))
+	text := goAction.ReplaceAllStringFunc(string(template), func(action string) string {
+		return placeholder + strings.Repeat("\n", strings.Count(action, "\n"))
 	})
 	var roots []*yaml.Node
 	var rows []row
 	for i, line := range strings.Split(text+"\n---", "\n") {
 		line = comment.ReplaceAllString(line, "")
-		switch trimmed := strings.TrimSpace(line); {
-		case strings.HasPrefix(line, "---") && len(rows) > 0:
-			roots, rows = append(roots, outline(rows)), nil
-		case !strings.HasPrefix(line, "---") && strings.Trim(trimmed, hole+" ") != "":
+		trimmed := strings.TrimSpace(line)
+		isSeparator := strings.HasPrefix(line, "---")
+		switch {
+		case isSeparator && len(rows) > 0:
+			roots = append(roots, outline(rows))
+			rows = nil
+		case !isSeparator && strings.Trim(trimmed, placeholder+" ") != "":
 			rows = append(rows, row{i + 1, len(line) - len(strings.TrimLeft(line, " ")), trimmed})
 		}
 	}
@@ -50,7 +53,8 @@ func outline(rows []row) *yaml.Node {
 		return scalar(first.text, first.line)
 	}
 	for len(rows) > 0 {
-		head, rest := rows[0], rows[1:]
+		head := rows[0]
+		rest := rows[1:]
 		end := slices.IndexFunc(rest, func(r row) bool { return r.indent <= first.indent && r.isItem() == first.isItem() })
 		if end < 0 {
 			end = len(rest)
@@ -76,7 +80,7 @@ func outline(rows []row) *yaml.Node {
 
 func scalar(text string, line int) *yaml.Node {
 	if text == "" {
-		text = hole // An action on the next line gives the value.
+		text = placeholder // An action on the next line gives the value.
 	}
 	return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: strings.Trim(text, `"'`), Line: line}
 }
