@@ -87,6 +87,7 @@ func Entries(mapping *yaml.Node) []Entry {
 			all = append(all, Entries(item)...)
 		}
 	default:
+		all = make([]Entry, 0, len(mapping.Content)/2)
 		for pair := range slices.Chunk(mapping.Content, 2) {
 			if pair[0].ShortTag() == "!!merge" {
 				all = append(all, Entries(pair[1])...)

@@ -147,6 +147,9 @@ func ignoredIDs(objects []manifest.Object, everywhere []string) (map[object.Ref]
 	ignored := map[object.Ref][]cause.ID{}
 	for _, o := range objects {
 		ignored[o.Ref] = slices.Clone(always)
+		if !o.Mentions(IgnoreAnnotation) {
+			continue
+		}
 		raw := o.Raw()
 		for _, owner := range [][]string{nil, {"spec", "template"}} {
 			path := slices.Concat(owner, []string{"metadata", "annotations", IgnoreAnnotation})

@@ -1,6 +1,8 @@
 package manifest
 
 import (
+	"bytes"
+
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	kubejson "k8s.io/apimachinery/pkg/util/json"
@@ -33,6 +35,10 @@ func (o Object) Raw() *unstructured.Unstructured {
 	}
 	return raw
 }
+
+// Mentions reports whether a key or a value may contain a word, which must have no character that JSON escapes.
+// It is much faster than Raw.
+func (o Object) Mentions(word string) bool { return bytes.Contains(o.encoded, []byte(word)) }
 
 // Locate takes map keys (string) and list indexes (int) from the object's root. It gives the line
 // of the deepest part of that path that exists, or else the object's first line.

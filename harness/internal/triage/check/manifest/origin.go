@@ -18,48 +18,69 @@ type locator func(path []any) cause.Position
 // inFile is the origin of objects that are written out in a file. Its locators do not keep the parser's tree.
 func inFile(file string) origin {
 	return func(object *yaml.Node) locator {
-		lines := newLineTree(object, object.Line)
+		lines := newLineIndex(object)
 		return func(path []any) cause.Position { return cause.Position{File: file, Line: lines.find(path)} }
 	}
 }
 
-// A lineTree has the line of each key and list item of a node, in a small part of the node's memory.
-type lineTree struct {
-	line int
+// A lineIndex has the line of an object, and of each key and list item in it, in a small part of the memory of its tree.
+// It is flat: each entry is followed by those of everything inside it.
+type lineIndex []lineEntry
+
+type lineEntry struct {
 	// key is the zero value for the item of a list.
-	key      unique.Handle[string]
-	children []lineTree
+	key  unique.Handle[string]
+	line int32
+	// size is the number of entries that this one spans, itself included.
+	size int32
 }
 
-func newLineTree(node *yaml.Node, line int) lineTree {
-	entries := fields(node)
-	list := items(node)
-	tree := lineTree{line: line, children: make([]lineTree, 0, len(entries)+len(list))}
-	for _, entry := range entries {
-		value := newLineTree(entry.Value, entry.Key.Line)
-		value.key = unique.Make(resolve(entry.Key).Value)
-		tree.children = append(tree.children, value)
+var noKey unique.Handle[string]
+
+func newLineIndex(object *yaml.Node) lineIndex {
+	var index lineIndex
+	index.add(object, noKey, object.Line)
+	return slices.Clone(index) // The copy has no spare capacity.
+}
+
+func (x *lineIndex) add(node *yaml.Node, key unique.Handle[string], line int) {
+	start := len(*x)
+	*x = append(*x, lineEntry{key: key, line: int32(line)})
+	for _, entry := range fields(node) {
+		x.add(entry.Value, unique.Make(resolve(entry.Key).Value), entry.Key.Line)
 	}
-	for _, item := range list {
-		tree.children = append(tree.children, newLineTree(item, item.Line))
+	for _, item := range items(node) {
+		x.add(item, noKey, item.Line)
 	}
-	return tree
+	(*x)[start].size = int32(len(*x) - start)
 }
 
 // find gives the line of the deepest part of a path that exists.
-func (t lineTree) find(path []any) int {
-	if len(path) == 0 {
-		return t.line
-	}
-	// Of two entries with one key, the later counts.
-	for i, child := range slices.Backward(t.children) {
-		var step any = i
-		if child.key != (unique.Handle[string]{}) {
-			step = child.key.Value()
+func (x lineIndex) find(path []any) int {
+	for _, step := range path {
+		inner := x.child(step)
+		if inner == nil {
+			break
 		}
-		if step == path[0] {
-			return child.find(path[1:])
-		}
+		x = inner
 	}
-	return t.line
+	return int(x[0].line)
+}
+
+// child gives the index of one key or list item, or nil. Of two entries with one key, the later counts.
+func (x lineIndex) child(step any) lineIndex {
+	var found lineIndex
+	rest := x[1:]
+	for position := 0; len(rest) > 0; position++ {
+		entry := rest[0]
+		var name any = position
+		if entry.key != noKey {
+			name = entry.key.Value()
+		}
+		if name == step {
+			found = rest[:entry.size]
+		}
+		rest = rest[entry.size:]
+	}
+	return found
 }

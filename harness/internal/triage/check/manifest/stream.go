@@ -4,7 +4,7 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// A parser's tree takes some fifty times the memory of its text. So a file is parsed one document at a time,
+// A parser's tree takes many times the memory of its text. So a file is parsed one document at a time,
 // and a list one item at a time, and each tree is dropped before the next is built.
 
 // A visitor takes the tree of one document.
