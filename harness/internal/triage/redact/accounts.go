@@ -1,7 +1,6 @@
 package redact
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -11,43 +10,42 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
 )
 
-const accountKind = `(?:account|project|subscription|tenant|tenancy|compartment|organi[sz]ation|org|owner|resource[ _-]?group|` +
-	`(?:client|application|object|user)[ _-]?id)`
-
-var (
-	// The name of a setting, a flag or a label whose value is an account.
-	accountSetting = lazy(`(?i)` + accountKind + `(?:[ _.-]?(?:id|name|number))?$`)
-	// An account follows its label, or stands in a path.
-	labelledAccount = lazy(`(?i)([\w-]*? ?)` + accountKind + `(?:s/|(?:[ _.-]?(?:id|name|number))?(?:\\*["']? ?[=:] ?\\*["']?|` +
-		` \\*["']|( )))([a-z0-9][\w.-]*\w)`)
-	// These have a form of their own: AWS's accounts and roles, and the ids of OpenStack, Oracle, Google and Azure.
-	shapedAccount = lazy(strings.Join([]string{
-		`(?:^|[^\w.-])(\d{12})(?:$|[^\w-])`,
-		`assumed-role/([\w+=,.@-]+)|:(?:user|role)/([\w+=,.@-]+)`,
-		`/v\d[\d.]*/(?:AUTH_)?([0-9a-f]{32})\b`,
-		`\bocid1\.(?:tenancy|compartment|user)\.\w+\.[\w-]*\.(\w+)`,
-		`@([\w-]+)\.iam\.gserviceaccount\.com`,
-		`(?:login\.microsoftonline\.com/|(?i:client|app|application|identifier|directory|principal) \\*["'])([0-9a-f-]{36})`,
-	}, "|"))
-	emailAddress = lazy(`([A-Za-z0-9][\w.+-]*)(@|%40)((?:[A-Za-z0-9-]+\.)+[A-Za-z]{2,})\b`)
+const (
+	accountKind = `(?:account|project|subscription|tenant|tenancy|compartment|organi[sz]ation|org|owner|resource[ _-]?group|` +
+		`(?:client|application|object|user)[ _-]?id)`
+	accountSuffix = `(?:[ _.-]?(?:id|name|number))?`
+	// A label is followed by = or :, by a quote, or by a space alone, which is captured.
+	afterAccountLabel = `(?:\\*["']? ?[=:] ?\\*["']?| \\*["']|( ))`
+	accountValue      = `([a-z0-9][\w.-]*\w)`
 )
 
-// Accounts lists the ids and names of the accounts, projects and subscriptions that s tells of.
-// It comes before Snapshot, which removes the settings that show what they are.
+// These accounts are recognised by their format.
+const (
+	awsAccount       = `(?:^|[^\w.-])(\d{12})(?:$|[^\w-])`
+	awsRoleOrUser    = `assumed-role/([\w+=,.@-]+)|:(?:user|role)/([\w+=,.@-]+)`
+	openStackProject = `/v\d[\d.]*/(?:AUTH_)?([0-9a-f]{32})\b`
+	oracleID         = `\bocid1\.(?:tenancy|compartment|user)\.\w+\.[\w-]*\.(\w+)`
+	googleProject    = `@([\w-]+)\.iam\.gserviceaccount\.com`
+	azureID          = `(?:login\.microsoftonline\.com/|(?i:client|app|application|identifier|directory|principal) \\*["'])([0-9a-f-]{36})`
+)
+
+var (
+	// accountSetting matches the name of a setting, a flag or a label whose value is an account.
+	accountSetting = lazyRegexp(`(?i)` + accountKind + accountSuffix + `$`)
+	// labelledAccount matches an account after its label, or in a path such as projects/x.
+	labelledAccount = lazyRegexp(`(?i)([\w-]*? ?)` + accountKind + `(?:s/|` + accountSuffix + afterAccountLabel + `)` + accountValue)
+	accountFormat   = lazyRegexp(anyOf(awsAccount, awsRoleOrUser, openStackProject, oracleID, googleProject, azureID))
+)
+
+// Accounts lists the ids and names of the accounts, projects and subscriptions that s mentions.
+// Call it before Snapshot, which removes the settings that identify them.
 func Accounts(s *snapshot.Snapshot) []string {
 	found := accountSet{}
 	for _, value := range s.Values {
-		found.noticeSetting(value.Key, value.Text)
-		found.notice(value.Text)
+		found.collectFromSetting(value.Key, value.Text)
+		found.collect(value.Text)
 	}
-	seen := map[string]bool{}
-	walker{found.noticeNode, func(_, text string) string {
-		if !seen[text] {
-			seen[text] = true
-			found.notice(unescaped(text))
-		}
-		return text
-	}}.walk(s)
+	walker{node: found.collectFromNode, text: eachDistinctText(found.collect)}.walk(s)
 	return slices.Sorted(maps.Keys(found))
 }
 
@@ -55,8 +53,11 @@ type accountSet map[string]bool
 
 func (a accountSet) add(account string) {
 	const shortest = 4
-	isName := len(account) >= shortest && !strings.ContainsFunc(account, func(r rune) bool { return r > 'z' || !isNamePart(byte(r)) })
-	if isName && account != Marker && !isProse(account) && !isHarmless(account) && !tellsOfFailure(strings.SplitN(account, "-", 2)[0]) {
+	if len(account) < shortest || strings.ContainsFunc(account, isOutsideName) || account == Marker {
+		return
+	}
+	firstWord, _, _ := strings.Cut(account, "-")
+	if !isMessageWord(account) && !isHarmless(account) && !hasFailureWord(firstWord) {
 		a[account] = true
 	}
 }
@@ -67,30 +68,30 @@ func isOtherAccount(label string) bool {
 	return strings.Contains(label, "service") || strings.HasSuffix(label, "owner") || strings.Contains(label, "owner-name")
 }
 
-func (a accountSet) noticeSetting(name, value string) {
+func (a accountSet) collectFromSetting(name, value string) {
 	if accountSetting().MatchString(name) && !isOtherAccount(name) {
 		a.add(strings.TrimSpace(value))
 	}
 }
 
-func (a accountSet) noticeNode(_ string, node any) {
+func (a accountSet) collectFromNode(_ string, node any) {
 	switch n := node.(type) {
 	case *corev1.EnvVar:
-		a.noticeSetting(n.Name, n.Value)
+		a.collectFromSetting(n.Name, n.Value)
 	case *corev1.Container:
 		words := slices.Concat(n.Command, n.Args)
 		for i := range words {
-			a.noticeSetting(flagAndValue(words, i))
+			a.collectFromSetting(flagAndValue(words, i))
 		}
 	case *map[string]string:
 		for key, value := range *n {
-			a.noticeSetting(key, value)
+			a.collectFromSetting(key, value)
 		}
 	}
 }
 
-func (a accountSet) notice(text string) {
-	for _, groups := range shapedAccount().FindAllStringSubmatch(text, -1) {
+func (a accountSet) collect(text string) {
+	for _, groups := range accountFormat().FindAllStringSubmatch(text, -1) {
 		a.add(strings.Join(groups[1:], ""))
 	}
 	if !strings.ContainsAny(text, " /=:") {
@@ -99,31 +100,11 @@ func (a accountSet) notice(text string) {
 	for _, at := range labelledAccount().FindAllStringSubmatchIndex(text, -1) {
 		account := text[at[6]:at[7]]
 		label := strings.TrimRight(text[at[0]:at[6]], `\"' =:/`)
-		// After a mere space, a word is likelier the sentence's next.
+		// A plain word after nothing but a space is more likely the next word of the sentence.
 		isNextWord := at[4] >= 0 && isLetters(account)
 		isDomain := strings.HasSuffix(text[:at[0]], ".") && strings.EqualFold(label, "org")
 		if !isOtherAccount(label) && !isNextWord && !isDomain {
 			a.add(account)
 		}
 	}
-}
-
-// mailboxes hands out stand-ins for what is before the @ of an e-mail address. What follows it is a domain like any other.
-type mailboxes map[string]string
-
-func (m mailboxes) rewrite(text string) string {
-	if !strings.Contains(text, "@") && !strings.Contains(text, "%40") {
-		return text
-	}
-	return emailAddress().ReplaceAllStringFunc(text, func(address string) string {
-		groups := emailAddress().FindStringSubmatch(address)
-		if groups[1] == Marker {
-			return address
-		}
-		key := strings.ToLower(groups[1] + "@" + groups[3])
-		if m[key] == "" {
-			m[key] = fmt.Sprint("anon-user-", len(m)+1)
-		}
-		return m[key] + groups[2] + groups[3]
-	})
 }

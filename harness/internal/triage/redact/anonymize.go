@@ -1,7 +1,6 @@
 package redact
 
 import (
-	"encoding/hex"
 	"maps"
 	"net/netip"
 	"slices"
@@ -20,26 +19,16 @@ type anonymizer struct {
 	mailboxes mailboxes
 }
 
-// Anonymize maps node names, addresses, domains, e-mail addresses and the given accounts to consistent stand-ins, in place.
-// It follows Snapshot.
+// Anonymize maps node names, addresses, domains, e-mail addresses and the given accounts to consistent aliases, in place.
+// Call it after Snapshot.
 func Anonymize(s *snapshot.Snapshot, accounts ...string) Tally {
 	a := &anonymizer{
-		machines:  machines{names: map[string]bool{}, ids: map[string]bool{}, standIns: map[string]string{}},
-		addresses: addresses{standIns: map[netip.Addr]netip.Addr{}, networks: map[netip.Prefix]int{}, kept: map[string]bool{}},
-		domains:   domains{standIns: map[string]string{}, hosts: map[string]bool{}},
+		machines:  machines{names: map[string]bool{}, ids: map[string]bool{}, aliases: map[string]string{}},
+		addresses: addresses{aliases: map[netip.Addr]netip.Addr{}, networks: map[netip.Prefix]int{}, kept: map[string]bool{}},
+		domains:   domains{aliases: map[string]string{}, hosts: map[string]bool{}},
 		mailboxes: mailboxes{},
 	}
-	seen := map[string]bool{}
-	walker{a.noticeNode, func(_, text string) string {
-		if !seen[text] {
-			seen[text] = true
-			plain := unescaped(text)
-			a.machines.notice(plain)
-			a.addresses.notice(plain)
-			a.domains.notice(plain)
-		}
-		return text
-	}}.walk(s)
+	walker{node: a.collectFromNode, text: eachDistinctText(a.collect)}.walk(s)
 	machineIDs := len(a.machines.ids)
 	if a.machines.ids[""] {
 		machineIDs--
@@ -49,17 +38,27 @@ func Anonymize(s *snapshot.Snapshot, accounts ...string) Tally {
 	}
 	a.machines.assign()
 	a.addStaticPods(s)
-	walker{a.inOrder, a.rewrite}.walk(s)
+	walker{node: a.assignInKeyOrder, text: a.rewrite}.walk(s)
 
 	tally := Tally{
-		"node names": len(a.machines.names), "machine ids": machineIDs, "addresses": len(a.addresses.standIns),
-		"domains": len(a.domains.standIns), "account ids": len(accounts), "e-mail addresses": len(a.mailboxes),
+		"node names":       len(a.machines.names),
+		"machine ids":      machineIDs,
+		"addresses":        len(a.addresses.aliases),
+		"domains":          len(a.domains.aliases),
+		"account ids":      len(accounts),
+		"e-mail addresses": len(a.mailboxes),
 	}
 	maps.DeleteFunc(tally, func(_ string, count int) bool { return count == 0 })
 	return tally
 }
 
-func (a *anonymizer) noticeNode(_ string, node any) {
+func (a *anonymizer) collect(text string) {
+	a.machines.collect(text)
+	a.addresses.collect(text)
+	a.domains.collect(text)
+}
+
+func (a *anonymizer) collectFromNode(_ string, node any) {
 	switch n := node.(type) {
 	case *corev1.Node:
 		a.machines.addNode(n)
@@ -76,7 +75,8 @@ func (a *anonymizer) noticeNode(_ string, node any) {
 			}
 		}
 	case *corev1.Event:
-		if a.machines.addName(n.Source.Host); n.InvolvedObject.Kind == object.Node {
+		a.machines.addName(n.Source.Host)
+		if n.InvolvedObject.Kind == object.Node {
 			a.machines.addName(n.InvolvedObject.Name)
 		}
 	case *corev1.Service:
@@ -93,24 +93,28 @@ func (a *anonymizer) noticeNode(_ string, node any) {
 			host, _, _ := strings.Cut(registry, ":")
 			a.domains.hosts[host] = true
 		}
-		a.addresses.kept[ipv4().FindString(n.Image[strings.LastIndexByte(n.Image, '/')+1:])] = true
+		// An image's tag may look like an address.
+		nameAndTag := n.Image[strings.LastIndexByte(n.Image, '/')+1:]
+		a.addresses.kept[ipv4().FindString(nameAndTag)] = true
 	}
 }
 
-// addStaticPods covers their names, which end in their node's, even if that is a mere word.
+// addStaticPods gives aliases to static pods. Their names end in that of their node, which has to be replaced even if it is a common word.
 func (a *anonymizer) addStaticPods(s *snapshot.Snapshot) {
 	m := &a.machines
 	for _, pod := range s.Pods {
 		node := pod.Spec.NodeName
 		_, isStatic := pod.Annotations[corev1.MirrorPodAnnotationKey]
-		if base, has := strings.CutSuffix(pod.Name, "-"+node); has && isStatic && m.standIns[node] != "" {
-			m.standIns[pod.Name], m.longest = base+"-"+m.standIns[node], max(m.longest, len(pod.Name))
+		base, has := strings.CutSuffix(pod.Name, "-"+node)
+		if has && isStatic && m.aliases[node] != "" {
+			m.aliases[pod.Name] = base + "-" + m.aliases[node]
+			m.longest = max(m.longest, len(pod.Name))
 		}
 	}
 }
 
-// inOrder hands out a map's stand-ins by its sorted keys, so that the same input gives the same output.
-func (a *anonymizer) inOrder(field string, node any) {
+// assignInKeyOrder assigns a map's aliases in the order of its keys, so that the same input gives the same output.
+func (a *anonymizer) assignInKeyOrder(field string, node any) {
 	if entries, isMap := node.(*map[string]string); isMap {
 		for _, key := range slices.Sorted(maps.Keys(*entries)) {
 			a.rewrite(field, key)
@@ -131,26 +135,6 @@ func (a *anonymizer) rewrite(field, text string) string {
 		done = at[1]
 	}
 	return out.String() + a.rewritePlain(field, text[done:])
-}
-
-// escapedMark is punctuation as a URL, a URL within a URL, or JSON writes it. Its digits are no part of the next word.
-var escapedMark = lazy(`(?i)(?:%(?:25)*|\\u00)(?:0[9ad]|2[0-9abcf]|3[a-f]|40|5[b-e]|7[b-d])`)
-
-func escapesIn(text string) [][]int {
-	if !strings.Contains(text, "%") && !strings.Contains(text, `\u00`) {
-		return nil
-	}
-	return escapedMark().FindAllStringIndex(text, -1)
-}
-
-func unescaped(text string) string {
-	if escapesIn(text) == nil {
-		return text
-	}
-	return escapedMark().ReplaceAllStringFunc(text, func(escape string) string {
-		mark, _ := hex.DecodeString(escape[len(escape)-2:]) // The pattern ends in two digits.
-		return string(mark)
-	})
 }
 
 func (a *anonymizer) rewritePlain(field, text string) string {
@@ -177,16 +161,17 @@ func (a *anonymizer) rewritePlain(field, text string) string {
 	return a.addresses.rewrite(out.String())
 }
 
-// rewriteWord replaces the machines in text[start:end], and takes what is left for possible domains.
+// rewriteWord replaces the machines in text[start:end], and then the domains in what is left.
 func (a *anonymizer) rewriteWord(out *strings.Builder, field, text string, start, end int) {
-	end, whole := start+len(strings.TrimRight(text[start:end], ".")), end
+	whole := end
+	end = start + len(strings.TrimRight(text[start:end], "."))
 	done := start
 	for i := start; i < end; i++ {
-		if !standsAlone(text, i, len(text)) {
+		if !isWholeWord(text, i, len(text)) {
 			continue
 		}
 		if length := a.machines.match(field, text, i, end); length > 0 {
-			out.WriteString(a.domains.rewrite(text[done:i]) + a.machines.standIn(text[i:i+length]))
+			out.WriteString(a.domains.rewrite(text[done:i]) + a.machines.alias(text[i:i+length]))
 			done = i + length
 			i = done
 		}

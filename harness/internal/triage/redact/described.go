@@ -6,12 +6,12 @@ import (
 )
 
 var (
-	dataKey   = lazy(`^[\w.-]+:$`)
-	secretRow = lazy(`^[\w.-]+:(?:\s{2,}(\S.*)|\s(\S+))$`)
-	dataSize  = lazy(`^\d+ bytes$`)
-	// A paste loses its prompts and fences, so these are all that ends an excerpt.
-	afterData = lazy(`^(Events:|Name:\s|\$ |\x60{3}|[IWEF]\d{4} \d\d:|(Warning|Normal)\s+[A-Z]\w+\s|Error from server)`)
-	dataWord  = lazy(`[\w+/-]{16,}=*`)
+	dataKey   = lazyRegexp(`^[\w.-]+:$`)
+	secretRow = lazyRegexp(`^[\w.-]+:(?:\s{2,}(\S.*)|\s(\S+))$`)
+	dataSize  = lazyRegexp(`^\d+ bytes$`)
+	// Pasted text has lost its prompts and code fences, so only a line like these shows where the data ends.
+	afterData = lazyRegexp(`^(Events:|Name:\s|\$ |\x60{3}|[IWEF]\d{4} \d\d:|(Warning|Normal)\s+[A-Z]\w+\s|Error from server)`)
+	dataWord  = lazyRegexp(`[\w+/-]{16,}=*`)
 )
 
 // findDescribed finds the values under "Data" in what 'kubectl describe' prints of a ConfigMap or a Secret.
@@ -24,7 +24,8 @@ func findDescribed(text string) []span {
 	at := 0
 	for whole := range strings.Lines(text) {
 		if trimmed := strings.TrimSpace(whole); trimmed != "" {
-			if trimmed == "====" && len(lines) > 0 && lines[len(lines)-1].text == "Data" {
+			followsHeading := len(lines) > 0 && lines[len(lines)-1].text == "Data"
+			if trimmed == "====" && followsHeading {
 				sections = append(sections, len(lines)+1)
 			}
 			lines = append(lines, line{at + strings.Index(whole, trimmed), trimmed})
@@ -60,17 +61,20 @@ func configMapData(text string, lines []line) []span {
 	}
 	var found []span
 	for len(lines) > 2 {
-		key, length := lines[0].text, 0
-		for lines = lines[2:]; length < len(lines) && !startsEntry(lines[length:]); {
+		key := lines[0].text
+		lines = lines[2:]
+		length := 0
+		for length < len(lines) && !startsEntry(lines[length:]) {
 			length++
 		}
 		if length > 0 {
 			start, end := lines[0].start, lines[length-1].end()
-			found = append(found, span{start: start, end: end, sort: describedData, local: !isCredential(key, text[start:end])})
-			// These are looked for elsewhere too.
+			found = append(found, span{start: start, end: end, category: describedData, local: !isCredential(key, text[start:end])})
+			// Generated-looking words in the value are removed from other text too.
 			for _, at := range dataWord().FindAllStringIndex(text[start:end], -1) {
-				if word := text[start+at[0] : start+at[1]]; isDrawn(word) && isMixed(word) {
-					found = append(found, span{start: start + at[0], end: start + at[1], sort: describedData})
+				word := text[start+at[0] : start+at[1]]
+				if looksGenerated(word) && isMixedCase(word) {
+					found = append(found, span{start: start + at[0], end: start + at[1], category: describedData})
 				}
 			}
 		}
@@ -84,13 +88,15 @@ func secretData(lines []line) []span {
 	for _, l := range lines {
 		row := secretRow().FindStringSubmatch(l.text)
 		if row == nil || afterData().MatchString(l.text) {
-			if _, size, _ := strings.Cut(l.text, ": "); dataSize().MatchString(size) {
+			_, size, _ := strings.Cut(l.text, ": ")
+			if dataSize().MatchString(size) {
 				continue
 			}
 			break
 		}
-		if value := row[1] + row[2]; !dataSize().MatchString(value) {
-			found = append(found, span{start: l.end() - len(value), end: l.end(), sort: describedData, local: !isRandom(value)})
+		value := row[1] + row[2]
+		if !dataSize().MatchString(value) {
+			found = append(found, span{start: l.end() - len(value), end: l.end(), category: describedData, local: !isRandom(value)})
 		}
 	}
 	return found

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// prefixLength is that of the shortest string that an index holds.
+// prefixLength is the length of the shortest string that an index holds.
 const prefixLength = 4
 
 // An index finds any of thousands of strings in one pass over a text.
@@ -21,7 +21,8 @@ func (x *index[T]) put(text string, entry T) {
 		return
 	}
 	if x.entries == nil {
-		x.entries, x.byPrefix = map[string]T{}, map[string][]string{}
+		x.entries = map[string]T{}
+		x.byPrefix = map[string][]string{}
 	}
 	if _, has := x.entries[text]; !has {
 		x.byPrefix[text[:prefixLength]] = append(x.byPrefix[text[:prefixLength]], text)
@@ -30,7 +31,8 @@ func (x *index[T]) put(text string, entry T) {
 	x.entries[text] = entry
 }
 
-// in yields the place of each string that occurs in text, or with whose first minCut bytes or more the text ends.
+// in yields each string that occurs in text, with its offset. A random string also counts
+// if the end of the text cuts it off after at least minCut bytes.
 func (x *index[T]) in(text string) iter.Seq2[int, string] {
 	const minCut = 12
 	return func(yield func(int, string) bool) {
@@ -40,7 +42,9 @@ func (x *index[T]) in(text string) iter.Seq2[int, string] {
 			}
 			rest := text[i:]
 			for _, candidate := range x.byPrefix[rest[:prefixLength]] {
-				if (strings.HasPrefix(rest, candidate) || (len(rest) >= minCut && strings.HasPrefix(candidate, rest) && isRandom(rest))) && !yield(i, candidate) {
+				isCutOff := len(rest) >= minCut && strings.HasPrefix(candidate, rest) && isRandom(rest)
+				occurs := isCutOff || strings.HasPrefix(rest, candidate)
+				if occurs && !yield(i, candidate) {
 					return
 				}
 			}

@@ -13,16 +13,23 @@ import (
 
 // For learns the credentials in s, without changing it.
 func For(s *snapshot.Snapshot) *Redactor {
-	telling := *s
-	telling.Pods = slices.DeleteFunc(slices.Clone(s.Pods), isOutline)
-	return learn(&telling, s.Values)
+	relevant := *s
+	relevant.Pods = slices.DeleteFunc(slices.Clone(s.Pods), isTrimmedPod)
+	return learn(&relevant, s.Values)
 }
 
-// isOutline spots the bulk of a large dump: pods that no report quotes, and whose credentials are in Values.
-func isOutline(pod *corev1.Pod) bool {
-	configured := func(c corev1.Container) bool { return len(c.Env)+len(c.Command)+len(c.Args) > 0 }
-	return pod != nil && pod.Status.Phase == corev1.PodRunning && !pod.Spec.HostNetwork && len(pod.Spec.Volumes)+len(pod.Spec.Tolerations) == 0 &&
-		!slices.ContainsFunc(pod.Spec.Containers, configured) && !slices.ContainsFunc(pod.Spec.InitContainers, configured)
+// isTrimmedPod reports whether a pod is running and has no settings. Most pods of a large dump are kept in that form.
+// No report quotes them, and their credentials are in Values.
+func isTrimmedPod(pod *corev1.Pod) bool {
+	if pod == nil || pod.Status.Phase != corev1.PodRunning {
+		return false
+	}
+	spec := &pod.Spec
+	if spec.HostNetwork || len(spec.Volumes) > 0 || len(spec.Tolerations) > 0 {
+		return false
+	}
+	hasSettings := func(c corev1.Container) bool { return len(c.Env)+len(c.Command)+len(c.Args) > 0 }
+	return !slices.ContainsFunc(spec.Containers, hasSettings) && !slices.ContainsFunc(spec.InitContainers, hasSettings)
 }
 
 // ForObjects learns the credentials in objects of any kind, Secrets included, without changing them.
@@ -54,22 +61,24 @@ func learn(root any, values []snapshot.Value) *Redactor {
 			r.learnSetting(value.Key, value.Text)
 		}
 	}
-	walker{node: r.learnNode, text: func(field, text string) string {
+	learnField := func(field, text string) string {
 		r.learnIdentifiers(field, text)
 		r.learnText(text)
 		return text
-	}}.walk(root)
+	}
+	walker{node: r.learnNode, text: learnField}.walk(root)
 	r.seen = nil
 	if len(r.known.entries) > 0 {
-		walker{text: r.spare}.walk(root)
+		walker{text: r.markPublic}.walk(root)
 	}
 	return r
 }
 
-// isPlain reports whether text is an ordinary name, or has been read before.
-func (r *Redactor) isPlain(text string) bool {
+// canSkipLearning reports whether text is an ordinary name, or has been read before. It records the text as read.
+func (r *Redactor) canSkipLearning(text string) bool {
 	for i := range len(text) {
-		if b := text[i]; (b < 'a' || b > 'z') && !isDigit(b) && b != '-' {
+		b := text[i]
+		if (b < 'a' || b > 'z') && !isDigit(b) && b != '-' {
 			seen := r.seen[text]
 			r.seen[text] = true
 			return seen
@@ -93,7 +102,8 @@ func (r *Redactor) learnNode(field string, node any) {
 	case *map[string]string:
 		for key, value := range *n {
 			// A selector may ask for a label such as "auth: enabled", which is no credential.
-			if (field == "Annotations" || field == "Data" || isOptions(field) || !wordsOnly(value)) && isCredential(key, value) {
+			holdsSettings := field == "Annotations" || field == "Data" || isOptions(field)
+			if (holdsSettings || !isLowerCaseWords(value)) && isCredential(key, value) {
 				r.learnCredential(value)
 			}
 		}
@@ -120,13 +130,13 @@ func (r *Redactor) learnContainer(c *corev1.Container) {
 	}
 	uses := variableUses(c)
 	for _, v := range c.Env {
-		if slices.ContainsFunc(uses[v.Name], func(flag string) bool { return isCredentialFlag(flag, v.Value) }) {
+		if feedsCredentialFlag(v, uses[v.Name]) {
 			r.learnCredential(v.Value)
 		}
 	}
 }
 
-func wordsOnly(value string) bool {
+func isLowerCaseWords(value string) bool {
 	return !strings.ContainsFunc(value, func(r rune) bool { return (r < 'a' || r > 'z') && r != '-' }) && !isRandom(value)
 }
 

@@ -11,27 +11,48 @@ import (
 	corev1 "k8s.io/api/core/v1"
 )
 
-var (
-	namedNode = lazy(`error syncing '([A-Za-z0-9.-]+)'|\b[Nn]ode(?:Name)?(?:=|: | )\\?"([A-Za-z0-9.-]+)\\?"|(?:\b[Nn]ode:? |\bnodes?/|system:node:)([a-z][a-z0-9.-]*\d(?:[a-z0-9.-]*[a-z0-9])?)`)
-	// A node may be named like a role, or like any word of a message.
-	genericName = lazy(`^([a-z]{1,3}|((master|worker|control|plane|controlplane|node|server|agent|etcd|cloud|controller|manager|kube|linux|main|rke2|k3s|k8s)-?)+)$`)
-	beforeNode  = lazy(`(?:\b[Nn]ode(?:Name)?(?:=|: | )\\?"?|\bnodes?/|system:node:|syncing ')$`)
-	providerID  = lazy(`(?:\b(?:aws|azure|gce|openstack|hcloud|hrobot|digitalocean|vsphere|linode|harvester|k3s|rke2)|(?i:provider[ _-]?id)\W{1,4}[a-z0-9-]+)://[\w./:-]*\w`)
-	instanceID  = lazy(`\bi-[0-9a-f]{8,17}\b`)
-	// The fixed words of a providerID, and its zone.
-	pathWord = lazy(`^(?i:subscriptions|resourceGroups|providers|Microsoft\.Compute|virtualMachines|virtualMachineScaleSets|[a-z]+-[a-z]+-?\d-?[a-z]?|)$`)
+// These are the ways in which messages name a node. Each captures the name.
+const (
+	nodeLabel       = `\b[Nn]ode(?:Name)?(?:=|: | )`
+	nodeInSyncError = `error syncing '([A-Za-z0-9.-]+)'`
+	quotedNode      = nodeLabel + `\\?"([A-Za-z0-9.-]+)\\?"`
+	// Without quotes, a name needs a digit to be told from the next word of the message.
+	unquotedNode = `(?:\b[Nn]ode:? |\bnodes?/|system:node:)([a-z][a-z0-9.-]*\d(?:[a-z0-9.-]*[a-z0-9])?)`
 )
 
-// machines hands out stand-ins for nodes' names, and for the ids of their instances.
+const (
+	roleWord = `(master|worker|control|plane|controlplane|node|server|agent|etcd|cloud|controller|manager|kube|linux|main|rke2|k3s|k8s)`
+
+	knownProvider    = `\b(?:aws|azure|gce|openstack|hcloud|hrobot|digitalocean|vsphere|linode|harvester|k3s|rke2)`
+	labelledProvider = `(?i:provider[ _-]?id)\W{1,4}[a-z0-9-]+`
+	azurePathWord    = `subscriptions|resourceGroups|providers|Microsoft\.Compute|virtualMachines|virtualMachineScaleSets`
+	zoneName         = `[a-z]+-[a-z]+-?\d-?[a-z]?`
+)
+
+var (
+	namedNode = lazyRegexp(anyOf(nodeInSyncError, quotedNode, unquotedNode))
+	// A node may be named like a role, or like any word of a message.
+	genericName = lazyRegexp(`^([a-z]{1,3}|(` + roleWord + `-?)+)$`)
+	beforeNode  = lazyRegexp(`(?:` + nodeLabel + `\\?"?|\bnodes?/|system:node:|syncing ')$`)
+	providerID  = lazyRegexp(`(?:` + anyOf(knownProvider, labelledProvider) + `)://[\w./:-]*\w`)
+	instanceID  = lazyRegexp(`\bi-[0-9a-f]{8,17}\b`)
+	// pathWord matches the parts of a providerID that identify no machine.
+	pathWord = lazyRegexp(`^(?i:` + anyOf(azurePathWord, zoneName) + `|)$`)
+)
+
+// machines assigns aliases to the names of nodes, and to the ids of their instances.
 type machines struct {
 	names, ids map[string]bool
-	// standIns has every name and id, once they are all known.
-	standIns map[string]string
-	longest  int
+	// aliases has every name and id, once they are all known.
+	aliases map[string]string
+	longest int
 }
 
 func (m *machines) addName(name string) {
-	if _, err := netip.ParseAddr(name); err != nil && name != "" && name != Marker && name != "localhost" {
+	if name == "" || name == Marker || name == "localhost" {
+		return
+	}
+	if _, err := netip.ParseAddr(name); err != nil {
 		m.names[name] = true
 	}
 }
@@ -43,7 +64,9 @@ func (m *machines) addNode(node *corev1.Node) {
 		m.addName(address.Address)
 	}
 	info := node.Status.NodeInfo
-	m.ids[info.MachineID], m.ids[info.SystemUUID], m.ids[info.BootID] = true, true, true
+	m.ids[info.MachineID] = true
+	m.ids[info.SystemUUID] = true
+	m.ids[info.BootID] = true
 	m.addProviderID(node.Spec.ProviderID)
 }
 
@@ -51,7 +74,7 @@ func (m *machines) addProviderID(id string) {
 	if _, path, hasScheme := strings.Cut(id, "://"); hasScheme {
 		id = path
 	}
-	parts := strings.FieldsFunc(id, func(r rune) bool { return r > 'z' || !isNamePart(byte(r)) })
+	parts := strings.FieldsFunc(id, isOutsideName)
 	for i, part := range parts {
 		if i == len(parts)-1 || !pathWord().MatchString(part) {
 			m.ids[part] = true
@@ -59,12 +82,14 @@ func (m *machines) addProviderID(id string) {
 	}
 }
 
-func (m *machines) notice(text string) {
+func (m *machines) collect(text string) {
 	if !strings.Contains(text, " ") {
 		return
 	}
 	for _, groups := range namedNode().FindAllStringSubmatch(text, -1) {
-		if name := groups[1] + groups[2] + groups[3]; !isCommon(name) && (name == strings.ToLower(name) || !isLetters(name)) {
+		name := groups[1] + groups[2] + groups[3]
+		isWordWithCapitals := isLetters(name) && name != strings.ToLower(name)
+		if !isCommon(name) && !isWordWithCapitals {
 			m.addName(strings.ToLower(name))
 		}
 	}
@@ -76,35 +101,35 @@ func (m *machines) notice(text string) {
 func (m *machines) assign() {
 	names := slices.Sorted(maps.Keys(m.names))
 	for i, name := range names {
-		m.standIns[name] = numbered("anon-node-", i+1, len(names))
+		m.aliases[name] = numbered("anon-node-", i+1, len(names))
 	}
 	for _, name := range names {
-		if short, _, _ := strings.Cut(name, "."); m.standIns[short] == "" {
-			m.standIns[short] = m.standIns[name]
+		short, _, _ := strings.Cut(name, ".")
+		if m.aliases[short] == "" {
+			m.aliases[short] = m.aliases[name]
 		}
 	}
 	for i, id := range slices.Sorted(maps.Keys(m.ids)) {
-		if id != "" && id != Marker && m.standIns[id] == "" {
-			m.standIns[id] = idLike(id, i+1)
+		if id != "" && id != Marker && m.aliases[id] == "" {
+			m.aliases[id] = aliasForID(id, i+1)
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(m.standIns)) {
-		if lower := strings.ToLower(name); m.standIns[lower] == "" {
-			m.standIns[lower] = m.standIns[name]
+	for _, name := range slices.Sorted(maps.Keys(m.aliases)) {
+		lower := strings.ToLower(name)
+		if m.aliases[lower] == "" {
+			m.aliases[lower] = m.aliases[name]
 		}
 		m.longest = max(m.longest, len(name))
 	}
 }
 
-// standIn ignores case, as hosts' names do.
-func (m *machines) standIn(name string) string {
-	return cmp.Or(m.standIns[name], m.standIns[strings.ToLower(name)])
+// alias ignores case, as hosts' names do.
+func (m *machines) alias(name string) string {
+	return cmp.Or(m.aliases[name], m.aliases[strings.ToLower(name)])
 }
 
-func isLetters(name string) bool { return !strings.ContainsAny(name, "0123456789.-_") }
-
-// idLike keeps an id's form, which a provider may check.
-func idLike(id string, n int) string {
+// aliasForID returns an alias in the format of an id, since a provider may check the format.
+func aliasForID(id string, n int) string {
 	switch {
 	case strings.Trim(id, "0123456789") == "":
 		const shortest = 8
@@ -123,32 +148,49 @@ func idLike(id string, n int) string {
 func (m *machines) match(field, text string, start, end int) int {
 	for stop := min(end, start+m.longest); stop > start; stop-- {
 		name := text[start:stop]
-		if !standsAlone(text, start, stop) || m.standIn(name) == "" {
+		if !isWholeWord(text, start, stop) || m.alias(name) == "" {
 			continue
 		}
-		if m.standIns[name] == "" {
-			// Nodes called ubuntu and hcloud leave "Ubuntu 24.04" and HCLOUD_TOKEN alone.
-			if isLetters(name) && (field == enum || name != strings.ToUpper(name) || strings.HasPrefix(text[stop:], "_") || strings.HasSuffix(text[:start], "_")) {
+		if m.aliases[name] == "" {
+			if isLetters(name) && isOtherUseOfWord(field, text, start, stop) {
 				continue
 			}
 			name = strings.ToLower(name)
 		}
-		const shortestID = 6
-		if !genericName().MatchString(name) && !isCommon(name) && (len(name) >= shortestID || !isDigit(name[0])) {
+		if !isAmbiguousName(name) {
 			return len(name)
 		}
 		// A name that is also a word, or a small number, counts only where nothing else can be meant.
 		before := text[max(0, start-20):start]
-		switch {
-		case field == "ProviderID" && strings.HasSuffix(before, "/"), strings.HasSuffix(before, "://") && stop == end && !strings.Contains(before, "http"):
-		case !m.names[name] || stop < end:
-			continue
-		case name == text && field != enum && field != "Namespace" && field != "Args" && field != "Command":
-		case beforeNode().MatchString(before):
-		default:
+		endsWord := stop == end
+		isInProviderIDField := field == "ProviderID" && strings.HasSuffix(before, "/")
+		followsScheme := strings.HasSuffix(before, "://") && !strings.Contains(before, "http")
+		if isInProviderIDField || (followsScheme && endsWord) {
+			return len(name)
+		}
+		if !m.names[name] || !endsWord {
 			continue
 		}
-		return len(name)
+		isWholeField := name == text && !slices.Contains(fieldsWithoutNodeNames, field)
+		if isWholeField || beforeNode().MatchString(before) {
+			return len(name)
+		}
 	}
 	return 0
+}
+
+var fieldsWithoutNodeNames = []string{enumField, "Namespace", "Args", "Command"}
+
+// isOtherUseOfWord reports whether text[start:end], which spells a node's name in another case, means something else.
+// Nodes called ubuntu and hcloud must leave "Ubuntu 24.04" and HCLOUD_TOKEN alone.
+func isOtherUseOfWord(field, text string, start, end int) bool {
+	word := text[start:end]
+	isInVariable := strings.HasPrefix(text[end:], "_") || strings.HasSuffix(text[:start], "_")
+	return field == enumField || word != strings.ToUpper(word) || isInVariable
+}
+
+func isAmbiguousName(name string) bool {
+	const shortestID = 6
+	isSmallNumber := len(name) < shortestID && isDigit(name[0])
+	return isSmallNumber || genericName().MatchString(name) || isCommon(name)
 }

@@ -3,21 +3,21 @@ package redact
 import "strings"
 
 var (
-	objectStart = lazy(`^\\*": ?\{\\*"`)
+	objectStart = lazyRegexp(`^\\*": ?\{\\*"`)
 	// These fields show that an object only refers to a Secret.
-	referenceField = lazy(`(?i)"(secret)?name\\*":`)
+	referenceField = lazyRegexp(`(?i)"(secret)?name\\*":`)
 )
 
 // objectValue reads a JSON object that stands under a credential's name, such as "credentials":{"id":"a","value":"b"}.
 func (n name) objectValue() (span, bool) {
 	rest := n.text[n.end:min(len(n.text), n.end+lookahead)]
-	if n.level < certain || !objectStart().MatchString(rest) {
+	if n.level < certainlySecret || !objectStart().MatchString(rest) {
 		return span{}, false
 	}
 	rest, _, _ = strings.Cut(rest, "\n")
 	start := strings.IndexByte(rest, '{')
 	end := start + bracedLength(rest[start:])
-	s := span{start: start, end: end, sort: namedValues, local: true}
+	s := span{start: start, end: end, category: namedValues, local: true}
 	return s.movedBy(n.end), !referenceField().MatchString(rest[start:end])
 }
 

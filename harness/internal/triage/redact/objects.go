@@ -1,7 +1,6 @@
 package redact
 
 import (
-	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
@@ -16,7 +15,8 @@ import (
 
 // Snapshot redacts s in place, and clears its Values. A second call finds nothing.
 func Snapshot(s *snapshot.Snapshot) Tally {
-	r, tally := learn(s, s.Values), Tally{}
+	r := learn(s, s.Values)
+	tally := Tally{}
 	s.Values = nil
 	r.redact(s, tally)
 	return tally
@@ -25,8 +25,14 @@ func Snapshot(s *snapshot.Snapshot) Tally {
 // Copy returns s redacted, and leaves s as it is.
 func (r *Redactor) Copy(s *snapshot.Snapshot) *snapshot.Snapshot {
 	copied := &snapshot.Snapshot{
-		Taken: s.Taken, Whole: s.Whole, Partial: s.Partial, Filtered: s.Filtered, Pruned: maps.Clone(s.Pruned),
-		Logs: slices.Clone(s.Logs), Lines: slices.Clone(s.Lines), Unseen: slices.Clone(s.Unseen),
+		Taken:    s.Taken,
+		Whole:    s.Whole,
+		Partial:  s.Partial,
+		Filtered: s.Filtered,
+		Pruned:   maps.Clone(s.Pruned),
+		Logs:     slices.Clone(s.Logs),
+		Lines:    slices.Clone(s.Lines),
+		Unseen:   slices.Clone(s.Unseen),
 	}
 	for _, refusal := range s.Refusals {
 		refusal.Allowed = slices.Clone(refusal.Allowed)
@@ -48,104 +54,74 @@ func (r *Redactor) Object(o runtime.Object) { r.redact(o, nil) }
 
 // keptAnnotations are those that the rules read, and those that name the tool which manages an object.
 var keptAnnotations = []string{
-	snapshot.Sketch, "ccm-repro/ignore", "deployment.kubernetes.io/revision", appsv1.DeprecatedTemplateGeneration, corev1.MirrorPodAnnotationKey,
-	"meta.helm.sh/release-name", "helm.toolkit.fluxcd.io/name", "kustomize.toolkit.fluxcd.io/name", "argocd.argoproj.io/tracking-id",
-	"argocd.argoproj.io/instance", "helmcharts.helm.cattle.io/chart", "objectset.rio.cattle.io/owner-name", "app.kubernetes.io/managed-by",
+	snapshot.Sketch,
+	"ccm-repro/ignore",
+	"deployment.kubernetes.io/revision",
+	appsv1.DeprecatedTemplateGeneration,
+	corev1.MirrorPodAnnotationKey,
+	"meta.helm.sh/release-name",
+	"helm.toolkit.fluxcd.io/name",
+	"kustomize.toolkit.fluxcd.io/name",
+	"argocd.argoproj.io/tracking-id",
+	"argocd.argoproj.io/instance",
+	"helmcharts.helm.cattle.io/chart",
+	"objectset.rio.cattle.io/owner-name",
+	"app.kubernetes.io/managed-by",
 }
 
 var keptHeaders = []string{"accept", "content-type", "host", "user-agent"}
 
 func (r *Redactor) redact(root any, tally Tally) {
-	node := func(field string, node any) {
-		switch n := node.(type) {
-		case *metav1.ObjectMeta:
-			n.ManagedFields = nil
-			for key := range n.Annotations {
-				if !slices.Contains(keptAnnotations, key) {
-					delete(n.Annotations, key)
-					tally.add(annotations)
-				}
-			}
-		case *corev1.Container:
-			redactContainer(n, tally)
-		case *corev1.EphemeralContainerCommon:
-			redactContainer((*corev1.Container)(n), tally)
-		case *corev1.ExecAction:
-			redactWords(n.Command, tally)
-		case *corev1.HTTPHeader:
-			if n.Value != "" && n.Value != Marker && !slices.Contains(keptHeaders, strings.ToLower(n.Name)) {
-				n.Value = Marker
-				tally.add(headers)
-			}
-		case *map[string]string:
-			for key, value := range *n {
-				if isOptions(field) && isCredential(key, value) {
-					(*n)[key] = Marker
-					tally.add(namedValues)
-				}
-			}
-		case *[]string:
-			if field == "Lines" { // A key or a YAML block runs over several.
-				whole := strings.Join(*n, "\n")
-				if redacted := r.quote(whole, tally); redacted != whole {
-					*n = strings.Split(redacted, "\n")
-				}
-			}
-		}
-	}
-	clean := map[string]bool{}
-	walker{node, func(_, text string) string {
-		if clean[text] {
+	isClean := map[string]bool{}
+	redactText := func(_, text string) string {
+		if isClean[text] {
 			return text
 		}
 		redacted := r.quote(text, tally)
-		clean[text] = redacted == text
+		isClean[text] = redacted == text
 		return redacted
-	}}.walk(root)
+	}
+	redactNode := func(field string, node any) { r.redactNode(field, node, tally) }
+	walker{node: redactNode, text: redactText}.walk(root)
 }
 
-// PatchWarning goes beside a patch that Patch has changed.
-const PatchWarning = "the patch has " + Marker + " in place of a credential: put the real value back before you apply it"
-
-// Patch returns a JSON patch without its credentials, and whether it had any.
-func (r *Redactor) Patch(patch json.RawMessage) (json.RawMessage, bool) {
-	var fields any
-	if json.Unmarshal(patch, &fields) != nil {
-		return patch, false
-	}
-	tally := Tally{}
-	if fields = r.decoded(fields, tally); len(tally) == 0 {
-		return patch, false
-	}
-	redacted, _ := json.Marshal(fields) // It came from JSON.
-	return redacted, true
-}
-
-func (r *Redactor) decoded(value any, tally Tally) any {
-	switch v := value.(type) {
-	case string:
-		return r.quote(v, tally)
-	case map[string]any:
-		name, _ := v["name"].(string)
-		if text, _ := v["value"].(string); isCredential(name, text) {
-			v["value"] = Marker
-			tally.add(namedValues)
-		}
-		for key, item := range v {
-			v[key] = r.decoded(item, tally)
-		}
-	case []any:
-		words := make([]string, len(v))
-		for i, item := range v {
-			words[i], _ = item.(string)
-		}
-		redactWords(words, tally)
-		for i, item := range v {
-			if words[i] != "" {
-				item = words[i]
+// redactNode removes what has to be judged by its place in an object, and not by its text alone.
+func (r *Redactor) redactNode(field string, node any, tally Tally) {
+	switch n := node.(type) {
+	case *metav1.ObjectMeta:
+		n.ManagedFields = nil
+		for key := range n.Annotations {
+			if !slices.Contains(keptAnnotations, key) {
+				delete(n.Annotations, key)
+				tally.add(annotations)
 			}
-			v[i] = r.decoded(item, tally)
+		}
+	case *corev1.Container:
+		redactContainer(n, tally)
+	case *corev1.EphemeralContainerCommon:
+		redactContainer((*corev1.Container)(n), tally)
+	case *corev1.ExecAction:
+		redactWords(n.Command, tally)
+	case *corev1.HTTPHeader:
+		isKept := slices.Contains(keptHeaders, strings.ToLower(n.Name))
+		if n.Value != "" && n.Value != Marker && !isKept {
+			n.Value = Marker
+			tally.add(headers)
+		}
+	case *map[string]string:
+		for key, value := range *n {
+			if isOptions(field) && isCredential(key, value) {
+				(*n)[key] = Marker
+				tally.add(namedValues)
+			}
+		}
+	case *[]string:
+		if field == "Lines" { // A private key or a YAML block spans several lines.
+			whole := strings.Join(*n, "\n")
+			redacted := r.quote(whole, tally)
+			if redacted != whole {
+				*n = strings.Split(redacted, "\n")
+			}
 		}
 	}
-	return value
 }

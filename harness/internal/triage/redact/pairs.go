@@ -4,39 +4,40 @@ import "strings"
 
 var (
 	// What may stand between a name and its value in flags, JSON, YAML, INI, queries and Go's %+v.
-	assignment = lazy(`^(\\*["']|%22)?\]?[ \t]*(=>|:=|[=:]|%3[AaDd]|\\u003d)[ \t]*`)
+	assignment = lazyRegexp(`^(\\*["']|%22)?\]?[ \t]*(=>|:=|[=:]|%3[AaDd]|\\u003d)[ \t]*`)
 	// A flag's value may also be the next word of a script, or the next item of a list.
-	nextWord = lazy(`^(\\*["'],\s*|["']?\r?\n[ \t]*- +|[ \t]*\\\r?\n[ \t]*|["']?[ \t]+)`)
+	nextWord = lazyRegexp(`^(\\*["'],\s*|["']?\r?\n[ \t]*- +|[ \t]*\\\r?\n[ \t]*|["']?[ \t]+)`)
 	// A variable's name and value are two fields in a pod's spec, and in a chart's values.
-	valueField = lazy(`^\\*["']?(,|\\n|\s|:\s|:\\n|: ?\{)+\\*"?[Vv]alue\\*"?: ?`)
-	opening    = lazy(`^(\[|\[\]string\{|b)?(\\*["'\x60])`)
-	scheme     = lazy(`^(?i:bearer|basic|token|digest|negotiate|apikey) +`)
+	valueField = lazyRegexp(`^\\*["']?(,|\\n|\s|:\s|:\\n|: ?\{)+\\*"?[Vv]alue\\*"?: ?`)
+	opening    = lazyRegexp(`^(\[|\[\]string\{|b)?(\\*["'\x60])`)
+	scheme     = lazyRegexp(`^(?i:bearer|basic|token|digest|negotiate|apikey) +`)
 	// YAML puts a value on the lines below its name, with or without a mark.
-	blockStart = lazy(`^(?:[|>][+-]?\r?\n([ \t]+)|\r?\n([ \t]+)[^\s:]+\r?(?:\n|$))`)
+	blockStart = lazyRegexp(`^(?:[|>][+-]?\r?\n([ \t]+)|\r?\n([ \t]+)[^\s:]+\r?(?:\n|$))`)
 	// Go's %v prints a slice of bytes as numbers.
-	byteList = lazy(`^(\[\d{1,3}( \d{1,3}){3,}\]?|\[\](?:byte|uint8)\{[0-9a-fx, ]+\}?)`)
-	// A bare value ends at a space, a quote, a written-out line break, or the next pair.
-	bareEnd     = lazy(`\\+[nr"']|["'\x60]($|[,:;)\]}])|,\\*"|([,;&]|\\u0026)[\w.-]+[=:]`)
-	nextField   = lazy(`^([A-Z][A-Za-z]+:|&?[\w.]*\{)`)
-	objectRef   = lazy(`^[a-z0-9./-]+$`)
-	hostAndPort = lazy(`^[a-z0-9.-]+:(80|\d?443|[589]\d{3})$`)
+	byteList = lazyRegexp(`^(\[\d{1,3}( \d{1,3}){3,}\]?|\[\](?:byte|uint8)\{[0-9a-fx, ]+\}?)`)
+	// An unquoted value ends at a space, a quote, a written-out line break, or the next pair.
+	unquotedEnd = lazyRegexp(`\\+[nr"']|["'\x60]($|[,:;)\]}])|,\\*"|([,;&]|\\u0026)[\w.-]+[=:]`)
+	nextField   = lazyRegexp(`^([A-Z][A-Za-z]+:|&?[\w.]*\{)`)
+	objectRef   = lazyRegexp(`^[a-z0-9./-]+$`)
+	hostAndPort = lazyRegexp(`^[a-z0-9.-]+:(80|\d?443|[589]\d{3})$`)
 	// An error names what it could not get, and goes on with a status or a count.
-	numberInSentence = lazy(`^\d{1,3} [A-Za-z]`)
+	numberInSentence = lazyRegexp(`^\d{1,3} [A-Za-z]`)
 )
 
 // These bound the work for each name, so that a long line costs no more than its length.
-const lookahead, separatorLength = 1 << 13, 128
+const (
+	lookahead       = 1 << 13
+	separatorLength = 128
+)
 
 // A name is a word of a text that may have a credential for its value.
 type name struct {
 	text       string
 	start, end int
-	level      suspicion
+	level      sensitivity
 }
 
-func isNamePart(b byte) bool { return isAlphanumeric(b) || b == '-' || b == '.' || b == '_' }
-
-// findPairs finds the values that go under a credential's name.
+// findPairs finds the values that stand under a credential's name.
 func findPairs(text string) []span {
 	var found []span
 	done := 0
@@ -45,8 +46,8 @@ func findPairs(text string) []span {
 		if start < done || n.end == len(text) {
 			continue
 		}
-		n.level = suspect(word)
-		if n.level == innocent {
+		n.level = sensitivityOf(word)
+		if n.level == notSecret {
 			continue
 		}
 		s, has := n.objectValue()
@@ -55,12 +56,13 @@ func findPairs(text string) []span {
 			continue
 		}
 		s, has = n.value()
-		if has && n.level.condemns(text[s.start:s.end]) {
-			s.local = n.mayBeMereName(text[s.start:s.end])
-			found, done = append(found, s), s.end
+		if has && n.level.isCredentialValue(text[s.start:s.end]) {
+			s.local = n.mayBeOrdinaryName(text[s.start:s.end])
+			found = append(found, s)
+			done = s.end
 			continue
 		}
-		s, has = n.toldValue()
+		s, has = n.valueInSentence()
 		if has {
 			found = append(found, s)
 		}
@@ -68,10 +70,10 @@ func findPairs(text string) []span {
 	return found
 }
 
-// mayBeMereName reports whether a value could be a Secret's name or a word of a help text, and so is harmless elsewhere.
-func (n name) mayBeMereName(value string) bool {
-	if n.level == likely {
-		return wordy().MatchString(value)
+// mayBeOrdinaryName reports whether a value could be a Secret's name or a word of a help text, and so is harmless elsewhere.
+func (n name) mayBeOrdinaryName(value string) bool {
+	if n.level == likelySecret {
+		return naturalWord().MatchString(value)
 	}
 	isOfSecret := strings.EqualFold(strings.Trim(n.word(), "-"), "secret")
 	return isOfSecret && objectRef().MatchString(value) && !isRandom(value)
@@ -84,12 +86,16 @@ func (n name) isFlag() bool { return n.text[n.start] == '-' }
 // A separator is what stands between a name and its value.
 type separator struct {
 	text string
-	// isField means that the value is a field beside the name's, and isSpace that it is the word after a flag.
-	isField, isSpace bool
+	// isField means that the name and the value are two fields of an object.
+	isField bool
+	// isSpace means that the value is the word after a flag.
+	isSpace bool
 }
 
+func (s separator) endsInSpace() bool { return strings.TrimRight(s.text, " \t") != s.text }
+
 func (n name) separator() separator {
-	// A pattern costs by the length of its input, even where it is anchored.
+	// Matching takes time in proportion to the input, even with an anchored pattern.
 	head := n.text[n.end:min(len(n.text), n.end+separatorLength)]
 	field := valueField().FindString(head)
 	if field != "" {
@@ -113,7 +119,7 @@ func (n name) value() (span, bool) {
 		return span{}, false
 	}
 	s, has := n.valueIn(rest, between)
-	s.sort = namedValues
+	s.category = namedValues
 	return s.movedBy(at), has
 }
 
@@ -129,12 +135,13 @@ func (n name) valueIn(rest string, between separator) (span, bool) {
 	}
 	quote := opening().FindStringSubmatch(rest)
 	if quote == nil {
-		return n.bareValue(rest, between)
+		return n.unquotedValue(rest, between)
 	}
 	from := len(quote[0])
 	// In "--token=" and in 'token: ', the quote closes what came before.
 	closes := quote[1] == "" && strings.HasSuffix(n.text[:n.start], quote[2]) && !strings.Contains(between.text, quote[2])
-	if closes && (from == len(rest) || strings.IndexByte(" ,]}\n", rest[from]) >= 0) {
+	nothingFollows := from == len(rest) || strings.IndexByte(" ,]}\n", rest[from]) >= 0
+	if closes && nothingFollows {
 		return span{}, false
 	}
 	s := span{start: from, end: from + quotedLength(rest[from:], quote[2])}
@@ -142,41 +149,43 @@ func (n name) valueIn(rest string, between separator) (span, bool) {
 	return s, !between.isSpace || !strings.HasPrefix(rest[from:], "-")
 }
 
-func (n name) bareValue(rest string, between separator) (span, bool) {
+func (n name) unquotedValue(rest string, between separator) (span, bool) {
 	skipped := len(rest) - len(strings.TrimPrefix(rest, "["))
 	// Go prints the values of a header in brackets.
 	closing := strings.IndexAny(rest, "]\n")
 	if skipped > 0 && closing > 0 && rest[closing] == ']' {
-		return span{start: skipped + len(scheme().FindString(rest[skipped:closing])), end: closing}, true
+		skipped += len(scheme().FindString(rest[skipped:closing]))
+		return span{start: skipped, end: closing}, true
 	}
-	// In "invalid token: token is expired", the second is no scheme but the start of the reason.
+	// In "invalid token: token is expired", the second "token" starts the reason, and is not a scheme.
 	repeatsName := strings.HasPrefix(rest[skipped:], n.word()+" ")
-	if n.level != password && !repeatsName {
+	if n.level != userPassword && !repeatsName {
 		skipped += len(scheme().FindString(rest[skipped:]))
 	}
 	rest = rest[skipped:]
-	value := bare(rest)
-	if value == "" || value == Marker || n.isNoValue(value, rest, between) {
+	value := unquotedWord(rest)
+	if value == "" || value == Marker || n.isNotValue(value, rest, between) {
 		return span{}, false
 	}
-	hasGap := strings.TrimRight(between.text, " \t") != between.text
 	switch {
 	case between.isSpace || isRandom(value) || isHarmless(value):
-	case hasGap && (between.isField || startsLine(n.text, n.start)):
+	case between.endsInSpace() && (between.isField || startsLine(n.text, n.start)):
 		// As in a YAML or INI file, the value has the rest of the line.
-		value = rest[:max(len(value), len(strings.TrimRight(firstLine(rest), " \t\r\\,")))]
-	case n.level >= certain:
+		restOfLine := strings.TrimRight(firstLine(rest), " \t\r\\,")
+		value = rest[:max(len(value), len(restOfLine))]
+	case n.level >= certainlySecret:
 		value = n.phrase(rest, len(value))
 	}
 	return span{start: skipped, end: skipped + len(value)}, true
 }
 
-func bare(rest string) string {
+// unquotedWord returns the unquoted value at the start of rest, without the punctuation that follows it.
+func unquotedWord(rest string) string {
 	space := strings.IndexAny(rest, " \t\r\n")
 	if space >= 0 {
 		rest = rest[:space]
 	}
-	end := bareEnd().FindStringIndex(rest)
+	end := unquotedEnd().FindStringIndex(rest)
 	if end != nil {
 		rest = rest[:end[0]]
 	}
@@ -189,10 +198,11 @@ func bare(rest string) string {
 // quotedLength finds the closing quote, which is escaped as deeply as the opening one. A line may be cut before it.
 func quotedLength(rest, quote string) int {
 	for i := 0; i < len(rest); i++ {
+		isEscaped := i > 0 && rest[i-1] == '\\'
 		switch {
 		case quote == "'" && strings.HasPrefix(rest[i:], "''") && i > 0: // YAML doubles a quote to escape it.
 			i++
-		case rest[i] == '\n' || (strings.HasPrefix(rest[i:], quote) && (i == 0 || rest[i-1] != '\\')):
+		case rest[i] == '\n' || (strings.HasPrefix(rest[i:], quote) && !isEscaped):
 			return i
 		}
 	}

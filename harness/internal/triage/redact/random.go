@@ -1,13 +1,13 @@
 package redact
 
 import (
-	"iter"
 	"net/url"
 	"slices"
 	"strings"
 )
 
-// The least lengths at which a word goes for its looks alone: on its own, and in one case as a part of a name.
+// A word is removed only for looking random if it has at least shortestRandom characters.
+// A run in a single case that is part of a longer name needs shortestInName.
 const (
 	shortestRandom = 16
 	shortestInName = 20
@@ -25,8 +25,9 @@ func (r *Redactor) findRandom(text string) []span {
 			if r.identifiers[text[s.start:s.end]] || readsAsIdentifier(text, s) {
 				continue
 			}
-			s.sort, s.local = randomWords, true
-			for s.end < len(text) && text[s.end] == '=' && standsAlone(text, 0, s.end+1) {
+			s.category = randomWords
+			s.local = true
+			for s.end < len(text) && text[s.end] == '=' && isWholeWord(text, 0, s.end+1) {
 				s.end++
 			}
 			found = append(found, s)
@@ -35,7 +36,7 @@ func (r *Redactor) findRandom(text string) []span {
 	return found
 }
 
-var barePassword = lazy(`^([A-Za-z0-9]|[\w!@#$%^&*?-]{9})[\w!@#$%^&*?-]{7,}$`)
+var barePassword = lazyRegexp(`^([A-Za-z0-9]|[\w!@#$%^&*?-]{9})[\w!@#$%^&*?-]{7,}$`)
 
 // findStrongPasswords finds the words that meet the usual rule for passwords, such as Winter2024!
 func findStrongPasswords(text string) []span {
@@ -44,15 +45,19 @@ func findStrongPasswords(text string) []span {
 		if !strings.ContainsAny(word, symbols) {
 			continue
 		}
-		// One pair has a value. Several are a query, whose & is no symbol.
+		// Of a single name=value, judge the value. Several pairs are a query, where & is not a password's symbol.
 		name, value, isPair := strings.Cut(word, "=")
 		if isPair && !strings.ContainsAny(name, symbols) {
-			start, word = start+len(name+"="), value
+			start += len(name + "=")
+			word = value
 		}
 		word = strings.TrimRight(word, ".,:;")
 		isStrong := isStrongPassword(word) || (len(word) >= shortestRandom && isRandomStretch(word))
-		if isStrong && barePassword().MatchString(word) && !isURLEncoded(word) && !emailAddress().MatchString(word) {
-			found = append(found, span{start: start, end: start + len(word), sort: randomWords, local: true})
+		if !isStrong || !barePassword().MatchString(word) {
+			continue
+		}
+		if !isURLEncoded(word) && !emailAddress().MatchString(word) {
+			found = append(found, span{start: start, end: start + len(word), category: randomWords, local: true})
 		}
 	}
 	return found
@@ -69,25 +74,6 @@ func isURLEncoded(word string) bool {
 // isTokenPart takes the alphabets of base64, and the marks that generators of passwords add.
 func isTokenPart(b byte) bool { return isAlphanumeric(b) || strings.IndexByte("+/_-~.!#$^*", b) >= 0 }
 
-// runsOf yields the place and the text of each longest run of the bytes that belong.
-func runsOf(text string, belongs func(byte) bool) iter.Seq2[int, string] {
-	return func(yield func(int, string) bool) {
-		for start := 0; start < len(text); start++ {
-			if isEscape(text, start-1) {
-				continue
-			}
-			end := start
-			for end < len(text) && belongs(text[end]) {
-				end++
-			}
-			if end > start && !yield(start, text[start:end]) {
-				return
-			}
-			start = end
-		}
-	}
-}
-
 // randomParts finds what looks random in a word, which may be a whole path.
 func randomParts(word string) []span {
 	return slices.Concat(mixedCaseParts(word), oneCaseParts(word), uuidsIn(word))
@@ -95,7 +81,7 @@ func randomParts(word string) []span {
 
 // mixedCaseParts finds the random stretches of a word, between the parts of it that read as names.
 func mixedCaseParts(word string) []span {
-	if !isMixed(word) {
+	if !isMixedCase(word) {
 		return nil
 	}
 	var stretches []span
@@ -120,45 +106,50 @@ func mixedCaseParts(word string) []span {
 	return found
 }
 
-// isRandomStretch asks for noise within the runs of a stretch, since short names in turn, as in k8s/v1/CSI, are no words either.
+// isRandomStretch requires the runs of a stretch to look random on their own.
+// A row of short names, such as k8s/v1/CSI, is unreadable as a whole too, and is not random.
 func isRandomStretch(stretch string) bool {
 	noise := 0
 	for _, run := range runsOf(stretch, isAlphanumeric) {
-		if isNoise(run) {
+		if isUnreadable(run) {
 			noise += len(run)
 		}
 	}
-	return noise >= shortestRandom || (noise*2 >= len(stretch) && isNoise(stretch))
+	return noise >= shortestRandom || (noise*2 >= len(stretch) && isUnreadable(stretch))
 }
 
-var plainName = lazy(`^([a-z0-9]+|[A-Z]?[a-z]+([A-Z][a-z]+)*)$`)
+var plainName = lazyRegexp(`^([a-z0-9]+|[A-Z]?[a-z]+([A-Z][a-z]+)*)$`)
 
 // isPlainName is strict with short runs, since a random word has some in one case by chance.
 func isPlainName(run string) bool {
-	const shortestWord, shortestHex, shortestOfAnyLetters = 5, 8, 10
-	if len(run) < shortestWord || !plainName().MatchString(run) || isNoise(run) {
+	const (
+		shortestWord         = 5
+		shortestHex          = 8
+		shortestOfAnyLetters = 10
+	)
+	if len(run) < shortestWord || !plainName().MatchString(run) || isUnreadable(run) {
 		return false
 	}
-	return isSpeakable(run) || (isHex(run) && len(run) >= shortestHex) || len(run) >= shortestOfAnyLetters
+	return isPronounceable(run) || (isHex(run) && len(run) >= shortestHex) || len(run) >= shortestOfAnyLetters
 }
 
 func isHex(run string) bool { return strings.Trim(strings.ToLower(run), "0123456789abcdef") == "" }
 
-var wordPart = lazy(`[A-Z]?[a-z]{2,}`)
+var wordPart = lazyRegexp(`[A-Z]?[a-z]{2,}`)
 
-// isNoise reports whether a text has both cases, and less than half of it can be read as words.
-func isNoise(text string) bool {
+// isUnreadable reports whether a text has both cases, and less than half of it can be read as words.
+func isUnreadable(text string) bool {
 	const shortestWord = 4
-	if !isMixed(text) {
+	if !isMixedCase(text) {
 		return false
 	}
 	readable := 0
 	for _, word := range wordPart().FindAllString(text, -1) {
-		if isCommon(word) || (len(word) >= shortestWord && isSpeakable(word)) {
+		if isCommon(word) || (len(word) >= shortestWord && isPronounceable(word)) {
 			readable += len(word)
 		}
 	}
-	// Abbreviations, as in HTTPProxy, are no words, but they change case less often than chance does.
+	// Abbreviations, as in HTTPProxy, are not words, but they change case less often than chance does.
 	const charactersPerChange = 4
 	hasFewChanges := changesOfClass(text)*charactersPerChange < len(text)
 	if hasFewChanges {
@@ -167,15 +158,15 @@ func isNoise(text string) bool {
 	return readable*2 < len(text)
 }
 
-// oneCaseParts finds hexadecimal and the like, where digits and letters take turns, and letters that nobody could pronounce.
+// oneCaseParts finds hexadecimal and the like, where digits and letters alternate, and letters that nobody could pronounce.
 func oneCaseParts(word string) []span {
 	const fewestChanges = 4
 	var found []span
 	for start, run := range runsOf(word, isAlphanumeric) {
-		// A short run in a longer name is likelier an id, and so is short hexadecimal.
+		// A short run in a longer name is more likely an id, and so is short hexadecimal.
 		isAlone := run == strings.TrimRight(word, ".!") && !isHex(run)
 		isLong := len(run) >= shortestInName || (len(run) >= shortestRandom && isAlone)
-		if !isLong || isMixed(run) || strings.Trim(run, "0123456789") == "" {
+		if !isLong || isMixedCase(run) || strings.Trim(run, "0123456789") == "" {
 			continue
 		}
 		if changesOfClass(run) >= fewestChanges || rarePairs(run)*3 >= len(run) {
@@ -207,8 +198,8 @@ func rarePairs(run string) int {
 	return rare
 }
 
-// isSpeakable reports whether a run is of letters, with no more rare pairs than a word or a product's name has.
-func isSpeakable(run string) bool {
+// isPronounceable reports whether a run is of letters, with no more rare pairs than a word or a product's name has.
+func isPronounceable(run string) bool {
 	const lettersPerRarePair = 6
 	return isLetters(run) && rarePairs(run) <= len(run)/lettersPerRarePair
 }

@@ -15,7 +15,7 @@ const Marker = "REDACTED"
 // Tally counts what was removed, by a plural phrase such as "environment values".
 type Tally map[string]int
 
-// The sorts of things that are removed.
+// The categories of things that are removed.
 const (
 	annotations    = "annotations"
 	copies         = "copies of secret values"
@@ -32,9 +32,9 @@ const (
 )
 
 // add counts nothing in a nil Tally.
-func (t Tally) add(sort string) {
+func (t Tally) add(category string) {
 	if t != nil {
-		t[sort]++
+		t[category]++
 	}
 }
 
@@ -44,20 +44,21 @@ type Redactor struct {
 	known index[secret]
 	// identifiers are the random words that name something in the cluster.
 	identifiers map[string]bool
-	// seen spares the patterns what many objects repeat, while the Redactor learns.
+	// seen holds the texts that have been read while learning, since many objects repeat the same ones.
 	seen map[string]bool
 }
 
-// A span is a part of a text that has to go.
+// A span is a part of a text that has to be removed.
 type span struct {
 	start, end int
-	sort       string
-	// local means that the same text may be harmless elsewhere.
+	category   string
+	// local means that the same text may be harmless elsewhere, so it is removed only here.
 	local bool
 }
 
 func (s span) movedBy(offset int) span {
-	s.start, s.end = s.start+offset, s.end+offset
+	s.start += offset
+	s.end += offset
 	return s
 }
 
@@ -71,22 +72,25 @@ func (r *Redactor) quote(text string, tally Tally) string { return remove(text, 
 
 // Fields applies Text in place to each string that JSON would write of what pointer points to.
 func (r *Redactor) Fields(pointer any) {
-	walker{text: func(_, text string) string { return r.Text(text) }}.walk(pointer)
+	redactText := func(_, text string) string { return r.Text(text) }
+	walker{text: redactText}.walk(pointer)
 }
 
 // Suspects reports whether Fields would change anything.
 func (r *Redactor) Suspects(pointer any) bool {
-	suspects := false
-	walker{text: func(_, text string) string {
-		suspects = suspects || r.Text(text) != text
+	wouldChange := false
+	check := func(_, text string) string {
+		wouldChange = wouldChange || r.Text(text) != text
 		return text
-	}}.walk(pointer)
-	return suspects
+	}
+	walker{text: check}.walk(pointer)
+	return wouldChange
 }
 
 func remove(text string, find func(string) []span, tally Tally) string {
 	// Removing one credential can change how the text around it reads, so the result is read again.
-	for range 4 {
+	const maxPasses = 4
+	for range maxPasses {
 		visible := withoutColours(text)
 		found := slices.DeleteFunc(find(visible), func(s span) bool { return visible[s.start:s.end] == Marker })
 		if len(found) == 0 {
@@ -97,7 +101,7 @@ func remove(text string, find func(string) []span, tally Tally) string {
 	return text
 }
 
-// A logger may colour a name apart from its value.
+// withoutColours strips terminal colours, which a logger may put between a name and its value.
 func withoutColours(text string) string {
 	if strings.Contains(text, "\x1b") {
 		return plain.Text(text)
@@ -113,10 +117,19 @@ func (r *Redactor) find(text string) []span {
 	return append(r.findInLines(text), r.findWrapped(text)...)
 }
 
-// findInLines takes each line break for a true one.
+// findInLines assumes that no line has been wrapped.
 func (r *Redactor) findInLines(text string) []span {
-	found := slices.Concat(findPrivateKeys(text), findDescribed(text), findShapes(text), findUserInfo(text), findPairs(text),
-		findPrinted(text), r.findEncoded(text), r.findKnown(text), r.findRandom(text))
+	found := slices.Concat(
+		findPrivateKeys(text),
+		findDescribed(text),
+		findKnownFormats(text),
+		findUserInfo(text),
+		findPairs(text),
+		findPrinted(text),
+		r.findEncoded(text),
+		r.findKnown(text),
+		r.findRandom(text),
+	)
 	return slices.DeleteFunc(found, func(s span) bool { return s.start >= s.end || text[s.start:s.end] == Marker })
 }
 
@@ -129,7 +142,7 @@ func replace(text string, found []span, tally Tally) string {
 		if s.start >= done {
 			out.WriteString(text[done:s.start])
 			out.WriteString(Marker)
-			tally.add(s.sort)
+			tally.add(s.category)
 		}
 		done = max(done, s.end)
 	}

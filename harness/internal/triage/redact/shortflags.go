@@ -6,39 +6,48 @@ import (
 	"strings"
 )
 
-// A one-letter flag says nothing of its value, so that goes unless the flag is the library's or the value is a path.
+// A one-letter flag says nothing about its value. So the value is removed, unless the flag is the library's or the value is a path.
 
 // libraryShortFlags are the only ones that k8s.io/cloud-provider has.
 var libraryShortFlags = []string{"-v", "-h"}
 
+// These are the parts of a one-letter flag in text. The flag is one group, a separate value three, and a joined value one.
+const (
+	shortFlagStart = `(?:^|[\s\["'])(-[A-Za-z])`
+	flagSeparator  = `(?:=|[ \t]+|\\*", ?|\r?\n[ \t]*- +)`
+	separateValue  = `(?:\\*"([^"\\\n]+)|'([^'\n]+)|([^\s"'\\;|&<>\]]+))`
+	joinedValue    = `([^\s"'=;\]]+)`
+)
+
 var (
-	shortFlag = lazy(`^-[A-Za-z]$`)
+	shortFlag = lazyRegexp(`^-[A-Za-z]$`)
 	// Go's own parser takes long flags after one hyphen, so a value joined to its flag has to look unlike their names.
-	joinedShortFlag = lazy(`^(-[A-Za-z])([^=\s]+)$`)
-	shortFlagInText = lazy(`(?:^|[\s\["'])(-[A-Za-z])(?:(?:=|[ \t]+|\\*", ?|\r?\n[ \t]*- +)(?:\\*"([^"\\\n]+)|'([^'\n]+)|` +
-		`([^\s"'\\;|&<>\]]+))|([^\s"'=;\]]+))`)
-	longNumber = lazy(`^\d{4,}$`)
-	// -p is the usual flag for a password, so a word after it is one unless they make one of these.
-	longFlagInP = lazy(`^-(pro|pre|pri|pol|pub|plugin|platform|parallel|p?prof|pidfile|password$|ports?$)`)
+	joinedShortFlag = lazyRegexp(`^(-[A-Za-z])([^=\s]+)$`)
+	shortFlagInText = lazyRegexp(shortFlagStart + `(?:` + anyOf(flagSeparator+separateValue, joinedValue) + `)`)
+	longNumber      = lazyRegexp(`^\d{4,}$`)
+	// -p is the usual flag for a password, so letters joined to it are a password, unless the whole is one of these long flags.
+	longFlagInP = lazyRegexp(`^-(pro|pre|pri|pol|pub|plugin|platform|parallel|p?prof|pidfile|password$|ports?$)`)
 	shells      = []string{"sh", "bash", "ash", "dash", "zsh"}
 )
 
-// hidesValueOf reports whether a flag has one letter, and a value that has to go.
-func hidesValueOf(flag, value string) bool {
+// isSecretShortFlag reports whether a flag has one letter, and a value that has to be removed.
+func isSecretShortFlag(flag, value string) bool {
 	if !shortFlag().MatchString(flag) || slices.Contains(libraryShortFlags, flag) {
 		return false
 	}
 	isNextFlag := strings.HasPrefix(value, "--") || shortFlag().MatchString(value)
 	isScript := flag == "-c" && (strings.ContainsAny(value, " \n") || strings.HasPrefix(value, "/"))
 	isFolder := strings.HasPrefix(value, "/") && isCommon(value[1:])
-	return !isNextFlag && !isScript && !isFolder && !isHarmless(value)
+	isKept := isNextFlag || isScript || isFolder
+	return !isKept && !isHarmless(value)
 }
 
 // isJoinedValue reports whether what follows a flag's letter, as in -pSecret1, is a value.
 func isJoinedValue(flag, rest string) bool {
 	isNumber := longNumber().MatchString(rest)
-	isPassword := flag == "-p" && isLetters(rest) && len(rest) >= prefixLength && !longFlagInP().MatchString(flag+rest)
-	return hidesValueOf(flag, rest) && (isPasswordLike(rest) || isNumber || isPassword)
+	isWord := isLetters(rest) && len(rest) >= prefixLength
+	isPassword := flag == "-p" && isWord && !longFlagInP().MatchString(flag+rest)
+	return isSecretShortFlag(flag, rest) && (isPasswordLike(rest) || isNumber || isPassword)
 }
 
 func isShell(program string) bool { return slices.Contains(shells, path.Base(program)) }
@@ -58,16 +67,17 @@ func findShortFlags(text string) []span {
 			continue
 		}
 		isWeakPassword := flag == "-p" && strings.HasPrefix(text[end:], " -")
-		isInSentence := isProse(value) && !isWeakPassword
-		if hidesValueOf(flag, value) && !isInSentence {
+		isInSentence := isMessageWord(value) && !isWeakPassword
+		if isSecretShortFlag(flag, value) && !isInSentence {
 			// Most such values are names and formats, which are harmless elsewhere.
-			found = append(found, span{start: start, end: end, sort: flagValues, local: flag != "-p" && !isPasswordLike(value)})
+			local := flag != "-p" && !isPasswordLike(value)
+			found = append(found, span{start: start, end: end, category: flagValues, local: local})
 		}
 	}
 	return found
 }
 
-// mayHaveShortFlag spares most text the pattern.
+// mayHaveShortFlag is a cheap test that saves running the pattern on most text.
 func mayHaveShortFlag(text string) bool {
 	for _, word := range runsOf(text, isNamePart) {
 		if len(word) > 1 && word[0] == '-' && word[1] != '-' {

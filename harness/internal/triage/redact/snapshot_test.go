@@ -21,7 +21,7 @@ func expectLines(t *testing.T, got []string, want ...string) {
 	}
 }
 
-func TestTheEnvironmentGoesUnlessItIsNeeded(t *testing.T) {
+func TestTheEnvironmentIsRedactedUnlessItIsNeeded(t *testing.T) {
 	hidden, spaced := fake("e", 9), "two "+fake("w", 5)
 	s := &snapshot.Snapshot{
 		Pods: []*corev1.Pod{{Spec: corev1.PodSpec{Containers: []corev1.Container{{
@@ -35,7 +35,8 @@ func TestTheEnvironmentGoesUnlessItIsNeeded(t *testing.T) {
 		Lines: []string{"verbose production " + hidden + " " + spaced},
 	}
 	before := asJSON(t, s)
-	if redact.For(s); asJSON(t, s) != before {
+	redact.For(s)
+	if asJSON(t, s) != before {
 		t.Error("For changed the snapshot")
 	}
 	tally := redact.Snapshot(s)
@@ -50,7 +51,7 @@ func TestTheEnvironmentGoesUnlessItIsNeeded(t *testing.T) {
 	expectLines(t, []string{asJSON(t, tally)}, `{"copies of secret values":2,"credential-like flag values":1,"environment values":3}`)
 }
 
-func TestValuesGoInEveryForm(t *testing.T) {
+func TestValuesAreRedactedInEveryForm(t *testing.T) {
 	password, inFile, long := "p@ss/"+fake("p", 6), fake("f", 9), fake("l", 60)
 	s := &snapshot.Snapshot{
 		Values: []snapshot.Value{
@@ -65,13 +66,14 @@ func TestValuesGoInEveryForm(t *testing.T) {
 		},
 	}
 	redact.Snapshot(s)
-	expectLines(t, s.Lines, "REDACTED", "REDACTED", "REDACTED", "REDACTED", "REDACTED", `Get "https://REDACTED:5000/v3" as admin in north-1`, "cut at REDACTED")
+	expectLines(t, s.Lines, "REDACTED", "REDACTED", "REDACTED", "REDACTED", "REDACTED",
+		`Get "https://REDACTED:5000/v3" as admin in north-1`, "cut at REDACTED")
 	if s.Values != nil {
 		t.Error("the values are still there")
 	}
 }
 
-func TestRandomValuesGoWhateverTheirNames(t *testing.T) {
+func TestRandomValuesAreRedactedWhateverTheirNames(t *testing.T) {
 	a, b, c := fake("a", 22), fake("b", 22), strings.Repeat("0f3c", 8)
 	s := &snapshot.Snapshot{
 		Pods: []*corev1.Pod{{Spec: corev1.PodSpec{Containers: []corev1.Container{{
@@ -85,24 +87,29 @@ func TestRandomValuesGoWhateverTheirNames(t *testing.T) {
 	expectLines(t, s.Lines, "a REDACTED", "b REDACTED", "c REDACTED")
 }
 
-func TestDescribedDataGoes(t *testing.T) {
+func TestDescribedDataIsRedacted(t *testing.T) {
 	for _, form := range []string{
 		"Name: cloud|Data|====|conf:|----|§|empty:|----|zone:|----|§|BinaryData|====|Events:  <none>|zone north-1",
 		"Data|====|conf:|----|§|E0102 03:04:05.1 1 main.go:1] north-1 is down", "Data|====|conf:|----|§",
 		"Type:  Opaque|Data|====|ca.crt:  1107 bytes|zone:    ¶|Error: it is refused",
 	} {
-		s := &snapshot.Snapshot{Lines: strings.Split(strings.NewReplacer("§", "[Global]|project "+fake("d", 9), "¶", "north-1").Replace(form), "|")}
+		described := strings.NewReplacer("§", "[Global]|project "+fake("d", 9), "¶", "north-1").Replace(form)
+		want := strings.NewReplacer("§", redact.Marker, "¶", redact.Marker).Replace(form)
+		s := &snapshot.Snapshot{Lines: strings.Split(described, "|")}
 		for range 2 {
 			redact.Snapshot(s)
-			expectLines(t, s.Lines, strings.Split(strings.NewReplacer("§", redact.Marker, "¶", redact.Marker).Replace(form), "|")...)
+			expectLines(t, s.Lines, strings.Split(want, "|")...)
 		}
 	}
 }
 
-func TestStandInsForOtherSpellings(t *testing.T) {
+func TestAliasesForOtherSpellings(t *testing.T) {
 	s := &snapshot.Snapshot{
 		Nodes: []*corev1.Node{
-			{ObjectMeta: metav1.ObjectMeta{Name: "db-7"}, Status: corev1.NodeStatus{Addresses: []corev1.NodeAddress{{Address: "203.0.113.9"}}}},
+			{
+				ObjectMeta: metav1.ObjectMeta{Name: "db-7"},
+				Status:     corev1.NodeStatus{Addresses: []corev1.NodeAddress{{Address: "203.0.113.9"}}},
+			},
 			{ObjectMeta: metav1.ObjectMeta{Name: "ubuntu"}},
 		},
 		Lines: []string{
@@ -126,14 +133,16 @@ func TestAPatchSaysThatItLostSomething(t *testing.T) {
 	}
 }
 
-func TestStandIns(t *testing.T) {
+func TestAliases(t *testing.T) {
 	node := func(name, id string) *corev1.Node {
 		return &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: corev1.NodeSpec{ProviderID: id}}
 	}
 	kept := []string{
-		"node-role.kubernetes.io/master node.cilium.io/agent-not-ready leases.coordination.k8s.io metadata.name cloud.conf the master of 42",
+		"node-role.kubernetes.io/master node.cilium.io/agent-not-ready leases.coordination.k8s.io metadata.name " +
+			"cloud.conf the master of 42",
 		"10.96.0.10:53 10.43.0.1:443 127.0.0.1 0.0.0.0 [::1]:80 169.254.169.254 10.0.0.0/8 kubernetes.default.svc.cluster.local a.b.svc",
-		"03:04:05.000001 k8s.io/client-go@v0.30.1/rest/request.go:12 github.com/spf13/cobra.(*Command).Execute v1.2.3.4 registry.k8s.io/pause:3.9",
+		"03:04:05.000001 k8s.io/client-go@v0.30.1/rest/request.go:12 github.com/spf13/cobra.(*Command).Execute " +
+			"v1.2.3.4 registry.k8s.io/pause:3.9",
 	}
 	s := &snapshot.Snapshot{
 		Nodes: []*corev1.Node{node("db7.acme.corp", "aws:///eu-west-1a/i-0abc1234def"), node("master", "hcloud://42")},
@@ -145,14 +154,17 @@ func TestStandIns(t *testing.T) {
 	}
 	redact.Anonymize(s)
 	expectLines(t, s.Lines, slices.Concat(kept, []string{
-		"etcd-anon-node-1 on anon-node-1, not db70; i-00000000000000003", `node "anon-node-2" is hcloud://90000002`, "error syncing 'anon-node-3': anon-node-3.",
+		"etcd-anon-node-1 on anon-node-1, not db70; i-00000000000000003",
+		`node "anon-node-2" is hcloud://90000002`,
+		"error syncing 'anon-node-3': anon-node-3.",
 		"10.100.4.7:6443 in 10.100.4.0/24, 198.18.0.3, ip-10-100-4-7 and [2001:db8:2::4]:443 in 2001:db8:2::/64",
-		`image "domain-1.example:5000/ccm:v1", https://cloud-2.example/v1, lookup domain-3.example, domain-1.example.kube-system.svc.cluster.local`,
+		`image "domain-1.example:5000/ccm:v1", https://cloud-2.example/v1, lookup domain-3.example, ` +
+			`domain-1.example.kube-system.svc.cluster.local`,
 	})...)
 	expectLines(t, []string{s.Nodes[0].Spec.ProviderID, s.Nodes[1].Name}, "aws:///eu-west-1a/i-00000000000000003", "anon-node-2")
 }
 
-func TestStandInsForAccounts(t *testing.T) {
+func TestAliasesForAccounts(t *testing.T) {
 	const kept = `service account "cloud-thing" of the project is missing, golang.org/x/net@v0.1.0, golang.org:5000`
 	s := &snapshot.Snapshot{
 		Pods: []*corev1.Pod{{Spec: corev1.PodSpec{Containers: []corev1.Container{{
@@ -163,10 +175,11 @@ func TestStandInsForAccounts(t *testing.T) {
 	accounts := redact.Accounts(s)
 	redact.Snapshot(s)
 	redact.Anonymize(s, accounts...)
-	expectLines(t, s.Lines, "anon-id-2 anon-id-3 arn:aws:iam::900000000001:root anon-user-1@domain-1.example anon-user-1%40domain-1.example", kept)
+	const want = "anon-id-2 anon-id-3 arn:aws:iam::900000000001:root anon-user-1@domain-1.example anon-user-1%40domain-1.example"
+	expectLines(t, s.Lines, want, kept)
 }
 
-func TestAnAzureClientGetsAStandIn(t *testing.T) {
+func TestAnAzureClientGetsAnAlias(t *testing.T) {
 	const client = "3f2504e0-4f89-11d3-9a0c-0305e82c3301"
 	s := &snapshot.Snapshot{Lines: []string{"The client '" + client + "' does not have authorization"}}
 	redact.Anonymize(s, redact.Accounts(s)...)

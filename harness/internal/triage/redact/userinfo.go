@@ -8,18 +8,18 @@ import (
 
 var (
 	// A password may hold any character, so it runs to the last @ that a host follows.
-	withScheme    = lazy(`^://(.+)@[\w\[$]`)
-	withoutScheme = lazy(`(?:^|//|[=,(\[{<'\x60])([\w.@\\%+-]+:[^:].*)@[\w\[]`)
+	withScheme    = lazyRegexp(`^://(.+)@[\w\[$]`)
+	withoutScheme = lazyRegexp(`(?:^|//|[=,(\[{<'\x60])([\w.@\\%+-]+:[^:].*)@[\w\[]`)
 	// In these, the @ is a part of a path or a query.
-	hostAndPath = lazy(`^(?:[^:/?#@]*|(?:[\w-]+(?:\.[\w-]+)+|localhost|\[[\w:]+\]):(?:\d{1,5}|\$[({]?\w+[)}]?))[/?]`)
+	hostAndPath = lazyRegexp(`^(?:[^:/?#@]*|(?:[\w-]+(?:\.[\w-]+)+|localhost|\[[\w:]+\]):(?:\d{1,5}|\$[({]?\w+[)}]?))[/?]`)
 	// No path has a port after its @.
-	atHostAndPort = lazy(`^@[\w.-]+:\d{2,5}\b`)
+	atHostAndPort = lazyRegexp(`^@[\w.-]+:\d{2,5}\b`)
 	// An image has its digest after an @, and a Go module its version.
-	digestOrVersion = lazy(`^@(?:sha\d{3}:|v\d+\.\d+\.\d)`)
+	digestOrVersion = lazyRegexp(`^@(?:sha\d{3}:|v\d+\.\d+\.\d)`)
 	// An e-mail address may follow these, as in "User:me@example.com".
 	addressLabels = []string{"User", "Username", "UserName", "Email", "email", "mailto", "serviceAccount"}
 	// Go cuts a URL at a #, / or ? in its password, and then quotes the start of that password as a port.
-	passwordAsPort = lazy(`(?:parse \\*"\w+://([^"\\]+)\\*": )?invalid port \\*":([^"\\]+)\\*" after host`)
+	passwordAsPort = lazyRegexp(`(?:parse \\*"\w+://([^"\\]+)\\*": )?invalid port \\*":([^"\\]+)\\*" after host`)
 )
 
 // longestAddress bounds the work for each address.
@@ -48,8 +48,12 @@ func findUserInfo(text string) []span {
 
 // addressAround returns the bounds of the word that has an @ at text[at], or of the quoted URL. It starts no earlier than from.
 func addressAround(text string, from, at int) (start, end int) {
-	const wordBreaks, quoteBreaks = " \t\r\n\"", "\r\n\""
-	from, limit := max(from, at-longestAddress), min(len(text), at+longestAddress)
+	const (
+		wordBreaks  = " \t\r\n\""
+		quoteBreaks = "\r\n\""
+	)
+	from = max(from, at-longestAddress)
+	limit := min(len(text), at+longestAddress)
 	bounds := func(breaks string) (int, int) {
 		first := from + strings.LastIndexAny(text[from:at], breaks) + 1
 		length := strings.IndexAny(text[at:limit], breaks)
@@ -59,7 +63,7 @@ func addressAround(text string, from, at int) (start, end int) {
 		return first, at + length
 	}
 	start, end = bounds(quoteBreaks)
-	isQuoted := start > 0 && text[start-1] == '"' && end < len(text) && text[end] == '"'
+	isQuoted := strings.HasSuffix(text[:start], `"`) && strings.HasPrefix(text[end:], `"`)
 	if isQuoted && isURLWithPassword(text[start:end]) {
 		return start, end
 	}
@@ -67,8 +71,8 @@ func addressAround(text string, from, at int) (start, end int) {
 }
 
 var (
-	urlWithPassword = lazy(`^\w+://[^\s:/]+:.*@\S+$`)
-	urlThenWords    = lazy(`^\w+://[^\s:/]+:\d+[/\s:]\S*\s`)
+	urlWithPassword = lazyRegexp(`^\w+://[^\s:/]+:.*@\S+$`)
+	urlThenWords    = lazyRegexp(`^\w+://[^\s:/]+:\d+[/\s:]\S*\s`)
 )
 
 // isURLWithPassword reports whether text is one URL, whose password may have spaces.
@@ -80,8 +84,8 @@ func userInfoIn(address string) []span {
 	if !strings.Contains(address, "://") {
 		s, has := matchUserInfo(withoutScheme(), address)
 		user, _, _ := strings.Cut(address[s.start:s.end], ":")
-		// A value under a credential's name goes whole, and its name stays.
-		if !has || slices.Contains(addressLabels, user) || suspect(user) >= certain {
+		// If the user is a credential's name, findPairs removes the whole value and keeps the name.
+		if !has || slices.Contains(addressLabels, user) || sensitivityOf(user) >= certainlySecret {
 			return nil
 		}
 		return []span{s}
@@ -101,7 +105,7 @@ func userInfoIn(address string) []span {
 	return found
 }
 
-var schemeMark = lazy(`://`)
+var schemeMark = lazyRegexp(`://`)
 
 func matchUserInfo(pattern *regexp.Regexp, address string) (span, bool) {
 	at := pattern.FindStringSubmatchIndex(address)
@@ -110,34 +114,35 @@ func matchUserInfo(pattern *regexp.Regexp, address string) (span, bool) {
 	}
 	userInfo := address[at[2]:at[3]]
 	user, password, _ := strings.Cut(userInfo, ":")
-	isTemplate := pointer().MatchString(user) && pointer().MatchString(password)
+	isTemplate := placeholder().MatchString(user) && placeholder().MatchString(password)
 	afterUser := address[at[3]:]
 	isInPath := hostAndPath().MatchString(userInfo) && (password == "" || !atHostAndPort().MatchString(afterUser))
 	isOtherUse := digestOrVersion().MatchString(afterUser) || isInPath
-	return span{start: at[2], end: at[3], sort: urlCredentials}, !isTemplate && !isOtherUse
+	return span{start: at[2], end: at[3], category: urlCredentials}, !isTemplate && !isOtherUse
 }
 
+// findPasswordsAsPorts finds the part of a password that Go quotes in an "invalid port" error.
 func findPasswordsAsPorts(text string) []span {
 	if !strings.Contains(text, "invalid port") {
 		return nil
 	}
 	var found []span
 	for _, at := range passwordAsPort().FindAllStringSubmatchIndex(text, -1) {
-		// A port with a slip of the pen in it is the very thing that its owner has to see.
+		// A mistyped port is kept, because it is what the user has to see to fix it.
 		if mistypedPort().MatchString(text[at[4]:at[5]]) {
 			continue
 		}
-		found = append(found, span{start: at[4], end: at[5], sort: namedValues})
+		found = append(found, span{start: at[4], end: at[5], category: namedValues})
 		if at[2] < 0 {
 			continue
 		}
 		// A URL that has kept the @ after its password is found as any other.
 		_, afterUser, _ := strings.Cut(text[at[2]:at[3]], ":")
 		if !strings.Contains(afterUser, "@") {
-			found = append(found, span{start: at[2], end: at[3], sort: urlCredentials})
+			found = append(found, span{start: at[2], end: at[3], category: urlCredentials})
 		}
 	}
 	return found
 }
 
-var mistypedPort = lazy(`^(\d{2,5}([\s.,;:')}\]]*|:\d{2,5})|\$[({]\w+[)}]|port|PORT)$`)
+var mistypedPort = lazyRegexp(`^(\d{2,5}([\s.,;:')}\]]*|:\d{2,5})|\$[({]\w+[)}]|port|PORT)$`)

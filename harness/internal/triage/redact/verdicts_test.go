@@ -38,7 +38,7 @@ func eachInput(t *testing.T, test func(*testing.T, *snapshot.Snapshot)) {
 	}
 }
 
-func judge(s *snapshot.Snapshot) string {
+func summarizeVerdict(s *snapshot.Snapshot) string {
 	verdict := diagnose.Run(s)
 	text := string(verdict.Status)
 	for _, c := range verdict.Causes {
@@ -57,7 +57,8 @@ func asJSON(t *testing.T, value any) string {
 
 func TestNoVerdictChanges(t *testing.T) {
 	eachInput(t, func(t *testing.T, s *snapshot.Snapshot) {
-		want, whole := judge(s), asJSON(t, diagnose.Run(s))
+		want := summarizeVerdict(s)
+		whole := asJSON(t, diagnose.Run(s))
 		if strings.Contains(whole, redact.Marker) {
 			t.Errorf("the input has no credential, but the verdict is %s", whole)
 		}
@@ -66,11 +67,12 @@ func TestNoVerdictChanges(t *testing.T) {
 			t.Errorf("redacted: got %s, want %s", got, whole)
 		}
 		once := asJSON(t, s)
-		if tally := redact.Snapshot(s); len(tally) > 0 || asJSON(t, s) != once {
+		tally := redact.Snapshot(s)
+		if len(tally) > 0 || asJSON(t, s) != once {
 			t.Errorf("a second redaction changed it: %v", tally)
 		}
 		redact.Anonymize(s)
-		if got := judge(s); got != want {
+		if got := summarizeVerdict(s); got != want {
 			t.Errorf("anonymized: got %q, want %q", got, want)
 		}
 		for _, node := range s.Nodes {
@@ -90,9 +92,10 @@ func TestNoVerdictChanges(t *testing.T) {
 func TestOrdinaryWordsInSecretsChangeNoVerdict(t *testing.T) {
 	word := regexp.MustCompile(`\b[a-z]+(-[a-z]+)*\b`)
 	eachInput(t, func(t *testing.T, s *snapshot.Snapshot) {
-		want := judge(s)
+		want := summarizeVerdict(s)
 		for _, c := range diagnose.Run(s).Causes {
-			for _, text := range word.FindAllString(c.Object.String()+" admin true kube-system password external unauthorized timeout", -1) {
+			const commonValues = " admin true kube-system password external unauthorized timeout"
+			for _, text := range word.FindAllString(c.Object.String()+commonValues, -1) {
 				s.Values = append(s.Values, snapshot.Value{Kind: object.Secret, Key: "password", Text: text})
 			}
 		}
@@ -104,7 +107,7 @@ func TestOrdinaryWordsInSecretsChangeNoVerdict(t *testing.T) {
 		}
 		before := asJSON(t, names())
 		redact.Snapshot(s)
-		if got := judge(s); got != want || asJSON(t, names()) != before {
+		if got := summarizeVerdict(s); got != want || asJSON(t, names()) != before {
 			t.Errorf("got %q of %v, want %q of %s", got, names(), want, before)
 		}
 	})

@@ -14,8 +14,8 @@ type walker struct {
 	text func(field, text string) string
 }
 
-// enum is the field name given for strings of a type of their own, such as a pod's phase.
-const enum = "enum"
+// enumField is the field name given for strings of a type of their own, such as a pod's phase.
+const enumField = "enum"
 
 var (
 	plainString = reflect.TypeFor[string]()
@@ -60,14 +60,7 @@ func (w walker) walk(pointer any) { w.value("", reflect.ValueOf(pointer)) }
 func (w walker) value(name string, v reflect.Value) {
 	switch v.Kind() {
 	case reflect.String:
-		if text := v.String(); text != "" {
-			if v.Type() != plainString {
-				name = enum
-			}
-			if changed := w.text(name, text); changed != text && v.CanSet() {
-				v.SetString(changed)
-			}
-		}
+		w.visitString(name, v)
 	case reflect.Pointer, reflect.Interface:
 		if !v.IsNil() {
 			w.value(name, v.Elem())
@@ -92,6 +85,20 @@ func (w walker) value(name string, v reflect.Value) {
 	}
 }
 
+func (w walker) visitString(name string, v reflect.Value) {
+	text := v.String()
+	if text == "" {
+		return
+	}
+	if v.Type() != plainString {
+		name = enumField
+	}
+	result := w.text(name, text)
+	if result != text && v.CanSet() {
+		v.SetString(result)
+	}
+}
+
 func (w walker) visit(name string, v reflect.Value) {
 	if w.node != nil && v.CanAddr() {
 		w.node(name, v.Addr().Interface())
@@ -103,27 +110,43 @@ func (w walker) entries(name string, v reflect.Value) {
 		w.visit(name, v)
 	}
 	// Changes wait until the end, or the loop could meet a renamed entry again.
-	var changes [][3]reflect.Value
-	key, item := reflect.New(v.Type().Key()).Elem(), reflect.New(v.Type().Elem()).Elem()
+	type change struct{ oldKey, key, item reflect.Value }
+	var changes []change
+	key := reflect.New(v.Type().Key()).Elem()
+	item := reflect.New(v.Type().Elem()).Elem()
 	for entry := v.MapRange(); entry.Next(); {
 		changed := false
-		noting := walker{w.node, func(field, text string) string {
+		recording := walker{w.node, func(field, text string) string {
 			result := w.text(field, text)
 			changed = changed || result != text
 			return result
 		}}
 		key.SetIterKey(entry)
 		item.SetIterValue(entry)
-		noting.value(name, key)
-		if noting.value(name, item); changed {
-			changes = append(changes, [3]reflect.Value{entry.Key(), key, item})
-			key, item = reflect.New(key.Type()).Elem(), reflect.New(item.Type()).Elem()
+		recording.value(name, key)
+		recording.value(name, item)
+		if changed {
+			changes = append(changes, change{entry.Key(), key, item})
+			key = reflect.New(key.Type()).Elem()
+			item = reflect.New(item.Type()).Elem()
 		}
 	}
 	for _, change := range changes {
-		v.SetMapIndex(change[0], reflect.Value{})
+		v.SetMapIndex(change.oldKey, reflect.Value{})
 	}
 	for _, change := range changes {
-		v.SetMapIndex(change[1], change[2])
+		v.SetMapIndex(change.key, change.item)
+	}
+}
+
+// eachDistinctText returns a walker's text function that changes nothing, and passes each text to visit once, unescaped.
+func eachDistinctText(visit func(text string)) func(field, text string) string {
+	seen := map[string]bool{}
+	return func(_, text string) string {
+		if !seen[text] {
+			seen[text] = true
+			visit(unescaped(text))
+		}
+		return text
 	}
 }

@@ -34,7 +34,8 @@ func (r *Redactor) findWrapped(text string) []span {
 	return append(found, r.findInPieces(pieces)...)
 }
 
-// continues is false beside a Marker, or each reading would take one word more.
+// continues reports whether next may be the rest of a wrapped line. It is false beside a Marker,
+// or else each pass would remove one more word.
 func continues(line, next string) bool {
 	return !strings.HasSuffix(line, Marker) && !strings.HasPrefix(next, Marker) && logs.MayContinue(line, next)
 }
@@ -50,36 +51,38 @@ func (r *Redactor) findInPieces(pieces []line) []span {
 	var found []span
 	for _, s := range r.findInLines(joined.String()) {
 		parts, texts := split(s, pieces)
-		if s.sort != randomWords || !areTwoWords(texts) {
+		if s.category != randomWords || !areTwoWords(texts) {
 			found = append(found, parts...)
 		}
 	}
 	return found
 }
 
-// split takes a span of the joined pieces back to the pieces themselves.
+// split maps a span of the joined pieces back to the pieces themselves.
 func split(s span, pieces []line) (parts []span, texts []string) {
 	offset := 0
 	for _, piece := range pieces {
 		part := s
-		part.start, part.end = max(0, s.start-offset), min(len(piece.text), s.end-offset)
+		part.start = max(0, s.start-offset)
+		part.end = min(len(piece.text), s.end-offset)
 		offset += len(piece.text)
 		if part.start >= part.end {
 			continue
 		}
 		// A part is too short to be recognised where its line is quoted alone.
 		part.local = s.local && part.end-part.start == s.end-s.start
-		parts, texts = append(parts, part.movedBy(piece.start)), append(texts, piece.text[part.start:part.end])
+		parts = append(parts, part.movedBy(piece.start))
+		texts = append(texts, piece.text[part.start:part.end])
 	}
 	return parts, texts
 }
 
 // areTwoWords reports whether texts look random only together, as an id at the end of a line and the next line's first word do.
 func areTwoWords(texts []string) bool {
-	const shortestTelling = 8
+	const shortestID = 8
 	if len(texts) != 2 {
 		return false
 	}
-	changesCase := len(texts[0]) >= shortestTelling && !isMixed(texts[0]) && isMixed(texts[0]+texts[1])
-	return changesCase || (!isNoise(texts[0]) && wordy().MatchString(texts[1]))
+	changesCase := len(texts[0]) >= shortestID && !isMixedCase(texts[0]) && isMixedCase(texts[0]+texts[1])
+	return changesCase || (!isUnreadable(texts[0]) && naturalWord().MatchString(texts[1]))
 }
