@@ -11,10 +11,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/bundle"
-	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/redact"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/report"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
 
 // captureResult is what 'repro capture' prints.
@@ -80,7 +80,7 @@ func readToCapture(cmd *cobra.Command, cluster *connection, inputs []string) (*s
 	if err != nil {
 		return nil, err
 	}
-	return s, s.ReadConfigs(cmd.Context(), t.Typed, diagnose.Suspects())
+	return s, s.ReadConfigs(cmd.Context(), t.Typed, workloads.Suspects())
 }
 
 func (c captureResult) describe(p *report.Printer) {

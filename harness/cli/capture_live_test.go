@@ -15,8 +15,8 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/input"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
 
 const (
@@ -102,7 +102,7 @@ func TestALiveCaptureGetsOnlyTheSuspectsSecrets(t *testing.T) {
 	if !slices.Equal(api.requests(), wantRequests) {
 		t.Errorf("capture asked for %q, want %q", api.requests(), wantRequests)
 	}
-	s, err := input.Read(t.Context(), []string{file}, nil, diagnose.Suspects())
+	s, err := input.Read(t.Context(), []string{file}, nil, workloads.Suspects())
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -22,6 +22,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/report"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/wait"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
 
 // readTimeout bounds one whole read of a cluster, which may be a large one.
@@ -120,7 +121,7 @@ func (t target) namespaces() []string {
 func (t target) read(ctx context.Context) (*snapshot.Snapshot, error) {
 	ctx, cancel := context.WithTimeout(ctx, readTimeout)
 	defer cancel()
-	s, err := snapshot.Live{Client: t.Typed, Namespaces: t.namespaces(), Suspects: diagnose.Suspects()}.Read(ctx)
+	s, err := snapshot.Live{Client: t.Typed, Namespaces: t.namespaces(), Suspects: workloads.Suspects()}.Read(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w; check that this works: %s", t, err, t.flags.command("kubectl get nodes"))
 	}

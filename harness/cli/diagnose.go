@@ -13,6 +13,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/redact"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/remedy"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
 
 func newDiagnose() *cobra.Command {
@@ -87,5 +88,5 @@ func readSaved(cmd *cobra.Command, inputs []string) (*snapshot.Snapshot, error) 
 	if len(ignored) > 0 {
 		notePrinter(cmd)("ignored, since a saved input is read and no cluster: " + strings.Join(ignored, ", "))
 	}
-	return input.Read(cmd.Context(), inputs, cmd.InOrStdin(), diagnose.Suspects())
+	return input.Read(cmd.Context(), inputs, cmd.InOrStdin(), workloads.Suspects())
 }

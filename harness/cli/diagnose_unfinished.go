@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/build/cache"
-	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/remedy"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
 
 // adjustForUnfinishedFix corrects a verdict on a cluster from which a fix on this machine has deleted a pod or a Job.
@@ -63,7 +63,7 @@ func (t target) hasWorkingControllers(ctx context.Context) bool {
 	if err != nil {
 		return false
 	}
-	controllers := diagnose.Controllers(s)
-	isDown := func(controller diagnose.Controller) bool { return controller.Working == nil }
+	controllers := workloads.Group(s).RequiredControllers()
+	isDown := func(controller workloads.Controller) bool { return controller.Working == nil }
 	return len(controllers) > 0 && !slices.ContainsFunc(controllers, isDown)
 }

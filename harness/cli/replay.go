@@ -13,11 +13,11 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario/fromsnapshot"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario/scaffold"
-	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/input"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/remedy"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/report"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
 
 type replayCommand struct {
@@ -60,7 +60,7 @@ It exits 3 if the cause cannot be replayed, or did not come about. ` + runsOutpu
 }
 
 func (c *replayCommand) replay(cmd *cobra.Command, source string) error {
-	s, err := input.ReadUntrusted(cmd.Context(), source, cmd.InOrStdin(), diagnose.Suspects())
+	s, err := input.ReadUntrusted(cmd.Context(), source, cmd.InOrStdin(), workloads.Suspects())
 	if err != nil {
 		return err
 	}

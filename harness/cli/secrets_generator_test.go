@@ -11,8 +11,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
 
 // A secretGenerator makes up secrets, puts them into a snapshot, and records where it put each.
@@ -260,7 +260,7 @@ func (g *secretGenerator) addToSnapshot(s *snapshot.Snapshot) []byte {
 	}
 	for _, pod := range s.Pods {
 		g.addToMetadata(&pod.ObjectMeta)
-		if diagnose.Suspects()(pod) {
+		if workloads.Suspects()(pod) {
 			g.addToPodSpec(&pod.Spec)
 		} else {
 			c := &pod.Spec.Containers[0]

@@ -23,6 +23,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/input"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/redact"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
 
 // Each case puts a secret in every place at once and runs the command seven times, so a few are enough.
@@ -41,7 +42,7 @@ func TestNoSecretComesOut(t *testing.T) {
 	}
 	rapid.Check(t, func(r *rapid.T) {
 		read := func(inputs ...string) *snapshot.Snapshot {
-			s, err := input.Read(t.Context(), inputs, nil, diagnose.Suspects())
+			s, err := input.Read(t.Context(), inputs, nil, workloads.Suspects())
 			if err != nil {
 				r.Fatal(err)
 			}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/check/profile"
-	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/remedy"
 )
 
@@ -23,7 +23,7 @@ func adaptHelpToKubectlPlugin(root *cobra.Command) {
 
 func addFlagCompletions(root *cobra.Command) {
 	values := map[string]func() []string{
-		"ignore":  cause.IDs,
+		"ignore":  diagnose.IDs,
 		"fix":     remedy.FixIDs,
 		"profile": profile.Names,
 		"from":    scenario.Names,

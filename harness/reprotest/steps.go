@@ -3,15 +3,13 @@ package reprotest
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"sigs.k8s.io/e2e-framework/pkg/env"
 	"sigs.k8s.io/e2e-framework/pkg/envconf"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/cluster"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario"
-	"github.com/ccm-repro/ccm-repro/harness/internal/text/suggest"
-	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
 )
 
 // Boot creates the cluster, and points the environment at it.
@@ -59,10 +57,10 @@ func (c *Cluster) step(do func(context.Context) error) env.Func {
 // ExpectCause waits for the detector to find an error, and fails unless the first one has this id.
 // Like each wait here, it gives up after 3 minutes or when ctx ends, and then says what it last saw.
 func (c *Cluster) ExpectCause(ctx context.Context, id string) error {
-	switch {
-	case !slices.Contains(cause.IDs(), id):
-		return fmt.Errorf("no cause is named %q; %s", id, suggest.Hint(id, cause.IDs()))
-	case c.session == nil:
+	if _, err := diagnose.ParseID(id); err != nil {
+		return err
+	}
+	if c.session == nil {
 		return errNotBooted
 	}
 	found, err := c.session.AwaitCause(ctx)

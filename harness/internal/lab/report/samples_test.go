@@ -2,6 +2,7 @@ package report_test
 
 import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/run"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/remedy"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/report/reporttest"
@@ -10,7 +11,7 @@ import (
 
 // sampleResults returns a run that passed, one that failed, and one that could not be run.
 func sampleResults() []run.Result {
-	found := []cause.ID{cause.MissingToleration}
+	found := []cause.ID{diagnose.MissingToleration}
 	notApplied := remedy.Option{
 		Fix:        cause.Fix{ID: cause.UseHostNetwork, Summary: "Use the network."},
 		Changes:    []remedy.Change{{Diff: "+not applied\n"}},

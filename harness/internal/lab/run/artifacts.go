@@ -13,10 +13,10 @@ import (
 	"time"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
-	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/input"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/redact"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
 
 const snapshotTimeout = 15 * time.Second
@@ -43,7 +43,7 @@ func (r *run) redactor(ctx context.Context, s *snapshot.Snapshot) *redact.Redact
 	if r.cluster.Client != nil {
 		ctx, cancel := context.WithTimeout(ctx, snapshotTimeout)
 		defer cancel()
-		_ = withSecrets.ReadConfigs(ctx, r.cluster.Typed, diagnose.Suspects()) // It fails only at its deadline, and keeps what it has read.
+		_ = withSecrets.ReadConfigs(ctx, r.cluster.Typed, workloads.Suspects()) // It fails only at its deadline, and keeps what it has read.
 	}
 	return redact.For(&withSecrets)
 }
@@ -53,7 +53,7 @@ func valuesIn(ctx context.Context, files map[string][]byte) []snapshot.Value {
 	var values []snapshot.Value
 	for name, content := range files {
 		values = append(values, snapshot.Value{Kind: object.ConfigMap, Key: filepath.Base(name), Text: string(content)})
-		read, err := input.Read(ctx, []string{"-"}, bytes.NewReader(content), diagnose.Suspects())
+		read, err := input.Read(ctx, []string{"-"}, bytes.NewReader(content), workloads.Suspects())
 		if err == nil { // Not every file is a manifest.
 			values = append(values, read.Values...)
 		}

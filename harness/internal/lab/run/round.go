@@ -15,6 +15,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/remedy"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
 
 func (r *run) round(ctx context.Context, index int) error {
@@ -70,7 +71,7 @@ func (r *run) stillBroken(ctx context.Context) error {
 
 // look is all that the detector gets: a snapshot, read as from any cluster.
 func (r *run) look(ctx context.Context) (*snapshot.Snapshot, cause.Verdict, error) {
-	s, err := snapshot.Live{Client: r.cluster.Typed, Suspects: diagnose.Suspects()}.Read(ctx)
+	s, err := snapshot.Live{Client: r.cluster.Typed, Suspects: workloads.Suspects()}.Read(ctx)
 	if err != nil {
 		return nil, cause.Verdict{}, err
 	}

@@ -42,7 +42,7 @@ func (r *run) bootstrap(ctx context.Context) error {
 	}
 	found.Position = trial.Locate(found)
 	r.result.Causes, r.result.Rounds = []cause.ID{found.ID}, []Round{{Cause: found}}
-	if found.ID == cause.HostFileMissing {
+	if found.Detail.HostPath != "" {
 		r.Progress.Note("if your installer writes that file, say so with --node-file")
 	}
 	return fmt.Errorf("%s: %s", found.ID, found.Summary)

@@ -15,7 +15,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
-	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
 )
 
 //go:embed scenario.go
@@ -129,7 +129,7 @@ func constrain(t reflect.Type, s *jsonschema.Schema) {
 	case reflect.TypeFor[Cloud]():
 		s.Properties["provider"].Pattern = providerName.String()
 	case reflect.TypeFor[Fault]():
-		s.Properties["cause"] = enum(cause.IDs()...)
+		s.Properties["cause"] = enum(diagnose.IDs()...)
 		s.Properties["symptom"].MinItems = new(1)
 	case reflect.TypeFor[Step]():
 		actions := slices.DeleteFunc(slices.Clone(s.PropertyOrder), func(name string) bool { return name == "nodes" })

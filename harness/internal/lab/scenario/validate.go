@@ -16,7 +16,7 @@ import (
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
 	"github.com/ccm-repro/ccm-repro/harness/internal/text/suggest"
-	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
 )
 
 var (
@@ -110,8 +110,8 @@ func (v validator) images() {
 }
 
 func (v validator) fault(at string, fault Fault) {
-	if !slices.Contains(cause.IDs(), fault.Cause) {
-		v.addProblem(at+".cause", "unknown cause %q; %s", fault.Cause, suggest.Hint(fault.Cause, cause.IDs()))
+	if !slices.Contains(diagnose.IDs(), fault.Cause) {
+		v.addProblem(at+".cause", "unknown cause %q; %s", fault.Cause, suggest.Hint(fault.Cause, diagnose.IDs()))
 	}
 	if len(fault.Symptom) == 0 {
 		v.addProblem(at+".symptom", "give at least one check that shows the failure")

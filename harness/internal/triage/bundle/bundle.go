@@ -17,6 +17,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/input"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/redact"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
 
 // Bundle is a finished archive, and an account of it.
@@ -66,13 +67,13 @@ func Make(ctx context.Context, s *snapshot.Snapshot, anonymize bool) (*Bundle, e
 		b.Verdict.Unseen = s.Unseen
 	}
 
-	cast := diagnose.Cast(s)
+	cluster := workloads.Group(s)
 	kept, verdict := s, b.Verdict
 	for _, scale := range scales {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		pruned := prune(s, cast, b.Verdict, scale)
+		pruned := prune(s, cluster, b.Verdict, scale)
 		if v := diagnose.Run(pruned); sameCauses(v, b.Verdict) {
 			kept, verdict = pruned, v
 			break
@@ -81,7 +82,7 @@ func Make(ctx context.Context, s *snapshot.Snapshot, anonymize bool) (*Bundle, e
 	if b.Kept = compare(kept); !sameCounts(verdict, b.Verdict) {
 		kept.Unseen = slices.Concat([]string{prunedNote(b.Kept)}, kept.Unseen)
 	}
-	if err := b.pack(kept, gatherFacts(s, cast)); err != nil {
+	if err := b.pack(kept, gatherFacts(s, cluster)); err != nil {
 		return nil, err
 	}
 	return b, b.check(ctx)
@@ -89,7 +90,7 @@ func Make(ctx context.Context, s *snapshot.Snapshot, anonymize bool) (*Bundle, e
 
 // check opens the archive as its recipient will.
 func (b *Bundle) check(ctx context.Context) error {
-	s, err := input.ReadUntrusted(ctx, "-", bytes.NewReader(b.archive), diagnose.Suspects())
+	s, err := input.ReadUntrusted(ctx, "-", bytes.NewReader(b.archive), workloads.Suspects())
 	if err != nil {
 		return fmt.Errorf("the bundle would not open: %w", cmp.Or(errors.Unwrap(err), err))
 	}

@@ -21,6 +21,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/input"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
 
 func must[T any](value T, err error) T {
@@ -31,11 +32,11 @@ func must[T any](value T, err error) T {
 }
 
 func read(t *testing.T, inputs ...string) *snapshot.Snapshot {
-	return must(input.Read(t.Context(), inputs, nil, diagnose.Suspects()))
+	return must(input.Read(t.Context(), inputs, nil, workloads.Suspects()))
 }
 
 func readBytes(t *testing.T, content []byte) (*snapshot.Snapshot, error) {
-	return input.Read(t.Context(), []string{"-"}, bytes.NewReader(content), diagnose.Suspects())
+	return input.Read(t.Context(), []string{"-"}, bytes.NewReader(content), workloads.Suspects())
 }
 
 // capture returns the bundle's file.

@@ -12,8 +12,8 @@ import (
 	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
-	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
 
 // chooseInvolved takes a few pods in each state of each workload that has a part in bootstrap, with their nodes.
@@ -22,13 +22,13 @@ func (p *selection) chooseInvolved() {
 	for _, log := range p.Logs {
 		logged[podOf(log)] = true
 	}
-	for _, m := range p.cast {
-		if !m.Involved {
+	for _, w := range p.cluster.Workloads {
+		if w.Role == workloads.NoRole {
 			continue
 		}
-		p.kept[m.Ref] = true
-		for _, pod := range m.Pods {
-			if ref := refOf(object.Pod, pod); p.room(fmt.Sprint(m.Ref, logged[ref], stateOf(pod)), ofEachKind) {
+		p.kept[w.Ref] = true
+		for _, pod := range w.AllPods() {
+			if ref := refOf(object.Pod, pod); p.room(fmt.Sprint(w.Ref, logged[ref], stateOf(pod)), ofEachKind) {
 				p.kept[ref], p.witnesses[ref], p.kept[nodeOf(pod)] = true, true, true
 			}
 		}
@@ -39,8 +39,8 @@ func (p *selection) chooseInvolved() {
 		case pod.Annotations[snapshot.Sketch] != "" && p.room("pasted pods", pastedObjects): // Someone picked it out.
 			p.kept[ref], p.witnesses[ref] = true, true
 		case pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed || pod.DeletionTimestamp != nil:
-			// A member leaves these out, yet they show that an installer has run.
-			if owner := diagnose.OwnerOf(pod); p.kept[owner] && p.room(fmt.Sprint(owner, pod.Status.Phase), ofEachKind) {
+			// A workload leaves these out, yet they show that an installer has run.
+			if owner := workloads.OwnerOf(pod); p.kept[owner] && p.room(fmt.Sprint(owner, pod.Status.Phase), ofEachKind) {
 				p.kept[ref], p.witnesses[ref] = true, true
 			}
 		}
@@ -61,9 +61,9 @@ func stateOf(pod *corev1.Pod) string {
 // chooseNodes takes the first few of each kind by name, which messages quote, and the oldest, which dates the taint.
 func (p *selection) chooseNodes() {
 	var selectors []nodeaffinity.RequiredNodeAffinity
-	for _, m := range p.cast {
-		if m.Unplaced {
-			selectors = append(selectors, nodeaffinity.GetRequiredNodeAffinity(&corev1.Pod{Spec: *m.Spec}))
+	for _, w := range p.cluster.Workloads {
+		if p.needsNode(w) {
+			selectors = append(selectors, nodeaffinity.GetRequiredNodeAffinity(&corev1.Pod{Spec: *w.Spec}))
 		}
 	}
 	oldest := map[string]*corev1.Node{}
@@ -114,46 +114,52 @@ func kindOf(node *corev1.Node, selectors []nodeaffinity.RequiredNodeAffinity) st
 
 // chooseWorkloads takes the victims, and what runs of the system on the nodes that are kept.
 func (p *selection) chooseWorkloads() {
-	for _, m := range p.cast {
-		waits := slices.ContainsFunc(m.Pods, isWaiting)
-		system := m.Involved || (m.Namespace == metav1.NamespaceSystem && p.showsOnKeptNodes(m) && p.room("system", systemWorkloads))
-		if !system && !p.kept[m.Ref] && (!waits || !p.room("victims", victimWorkloads)) {
+	for _, w := range p.cluster.Workloads {
+		waits := slices.ContainsFunc(w.AllPods(), isWaiting)
+		system := w.Role != workloads.NoRole || (w.Ref.Namespace == metav1.NamespaceSystem && p.showsOnKeptNodes(w) && p.room("system", systemWorkloads))
+		if !system && !p.kept[w.Ref] && (!waits || !p.room("victims", victimWorkloads)) {
 			continue
 		}
-		p.kept[m.Ref] = true
-		for _, pod := range m.Pods {
-			if (isWaiting(pod) && p.room("pods of "+m.String(), podsOfAVictim)) || (system && !isWaiting(pod) && p.kept[nodeOf(pod)]) {
+		p.kept[w.Ref] = true
+		for _, pod := range w.AllPods() {
+			if (isWaiting(pod) && p.room("pods of "+w.Ref.String(), podsOfAVictim)) || (system && !isWaiting(pod) && p.kept[nodeOf(pod)]) {
 				p.kept[refOf(object.Pod, pod)] = true
 			}
 		}
-		for _, set := range m.ReplicaSets {
-			if m.Involved || set.Spec.Replicas == nil || *set.Spec.Replicas > 0 {
+		for _, set := range w.ReplicaSets {
+			if w.Role != workloads.NoRole || set.Spec.Replicas == nil || *set.Spec.Replicas > 0 {
 				p.kept[refOf(object.ReplicaSet, set)] = true
 			}
 		}
 	}
 }
 
+// needsNode reports whether a workload is a suspect that still has to be scheduled.
+func (p *selection) needsNode(w *workloads.Workload) bool {
+	isPending := len(w.Pods) == 0 || w.HasUnscheduledPod()
+	return isPending && w.Spec != nil && p.cluster.IsSuspect(w)
+}
+
 func isWaiting(pod *corev1.Pod) bool { return pod.Spec.NodeName == "" }
 
 // showsOnKeptNodes is false for the static pod of a node that is left out.
-func (p *selection) showsOnKeptNodes(m diagnose.Member) bool {
-	return m.Kind != object.Pod || slices.ContainsFunc(m.Pods, func(pod *corev1.Pod) bool { return isWaiting(pod) || p.kept[nodeOf(pod)] })
+func (p *selection) showsOnKeptNodes(w *workloads.Workload) bool {
+	return w.Ref.Kind != object.Pod || slices.ContainsFunc(w.AllPods(), func(pod *corev1.Pod) bool { return isWaiting(pod) || p.kept[nodeOf(pod)] })
 }
 
 // chooseRivals takes what could keep a waiting suspect off the nodes that are kept.
 func (p *selection) chooseRivals() {
-	for _, m := range p.cast {
-		if !m.Unplaced {
+	for _, w := range p.cluster.Workloads {
+		if !p.needsNode(w) {
 			continue
 		}
-		wantsRoom, ports := hasRequests(&corev1.Pod{Spec: *m.Spec}), diagnose.HostPorts(m.Spec)
+		wantsRoom, ports := hasRequests(&corev1.Pod{Spec: *w.Spec}), workloads.HostPorts(w.Spec)
 		for _, pod := range p.Pods {
 			if isWaiting(pod) || !p.kept[nodeOf(pod)] {
 				continue
 			}
-			sharesPort := slices.ContainsFunc(diagnose.HostPorts(&pod.Spec), func(port int32) bool { return slices.Contains(ports, port) })
-			if sharesPort || (wantsRoom && hasRequests(pod)) || diagnose.Repels(m.Spec, pod.Labels) {
+			sharesPort := slices.ContainsFunc(workloads.HostPorts(&pod.Spec), func(port int32) bool { return slices.Contains(ports, port) })
+			if sharesPort || (wantsRoom && hasRequests(pod)) || workloads.HasAntiAffinity(w.Spec, pod.Labels) {
 				p.rivals[refOf(object.Pod, pod)] = true
 			}
 		}

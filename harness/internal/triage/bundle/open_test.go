@@ -17,6 +17,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/fixtures"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/input"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
 
 // This is a file as users have stored it. It has to keep opening, whole, so it is never written anew.
@@ -44,7 +45,7 @@ func inZip(content []byte) []byte {
 }
 
 func TestABundleOfVersion1(t *testing.T) {
-	s := must(input.ReadUntrusted(t.Context(), version1, nil, diagnose.Suspects()))
+	s := must(input.ReadUntrusted(t.Context(), version1, nil, workloads.Suspects()))
 	verdict := diagnose.Run(s)
 	got := fmt.Sprintln(s.Taken, s.Whole, s.Nodes[0].Name, len(s.Pods), len(s.Deployments), len(s.ReplicaSets), len(s.DaemonSets), len(s.Services), len(s.Events), len(s.Logs), s.Pruned) +
 		fmt.Sprintln(s.Configs[0].Ref, s.Configs[0].Keys, s.Lines) +

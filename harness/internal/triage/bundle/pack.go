@@ -11,13 +11,13 @@ import (
 	"time"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/ready"
-	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/report"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
 
 // gatherFacts looks at the whole cluster, before pruning.
-func gatherFacts(s *snapshot.Snapshot, cast []diagnose.Member) report.Facts {
+func gatherFacts(s *snapshot.Snapshot, cluster *workloads.Cluster) report.Facts {
 	facts := report.Facts{Nodes: len(s.Nodes), OtherNodes: s.Pruned["nodes"]}
 	versions, systems := map[string]bool{}, map[string]bool{}
 	for _, node := range s.Nodes {
@@ -32,9 +32,11 @@ func gatherFacts(s *snapshot.Snapshot, cast []diagnose.Member) report.Facts {
 	delete(versions, "")
 	delete(systems, "")
 	facts.Versions, facts.Systems = slices.Sorted(maps.Keys(versions)), slices.Sorted(maps.Keys(systems))
-	for _, m := range cast {
-		if m.CCMImage != "" && !slices.Contains(facts.Images, m.CCMImage) {
-			facts.Images = append(facts.Images, m.CCMImage)
+	for _, w := range cluster.Workloads {
+		isController := w.Role == workloads.CloudController || w.Role == workloads.NodeManager
+		image := w.MainContainer().Image
+		if isController && image != "" && !slices.Contains(facts.Images, image) {
+			facts.Images = append(facts.Images, image)
 		}
 	}
 	return facts

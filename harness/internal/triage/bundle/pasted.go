@@ -145,7 +145,7 @@ func recognise(texts []string, wrapped []bool) []*pastedLine {
 	for i, text := range texts {
 		lines[i] = &pastedLine{whole: text, kept: text}
 		switch {
-		case diagnose.IsOfOtherComponent(text):
+		case logs.IsFromOtherComponent(text):
 		case wrapped[i] && lines[i-1].logged != "":
 			lines[i].logged = text
 		default:

@@ -8,9 +8,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
-	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
 
 // How much is kept at scale 1. docs/bundle.md states these.
@@ -32,8 +32,8 @@ const (
 // A selection is what one attempt keeps.
 type selection struct {
 	*snapshot.Snapshot
-	cast  []diagnose.Member
-	scale int
+	cluster *workloads.Cluster
+	scale   int
 
 	kept map[object.Ref]bool
 	// rivals are kept only for the room and the ports that they take.
@@ -44,9 +44,9 @@ type selection struct {
 }
 
 // prune returns the part of s that bears on bootstrap. It shares objects with s, and changes none.
-func prune(s *snapshot.Snapshot, cast []diagnose.Member, verdict cause.Verdict, scale int) *snapshot.Snapshot {
+func prune(s *snapshot.Snapshot, cluster *workloads.Cluster, verdict cause.Verdict, scale int) *snapshot.Snapshot {
 	p := &selection{
-		Snapshot: s, cast: cast, scale: scale,
+		Snapshot: s, cluster: cluster, scale: scale,
 		kept: map[object.Ref]bool{}, rivals: map[object.Ref]bool{}, witnesses: map[object.Ref]bool{}, taken: map[string]int{},
 	}
 	for _, c := range verdict.Causes {
@@ -135,9 +135,9 @@ func (p *selection) events() []*corev1.Event {
 
 func (p *selection) logs() []snapshot.Log {
 	bystanders := map[object.Ref]bool{}
-	for _, m := range p.cast {
-		for _, pod := range m.Pods {
-			bystanders[refOf(object.Pod, pod)] = !m.Involved
+	for _, w := range p.cluster.Workloads {
+		for _, pod := range w.AllPods() {
+			bystanders[refOf(object.Pod, pod)] = w.Role == workloads.NoRole
 		}
 	}
 	logs := filter(p.Logs, func(log snapshot.Log) bool { return p.witnesses[podOf(log)] && !bystanders[podOf(log)] })
@@ -152,9 +152,9 @@ func (p *selection) logs() []snapshot.Log {
 // configs keeps those that the involved refer to, and some more, since a missing one may only be misnamed.
 func (p *selection) configs() []snapshot.Config {
 	wanted := map[object.Ref]bool{}
-	for _, m := range p.cast {
-		if m.Involved && m.Spec != nil {
-			for _, ref := range snapshot.ConfigRefs(m.Namespace, m.Spec) {
+	for _, w := range p.cluster.Workloads {
+		if w.Role != workloads.NoRole && w.Spec != nil {
+			for _, ref := range snapshot.ConfigRefs(w.Ref.Namespace, w.Spec) {
 				wanted[ref] = true
 			}
 		}

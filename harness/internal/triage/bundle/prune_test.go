@@ -14,12 +14,13 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/fixtures"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
 
 // grow copies the first node with the pods on it, and adds applications, of which half run and half wait.
 func grow(s *snapshot.Snapshot, nodes, pods int) *snapshot.Snapshot {
 	residents := slices.DeleteFunc(slices.Clone(s.Pods), func(pod *corev1.Pod) bool {
-		return pod.Spec.NodeName != s.Nodes[0].Name || (diagnose.OwnerOf(pod).Kind != "DaemonSet" && pod.Namespace == metav1.NamespaceSystem)
+		return pod.Spec.NodeName != s.Nodes[0].Name || (workloads.OwnerOf(pod).Kind != "DaemonSet" && pod.Namespace == metav1.NamespaceSystem)
 	})
 	for i := len(s.Nodes); i < nodes; i++ {
 		node := s.Nodes[0].DeepCopy()

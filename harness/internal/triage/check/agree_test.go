@@ -84,12 +84,12 @@ func TestCheckAgreesWithTheLiveDiagnosis(t *testing.T) {
 			for _, image := range imagesOf(objects) {
 				install.Images[image] = asServed(s)(image)
 			}
-			forecast := diagnose.Foresee(install)
+			prediction := diagnose.Predict(install)
 			foreseen := map[string]string{}
-			for _, c := range forecast.Notes {
+			for _, c := range prediction.Notes {
 				foreseen[string(c.ID)] = "note " + c.Object.String()
 			}
-			for _, c := range forecast.Causes {
+			for _, c := range prediction.Causes {
 				foreseen[string(c.ID)] = string(c.Severity) + " " + c.Object.String()
 				if c.Severity == cause.Error && !slices.Contains(s.Causes(), string(c.ID)) && c.ID != alsoInManifests[s.Name] {
 					t.Errorf("check finds the error %s, which the cluster does not have: %s", c.ID, c.Summary)
@@ -99,8 +99,8 @@ func TestCheckAgreesWithTheLiveDiagnosis(t *testing.T) {
 				live := recordedCause(t, s.Name, round+1)
 				id := string(live.ID)
 				want := howItShows[id] + " " + live.Object.String()
-				if live.ID == cause.CNINotReady { // The cluster shows which CNI fails, and manifests only who waits for it.
-					want = "warning " + forecast.Controller.String()
+				if live.ID == diagnose.CNINotReady { // The cluster shows which CNI fails, and manifests only who waits for it.
+					want = "warning " + prediction.Cluster.MainController().Ref.String()
 				}
 				if covered[id] = true; howItShows[id] != "" && foreseen[id] != want {
 					t.Errorf("for %s, check says %q, want %q", id, foreseen[id], want)
@@ -116,7 +116,7 @@ func TestCheckAgreesWithTheLiveDiagnosis(t *testing.T) {
 }
 
 // The first has its manifest patched by an install step, and the second hides the log that would name its flag.
-var alsoInManifests = map[string]cause.ID{"rollout-blocked": cause.NodeControllerDisabled, "logs-out-of-reach": cause.UnknownFlag}
+var alsoInManifests = map[string]cause.ID{"rollout-blocked": diagnose.NodeControllerDisabled, "logs-out-of-reach": diagnose.UnknownFlag}
 
 func recordedCause(t *testing.T, name string, round int) cause.Cause {
 	s := fixtures.Load(t, fmt.Sprintf("%s.%d", name, round))

@@ -14,7 +14,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
-	"github.com/ccm-repro/ccm-repro/harness/internal/text/suggest"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/check/manifest"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/check/profile"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/check/upstream"
@@ -51,14 +50,14 @@ func Check(ctx context.Context, objects []manifest.Object, options Options) (cau
 		}
 		inputs.RegistryMirror = ""
 	}
-	forecast := diagnose.Foresee(install)
+	prediction := diagnose.Predict(install)
 
 	verdict := cause.Verdict{Profile: options.Profile.Name, Causes: []cause.Cause{}, Next: []string{}}
 	patched := map[object.Ref]client.Object{}
 	for _, o := range objects {
 		patched[o.Ref], _ = o.Typed.(client.Object)
 	}
-	for _, c := range forecast.Causes {
+	for _, c := range prediction.Causes {
 		if c.Position = Locate(objects, c); slices.Contains(ignored[c.Object], c.ID) {
 			verdict.Ignored = append(verdict.Ignored, c)
 			continue
@@ -67,13 +66,13 @@ func Check(ctx context.Context, objects []manifest.Object, options Options) (cau
 		c.Patch = namedAsWritten(c.Patch, objects, c.Object)
 		verdict.Causes = append(verdict.Causes, c)
 	}
-	for _, c := range forecast.Notes {
+	for _, c := range prediction.Notes {
 		if !slices.Contains(ignored[c.Object], c.ID) {
 			verdict.Notes = append(verdict.Notes, cause.Note{ID: c.ID, Object: c.Object, Summary: c.Summary, Position: Locate(objects, c)})
 		}
 	}
 	redactPatches(install.Objects, verdict.Causes)
-	conclude(&verdict, forecast, options.Strict)
+	conclude(&verdict, prediction, options.Strict)
 	return verdict, ctx.Err()
 }
 
@@ -170,28 +169,30 @@ func ignoredIDs(objects []manifest.Object, everywhere []string) (map[object.Ref]
 
 func parseIDs(list string) ([]cause.ID, error) {
 	var ids []cause.ID
-	for id := range strings.FieldsSeq(strings.ReplaceAll(list, ",", " ")) {
-		if !slices.Contains(cause.IDs(), id) {
-			return nil, fmt.Errorf("no cause is named %q; %s", id, suggest.Hint(id, cause.IDs()))
+	for word := range strings.FieldsSeq(strings.ReplaceAll(list, ",", " ")) {
+		id, err := diagnose.ParseID(word)
+		if err != nil {
+			return nil, err
 		}
-		ids = append(ids, cause.ID(id))
+		ids = append(ids, id)
 	}
 	return ids, nil
 }
 
-func conclude(verdict *cause.Verdict, forecast diagnose.Forecast, strict bool) {
+func conclude(verdict *cause.Verdict, prediction diagnose.Prediction, strict bool) {
 	first, broken := verdict.FirstError()
+	ccm := prediction.Cluster.MainController()
 	switch {
 	case broken:
 		verdict.Status, verdict.Summary = cause.Broken, fmt.Sprintf("this cannot bootstrap on %s: %s", verdict.Profile, first.Summary)
 		verdict.Next = []string{"repro explain " + string(first.ID)}
-	case forecast.Controller.Name == "":
+	case ccm == nil:
 		verdict.Status, verdict.Summary = cause.Inconclusive, NoController
-		verdict.Candidates, verdict.Next = []cause.ID{cause.CCMNotInstalled}, []string{"repro check CCM-MANIFEST..."}
+		verdict.Candidates, verdict.Next = []cause.ID{diagnose.CCMNotInstalled}, []string{"repro check CCM-MANIFEST..."}
 	case strict && len(verdict.Causes) > 0:
 		verdict.Status, verdict.Summary = cause.Broken, "--strict fails on a warning: "+verdict.Causes[0].Summary
 	default:
-		verdict.Status, verdict.Summary = cause.Healthy, fmt.Sprintf("nothing in the manifests keeps %s from initialising fresh %s nodes", forecast.Controller, verdict.Profile)
+		verdict.Status, verdict.Summary = cause.Healthy, fmt.Sprintf("nothing in the manifests keeps %s from initialising fresh %s nodes", ccm.Ref, verdict.Profile)
 	}
 }
 

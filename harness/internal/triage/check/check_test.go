@@ -17,7 +17,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/check"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/check/manifest"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/check/profile"
-	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
 )
 
 const (
@@ -47,7 +47,7 @@ func summarise(t *testing.T, text string, options check.Options) string {
 		summary += " " + strings.TrimPrefix(string(c.Severity)+":"+string(c.ID), "error:")
 	}
 	for _, note := range verdict.Notes {
-		if note.ID != cause.RBACDenied {
+		if note.ID != diagnose.RBACDenied {
 			summary += " note:" + string(note.ID)
 		}
 	}
@@ -151,7 +151,7 @@ func TestImages(t *testing.T) {
 			t.Errorf("%s on %v: got %q, want %q", c.tag, c.architectures, got, c.want)
 		}
 		objects, _ := manifest.Parse("in.yaml", []byte(text), "kube-system")
-		if first, _ := verdictOn(t, objects, options).FirstError(); first.ID == cause.ImageNotFound && !strings.Contains(string(first.Patch), repository+":v1.2.3") {
+		if first, _ := verdictOn(t, objects, options).FirstError(); first.ID == diagnose.ImageNotFound && !strings.Contains(string(first.Patch), repository+":v1.2.3") {
 			t.Errorf("the patch names no tag that the registry lists: %s", first.Patch)
 		}
 	}

@@ -71,20 +71,15 @@ func TestEveryRuleOnEveryRecording(t *testing.T) {
 	}
 }
 
-func TestEveryCauseHasARuleAndAScenario(t *testing.T) {
+func TestEveryCauseHasAScenario(t *testing.T) {
 	all, err := scenario.All()
 	if err != nil {
 		t.Fatal(err)
 	}
-	var ids []string
 	for _, rule := range diagnose.Rules() {
-		ids = append(ids, string(rule.ID))
 		if len(scenario.Reproducing(all, rule.ID)) == 0 {
 			t.Errorf("no scenario reproduces %s", rule.ID)
 		}
-	}
-	if !slices.Equal(ids, cause.IDs()) {
-		t.Errorf("the rules are %v, and the catalogue is %v", ids, cause.IDs())
 	}
 }
 

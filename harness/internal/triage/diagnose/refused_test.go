@@ -42,7 +42,7 @@ func TestWhatIsRefusedConfirmsNoOtherCause(t *testing.T) {
 			truth := diagnose.Run(whole).Causes
 			for _, refused := range subsets {
 				first, broken := diagnose.Run(refusing(whole, refused...)).FirstError()
-				claimed := broken && (first.Confidence == cause.Confirmed || first.ID == cause.CCMNotInstalled)
+				claimed := broken && (first.Confidence == cause.Confirmed || first.ID == diagnose.CCMNotInstalled)
 				if claimed && !slices.ContainsFunc(truth, func(c cause.Cause) bool { return c.ID == first.ID }) {
 					t.Errorf("without %v: %s, %s", refused, first.ID, first.Confidence)
 				}

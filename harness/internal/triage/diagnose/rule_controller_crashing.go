@@ -3,7 +3,6 @@ package diagnose
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 
 	"al.essio.dev/pkg/shellescape"
@@ -11,63 +10,98 @@ import (
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/logs"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
 
-// A sound CCM that starts before kube-proxy's rules exist exits once.
-const repeatedFailures = 2
+// ControllerCrashing means that the controller crashes for a reason that no other rule knows.
+const ControllerCrashing cause.ID = "controller-crashing"
 
-var controllerCrashing = &Rule{
-	ID:     cause.ControllerCrashing,
-	What:   "The controller crashes for a reason that no other rule knows.",
-	Signs:  "A container has failed twice, and has not run for longer since. The evidence is the line of its log that ended it.",
-	Remedy: "Manual: read that line. Where the API server cannot fetch logs, the plan says how to read them on the node.",
-	stage:  starting,
-	find: eachSuspect(func(v *view, w *workload) *finding {
-		if slices.ContainsFunc(v.findings, func(f *finding) bool {
-			return f.on == w && f.clue != nil && f.rule.stage != unscheduled && !f.clue.shows(disabledNotice)
-		}) {
-			return nil
-		}
-		f := &finding{clue: w.lastWords(), fixes: []cause.Fix{manual("Correct what its log names", kubectl("logs", w.ref, "--all-containers", "--tail=1000"))}}
-		for _, pod := range w.pods {
-			for _, status := range snapshot.ContainerStatuses(pod) {
-				givenUp := pod.Status.Phase == corev1.PodFailed
-				if !v.isCrashing(status) || (failedRuns(status) < repeatedFailures && !givenUp) {
-					continue
-				}
-				f.summary, f.permanent = "it keeps crashing", givenUp && w.ref.Kind == object.Pod
-				f.facts = fact("pod "+pod.Name, "its restart count is %d", status.RestartCount)
-				if end := lastEnd(status); end != nil && end.ExitCode >= 0 {
-					f.facts[0].Text += fmt.Sprintf("; it last ended with %s, exit code %d", cmp.Or(end.Reason, "an error"), end.ExitCode)
-				}
-				if f.clue == nil {
-					f.summary, f.unsure = "it keeps crashing, and its log was not seen", true
-					f.fixes[0].Steps = append(f.fixes[0].Steps, fmt.Sprintf("If the API server cannot reach the kubelet, run on %s: crictl logs $(crictl ps --all --latest --quiet --name %s)",
-						cmp.Or(pod.Spec.NodeName, "its node"), shellescape.Quote(cmp.Or(status.Name, "CONTAINER"))))
-				}
-				return f
-			}
-		}
-		// In a pasted log, a fatal line is the only trace of a crash.
-		shownRunning := slices.ContainsFunc(w.pods, func(pod *corev1.Pod) bool { return len(pod.Status.ContainerStatuses) > 0 })
-		if f.clue == nil || shownRunning || w.anonymous || !certainlyFatal.MatchString(f.clue.text) || f.clue.shows(networkFailure) {
-			return nil
-		}
-		f.summary, f.unsure = "it exits with an error", true
-		return f
-	}),
+func init() {
+	register(Rule{
+		ID:     ControllerCrashing,
+		What:   "The controller crashes for a reason that no other rule knows.",
+		Signs:  "A container has failed twice, and has not run for longer since. The evidence is the line of its log that ended it.",
+		Remedy: "Manual: read that line. Where the API server cannot fetch logs, the plan says how to read them on the node.",
+		Traits: cause.Traits{
+			Rank:              cause.RankConnections + 60,
+			Stage:             cause.Starting,
+			Supersedes:        []cause.ID{CCMNotInstalled},
+			IsFallback:        true,
+			CanHeal:           true,
+			MayHideDeletedKey: true,
+		},
+		find: eachSuspect(findControllerCrashing),
+	})
 }
 
-var certainlyFatal = regexp.MustCompile(`(^|\s)F\d{4} \d\d:|^\s*panic: |level=fatal`)
-
-// lastWords is the line that best says why w ended, or nil.
-func (w *workload) lastWords() *clue {
-	var last *clue
-	for _, c := range w.clues {
-		if c.decisive && (last == nil || fatalLine.MatchString(c.text) || !fatalLine.MatchString(last.text)) {
-			last = c
+func findControllerCrashing(v *view, w *workload) *finding {
+	if v.hasReasonForCrash(w) {
+		return nil
+	}
+	fatal := v.fatalClue(w)
+	for _, pod := range w.Pods {
+		// A pod that has failed gets no second run.
+		hasFailed := pod.Status.Phase == corev1.PodFailed
+		for _, status := range snapshot.ContainerStatuses(pod) {
+			if workloads.IsInCrashLoop(status, v.Taken) || (hasFailed && workloads.IsCrashing(status, v.Taken)) {
+				return keepsCrashing(w, pod, status, fatal)
+			}
 		}
 	}
-	return last
+
+	// In a pasted log, a fatal line is the only trace of a crash.
+	showsStatus := slices.ContainsFunc(w.Pods, func(pod *corev1.Pod) bool { return len(pod.Status.ContainerStatuses) > 0 })
+	if fatal == nil || showsStatus || w == v.anonymous {
+		return nil
+	}
+	if !logs.IsFatal(fatal.text) || fatal.shows(networkFailure) {
+		return nil
+	}
+	return &finding{summary: "it exits with an error", clue: fatal, fixes: []cause.Fix{readItsLog(w)}, likely: true}
+}
+
+// hasReasonForCrash reports whether another rule has found a line that could explain why a workload crashes.
+func (v *view) hasReasonForCrash(w *workload) bool {
+	return slices.ContainsFunc(v.findings, func(f *finding) bool {
+		if f.workload != w || f.clue == nil {
+			return false
+		}
+		return f.rule.Traits.Stage != cause.Unscheduled && !f.clue.shows(nodeControllerOffNotice)
+	})
+}
+
+// keepsCrashing reports a container in a crash loop. The fatal line is nil if its log was not seen.
+func keepsCrashing(w *workload, pod *corev1.Pod, status corev1.ContainerStatus, fatal *clue) *finding {
+	f := &finding{
+		summary:   "it keeps crashing",
+		clue:      fatal,
+		facts:     fact("pod "+pod.Name, "%s", describeRestarts(status)),
+		permanent: pod.Status.Phase == corev1.PodFailed && w.Ref.Kind == object.Pod,
+	}
+	fix := readItsLog(w)
+	if fatal == nil {
+		f.summary += ", and its log was not seen"
+		f.likely = true
+		node := cmp.Or(pod.Spec.NodeName, "its node")
+		container := shellescape.Quote(cmp.Or(status.Name, "CONTAINER"))
+		command := "crictl logs $(crictl ps --all --latest --quiet --name " + container + ")"
+		fix.Steps = append(fix.Steps, "If the API server cannot reach the kubelet, run on "+node+": "+command)
+	}
+	f.fixes = []cause.Fix{fix}
+	return f
+}
+
+func describeRestarts(status corev1.ContainerStatus) string {
+	restarts := fmt.Sprintf("its restart count is %d", status.RestartCount)
+	end := workloads.LastTermination(status)
+	if end == nil || end.ExitCode < 0 {
+		return restarts
+	}
+	return fmt.Sprintf("%s; it last ended with %s, exit code %d", restarts, cmp.Or(end.Reason, "an error"), end.ExitCode)
+}
+
+func readItsLog(w *workload) cause.Fix {
+	return manual("Correct what its log names", kubectl("logs", w.Ref, "--all-containers", "--tail=1000"))
 }

@@ -3,9 +3,6 @@ package diagnose
 import (
 	"fmt"
 	"path"
-	"regexp"
-	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
@@ -15,99 +12,131 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 )
 
-// A mount that has failed this often is not just ahead of whatever writes its file.
-const repeatedMountFailures = 3
+// HostFileMissing means that the node lacks a file that the pod mounts from it.
+const HostFileMissing cause.ID = "host-file-missing"
 
-var (
-	hostPathCheck = kubernetesSign(`hostPath type check failed: (.+?) is not a (file|directory|socket file)`)
-	failedVolume  = regexp.MustCompile(`for volume "([^"]+)"`)
-	// The first is k8s.io/cloud-provider's own wording.
-	unreadableConfig = []sign{
-		logSign(`Couldn't open cloud provider configuration (/\S+): .*(?:no such file|Err:0x2\b)`),
-		logSign(`(?:open|read|stat) (/\S*(?:cloud|conf|cred|secret|key|token)\S*): (?:is a directory|no such file or directory)`).ofKnownSuspect(),
-	}
-)
+func init() {
+	register(Rule{
+		ID:      HostFileMissing,
+		What:    "A hostPath file is absent from the node, or is a directory.",
+		Signs:   "The kubelet's hostPath type check fails, or the controller cannot read a file that lies in a hostPath volume.",
+		Remedy:  "Automatic, given the file (--cloud-config), which goes into a Secret, or the path where it really is (--host-path).",
+		Example: "https://github.com/ranchergovernment/rancher-cluster-templates/issues/55",
+		Traits: cause.Traits{
+			Rank:               cause.RankMounts + 10,
+			Stage:              cause.Starting,
+			Supersedes:         []cause.ID{CloudConfigInvalid},
+			CanHeal:            true,
+			PreventsContainers: true,
+		},
+		find:    eachClue(findHostFileMissing),
+		predict: eachSpec(predictHostFileMissing),
+	})
+}
 
-var hostFileMissing = &Rule{
-	ID:      cause.HostFileMissing,
-	What:    "A hostPath file is absent from the node, or is a directory.",
-	Signs:   "The kubelet's hostPath type check fails, or the controller cannot read a file that lies in a hostPath volume.",
-	Remedy:  "Automatic, given the file (--cloud-config), which goes into a Secret, or the path where it really is (--host-path).",
-	Example: "https://github.com/ranchergovernment/rancher-cluster-templates/issues/55",
-	stage:   starting,
-	find: eachClue(func(_ *view, c *clue) *finding {
-		if check := c.match(hostPathCheck); check != nil && (check[2] == "file" || !c.of.anonymous) {
-			f := missingHostPath(c, check[1], check[2])
-			f.permanent = c.count >= repeatedMountFailures
-			if volume := failedVolume.FindStringSubmatch(c.text); volume != nil {
-				f.detail.Volume = volume[1]
-			}
-			return f
-		}
-		file, volume, inside := c.unreadableFile()
-		switch {
-		case file == "":
-			return nil
-		case c.of.spec == nil:
-			f := missingHostPath(c, file, "file")
-			f.unsure = true
-			return f
-		case volume == nil || volume.HostPath == nil:
-			return nil
-		}
-		f := missingHostPath(c, path.Join(volume.HostPath.Path, inside), "file")
-		if f.detail.Volume = volume.Name; inside != "" {
-			f.fixes = f.fixes[len(f.fixes)-1:] // The volume is a folder, which may hold other files.
-		}
+// The groups are the path and the type that it should have.
+var failedHostPathCheck = inEvent(`hostPath type check failed: (.+?) is not a (file|directory|socket file)`)
+
+const mountFromSecret = "Mount the file from a Secret"
+
+func findHostFileMissing(_ *view, c *clue) *finding {
+	if f := findFailedMount(c); f != nil {
 		return f
-	}),
-	foresee: eachPlanned(func(_ *view, w *workload) []*finding {
-		config, _ := podflags.Value(w.container(""), "cloud-config")
-		holder, inside := podrefs.MountOf(w.container(""), config)
-		var found []*finding
-		for i, volume := range w.spec.Volumes {
-			if volume.HostPath == nil || (volume.Name != holder && ptr.Deref(volume.HostPath.Type, "") != corev1.HostPathFile) {
-				continue
-			}
-			file, fixes := volume.HostPath.Path, []cause.Fix{{ID: cause.SupplyFile, Summary: "Mount the file from a Secret"}}
-			if volume.Name == holder && inside != "" {
-				file, fixes = path.Join(file, inside), nil
-			}
-			found = append(found, &finding{
-				summary: "it cannot start unless the installer puts " + file + " on its node", warning: true, facts: fact("spec", "the volume %s is a hostPath", volume.Name),
-				fixes:  append(fixes, manual("Put it on the nodes", "Have the installer write "+file+" on every node that may run it.")),
-				detail: cause.Detail{Word: file, Volume: volume.Name, Field: w.ref.InPodSpec("volumes", i, "hostPath")},
-			})
-		}
-		return found
-	}),
+	}
+	return findUnreadableHostFile(c)
+}
+
+func findFailedMount(c *clue) *finding {
+	groups := c.match(failedHostPathCheck)
+	if groups == nil {
+		return nil
+	}
+	hostPath, kind := groups[1], groups[2]
+	// Many programs mount directories and sockets.
+	if c.anonymous && kind != "file" {
+		return nil
+	}
+	f := missingHostPath(c, hostPath, kind)
+	f.permanent = c.count >= repeatedMountFailures
+	if volume := failedVolume.FindStringSubmatch(c.text); volume != nil {
+		f.detail.Volume = volume[1]
+	}
+	return f
+}
+
+func findUnreadableHostFile(c *clue) *finding {
+	file := unreadableFileIn(c)
+	switch {
+	case file.path == "":
+		return nil
+	case c.workload.Spec == nil:
+		f := missingHostPath(c, file.path, "file")
+		f.likely = true
+		return f
+	case file.volume == nil || file.volume.HostPath == nil:
+		return nil
+	}
+	hostPath := path.Join(file.volume.HostPath.Path, file.inVolume)
+	f := missingHostPath(c, hostPath, "file")
+	f.detail.Volume = file.volume.Name
+	// A folder may hold other files, so its mount must stay as it is.
+	if file.inVolume != "" {
+		f.fixes = []cause.Fix{putOnNode(c, hostPath, "file")}
+	}
+	return f
 }
 
 func missingHostPath(c *clue, hostPath, kind string) *finding {
-	fixes := []cause.Fix{
-		{ID: cause.SupplyFile, Summary: "Mount the file from a Secret", Needs: "--cloud-config FILE"},
-		{ID: cause.RepointMount, Summary: "Point the mount at where it really is on the node", Needs: "--host-path PATH"},
-		manual("Put it on the node", fmt.Sprintf("Create the %s %s on %s, in place of anything else by that name, and delete the pod if it has an owner that makes a new one.", kind, hostPath, c.nodeName())),
+	var fixes []cause.Fix
+	if kind == "file" {
+		fixes = append(fixes, cause.Fix{ID: cause.SupplyFile, Summary: mountFromSecret, Needs: "--cloud-config FILE"})
 	}
-	if kind != "file" {
-		fixes = fixes[1:]
+	fixes = append(fixes,
+		cause.Fix{ID: cause.RepointMount, Summary: "Point the mount at where it really is on the node", Needs: "--host-path PATH"},
+		putOnNode(c, hostPath, kind),
+	)
+	return &finding{
+		summary: fmt.Sprintf("%s is not a %s on %s", hostPath, kind, c.nodeName()),
+		fixes:   fixes,
+		detail:  cause.Detail{HostPath: hostPath},
 	}
-	return &finding{summary: fmt.Sprintf("%s is not a %s on %s", hostPath, kind, c.nodeName()), detail: cause.Detail{Word: hostPath}, fixes: fixes}
 }
 
-// unreadableFile returns the path that a log line fails to read, its volume, and its path within that.
-func (c *clue) unreadableFile() (file string, volume *corev1.Volume, inside string) {
-	groups := c.match(unreadableConfig...)
-	if groups == nil || strings.Contains(groups[1], "kubernetes.io/serviceaccount") || (c.origin == fromLog && !c.decisive) {
-		return "", nil, ""
+func putOnNode(c *clue, hostPath, kind string) cause.Fix {
+	create := fmt.Sprintf("Create the %s %s on %s, in place of anything else by that name", kind, hostPath, c.nodeName())
+	return manual("Put it on the node", create+", and delete the pod if it has an owner that makes a new one.")
+}
+
+// predictHostFileMissing warns of each hostPath that has to be a file, and of the one that holds --cloud-config.
+func predictHostFileMissing(_ *view, w *workload) []*finding {
+	container := w.MainContainer()
+	config, _ := podflags.Value(container, "cloud-config")
+	configVolume, inVolume := podrefs.MountOf(container, config)
+
+	var found []*finding
+	for i, volume := range w.Spec.Volumes {
+		if volume.HostPath == nil {
+			continue
+		}
+		holdsConfig := volume.Name == configVolume
+		if !holdsConfig && ptr.Deref(volume.HostPath.Type, "") != corev1.HostPathFile {
+			continue
+		}
+		file := volume.HostPath.Path
+		var fixes []cause.Fix
+		if holdsConfig && inVolume != "" {
+			file = path.Join(file, inVolume)
+		} else {
+			fixes = append(fixes, cause.Fix{ID: cause.SupplyFile, Summary: mountFromSecret})
+		}
+		fixes = append(fixes, manual("Put it on the nodes", "Have the installer write "+file+" on every node that may run it."))
+		found = append(found, &finding{
+			summary: "it cannot start unless the installer puts " + file + " on its node",
+			facts:   fact("spec", "the volume %s is a hostPath", volume.Name),
+			fixes:   fixes,
+			detail:  cause.Detail{HostPath: file, Volume: volume.Name, Field: w.Ref.InPodSpec("volumes", i, "hostPath")},
+			warning: true,
+		})
 	}
-	file = path.Clean(groups[1])
-	name, inside := podrefs.MountOf(c.of.container(c.container), file)
-	if name == "" {
-		return file, nil, ""
-	}
-	if i := slices.IndexFunc(c.of.spec.Volumes, func(v corev1.Volume) bool { return v.Name == name }); i >= 0 {
-		return file, &c.of.spec.Volumes[i], inside
-	}
-	return file, nil, ""
+	return found
 }

@@ -2,85 +2,119 @@ package diagnose
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/ccm-repro/ccm-repro/harness/internal/lists"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
 
-var missingToleration = &Rule{
-	ID:      cause.MissingToleration,
-	What:    "The CCM, or the Job that installs it, fails to tolerate a taint: by key, value or effect.",
-	Signs:   "It has no scheduled pod, and every node that it selects has a lasting taint that it does not tolerate.",
-	Remedy:  "Automatic: tolerate the taints of the node that needs fewest, and no others.",
-	Example: "https://github.com/stackitcloud/cloud-provider-stackit/pull/1517",
-	stage:   unscheduled,
-	find: eachSuspect(func(v *view, w *workload) *finding {
-		if len(v.nodes) == 0 {
-			return v.inferMissingToleration(w)
-		}
-		p := v.placementOf(w)
-		if p == nil || len(p.selected) == 0 || len(p.tolerated) > 0 || (p.mismatched && v.isSpareDaemonSet(w)) {
-			return nil
-		}
-		nearest := slices.MinFunc(p.selected, func(a, b *corev1.Node) int { return len(lastingTaints(p.pod, a)) - len(lastingTaints(p.pod, b)) })
-		return keptOff(w, p, nearest)
-	}),
-	foresee: eachPlanned(func(v *view, w *workload) []*finding {
-		p := v.placementOf(w)
-		if p == nil || len(p.tolerated) == 0 || p.mismatched || (w.role != installer && !w.initialises()) {
-			return nil
-		}
-		closed := find(p.selected, func(node *corev1.Node) bool { return !slices.Contains(p.tolerated, node) })
-		switch {
-		case closed != nil && w.role == nodeManager:
-			f := keptOff(w, p, closed)
-			f.summary += ", and initialises only the nodes that it runs on"
-			return []*finding{f}
-		case closed != nil && !slices.ContainsFunc(p.tolerated, isControlPlane):
-			f := keptOff(w, p, closed)
-			f.warning, f.summary = true, "it fits only a worker, so nothing is initialised until one has joined: "+f.summary
-			return []*finding{f}
-		}
+// MissingToleration means that a taint keeps the pod off every node.
+const MissingToleration cause.ID = "missing-toleration"
+
+func init() {
+	register(Rule{
+		ID:      MissingToleration,
+		What:    "The CCM, or the Job that installs it, fails to tolerate a taint: by key, value or effect.",
+		Signs:   "It has no scheduled pod, and every node that it selects has a lasting taint that it does not tolerate.",
+		Remedy:  "Automatic: tolerate the taints of the node that needs fewest, and no others.",
+		Example: "https://github.com/stackitcloud/cloud-provider-stackit/pull/1517",
+		Traits:  cause.Traits{Rank: cause.RankScheduling + 20, Stage: cause.Unscheduled},
+		find:    eachSuspect(findMissingToleration),
+		predict: eachSpec(predictMissingToleration),
+	})
+}
+
+func findMissingToleration(v *view, w *workload) *finding {
+	if !v.showsNodes() {
+		return v.inferMissingToleration(w)
+	}
+	p := v.placementOf(w)
+	if p == nil || len(p.Selected) == 0 || len(p.Tolerated) > 0 {
 		return nil
-	}),
+	}
+	if p.selectsNoNode && v.isSpareDaemonSet(w) {
+		return nil
+	}
+	return keptOff(w, p, workloads.LeastTainted(p.Pod, p.Selected))
+}
+
+// predictMissingToleration finds a workload that fits some of the nodes, where that is not enough.
+func predictMissingToleration(v *view, w *workload) []*finding {
+	if w.Role != workloads.Installer && !w.InitialisesNodes() {
+		return nil
+	}
+	p := v.placementOf(w)
+	if p == nil || len(p.Tolerated) == 0 || p.selectsNoNode {
+		return nil
+	}
+	untolerated := lists.Find(p.Selected, func(node *corev1.Node) bool { return !slices.Contains(p.Tolerated, node) })
+	if untolerated == nil {
+		return nil
+	}
+
+	f := keptOff(w, p, untolerated)
+	switch {
+	case w.Role == workloads.NodeManager:
+		f.summary += ", and initialises only the nodes that it runs on"
+	case !slices.ContainsFunc(p.Tolerated, workloads.IsControlPlane):
+		f.summary = "it fits only a worker, so nothing is initialised until one has joined: " + f.summary
+		f.warning = true
+	default:
+		return nil
+	}
+	return asList(f)
 }
 
 func keptOff(w *workload, p *placement, node *corev1.Node) *finding {
-	f := lacksToleration(lastingTaints(p.pod, node))
-	f.facts = slices.Concat(fact("node "+node.Name, "has %s", describeTaints(f.detail.Taints)), tolerationFacts(w.spec))
-	f.detail.Field = w.ref.InPodSpec("tolerations")
+	taints := workloads.BlockingTaints(p.Pod, node)
+	f := lacksToleration(taints)
+	f.facts = slices.Concat(fact("node "+node.Name, "has %s", describeTaints(taints)), tolerationFacts(w.Spec))
+	f.detail.Field = w.Ref.InPodSpec("tolerations")
 	return f
 }
 
-// inferMissingToleration takes the nodes to have the cloud's taint, or those that the scheduler named.
+// inferMissingToleration takes the nodes to have the cloud's taint, or else those that the scheduler named.
 func (v *view) inferMissingToleration(w *workload) *finding {
-	started := slices.ContainsFunc(w.pods, func(pod *corev1.Pod) bool { return !isUnscheduled(pod) })
-	if started || v.isAuxiliary(w) || !w.bringsCCM() || loadBalancerOnlyWords.in(w.ref.Name) {
+	if w.HasScheduledPod() || !v.mustRunOnTaintedNode(w) || w.IsLoadBalancerOnly() {
 		return nil
 	}
-	var taints []corev1.Taint
 	pod := &corev1.Pod{}
-	if w.spec != nil {
-		pod, taints = w.podToPlace(), []corev1.Taint{cloudTaint}
+	var taints []corev1.Taint
+	if w.Spec != nil {
+		pod = w.PodToSchedule()
+		taints = workloads.Untolerated(pod, workloads.CloudTaint)
 	}
-	c := v.refusal(w)
-	if taints = untolerated(pod, taints); len(taints) == 0 && c != nil {
-		for _, named := range refusedTaint.FindAllStringSubmatch(c.text, -1) {
-			if isPassing(named[1]) {
-				return nil // Those nodes may yet take it.
-			}
-			taints = append(taints, corev1.Taint{Key: named[1], Value: named[2], Effect: corev1.TaintEffectNoSchedule})
+	message := v.schedulerMessage(w)
+	if len(taints) == 0 && message != nil {
+		named := taintsNamedIn(message.text)
+		// A node with such a taint may yet take the pod.
+		if slices.ContainsFunc(named, workloads.IsConditionTaint) {
+			return nil
 		}
-		taints = untolerated(pod, taints)
+		taints = workloads.Untolerated(pod, named...)
 	}
 	if len(taints) == 0 {
 		return nil
 	}
 	f := lacksToleration(taints[:1])
-	f.clue, f.unsure, f.facts = c, true, tolerationFacts(w.spec)
+	f.clue = message
+	f.facts = tolerationFacts(w.Spec)
+	f.likely = true
 	return f
+}
+
+var namedTaint = regexp.MustCompile(`taint \{([^:}]+): ?([^}]*)\}`)
+
+func taintsNamedIn(message string) []corev1.Taint {
+	var taints []corev1.Taint
+	for _, groups := range namedTaint.FindAllStringSubmatch(message, -1) {
+		taints = append(taints, corev1.Taint{Key: groups[1], Value: groups[2], Effect: corev1.TaintEffectNoSchedule})
+	}
+	return taints
 }
 
 func lacksToleration(taints []corev1.Taint) *finding {
@@ -89,17 +123,10 @@ func lacksToleration(taints []corev1.Taint) *finding {
 		anyValue[i] = corev1.Taint{Key: taint.Key, Effect: taint.Effect}
 	}
 	return &finding{
-		summary: "it does not tolerate " + describeTaints(taints), permanent: true, detail: cause.Detail{Taints: taints},
-		fixes: []cause.Fix{{ID: cause.Tolerate, Summary: "Tolerate " + describeTaints(anyValue) + ", and nothing more"}},
+		summary: "it does not tolerate " + describeTaints(taints),
+		fixes:   []cause.Fix{{ID: cause.Tolerate, Summary: "Tolerate " + describeTaints(anyValue) + ", and nothing more"}},
+		detail:  cause.Detail{Taints: taints},
 	}
-}
-
-func describeTaints(taints []corev1.Taint) string {
-	described := make([]string, len(taints))
-	for i, taint := range taints {
-		described[i] = taint.ToString()
-	}
-	return joinWords(described)
 }
 
 func tolerationFacts(spec *corev1.PodSpec) []cause.Evidence {

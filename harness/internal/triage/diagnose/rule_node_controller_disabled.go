@@ -1,49 +1,63 @@
 package diagnose
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/podflags"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
 
-var (
-	disabledNotice     = logSign(`"cloud-node(-controller)?" is disabled`)
-	nodeManagerMention = regexp.MustCompile(`node-manager`)
-)
+// NodeControllerDisabled means that the CCM runs without the controller that initialises nodes.
+const NodeControllerDisabled cause.ID = "node-controller-disabled"
 
-var nodeControllerDisabled = &Rule{
-	ID:      cause.NodeControllerDisabled,
-	What:    "--controllers leaves the node controller off, and nothing else does its job.",
-	Signs:   "Nodes are tainted, every CCM has the node controller off, and there is no node manager.",
-	Remedy:  "Automatic: add the node controller, and leave the others as they are.",
-	Example: "https://github.com/stackitcloud/cloud-provider-stackit/pull/1517",
-	stage:   working,
-	find: eachSuspect(func(v *view, w *workload) *finding {
-		if w.role != cloudController || (len(v.nodes) > 0 && len(v.tainted) == 0) || loadBalancerOnlyWords.in(w.ref.Name) ||
-			slices.ContainsFunc(v.initialisers(), func(other *workload) bool { return other != w }) {
-			return nil
-		}
-		f := &finding{
-			summary: "--controllers leaves the node controller off", effect: w.noun() + " would never initialise a node", permanent: true, unsure: !v.Whole,
-			clue:  find(w.clues, func(c *clue) bool { return c.shows(disabledNotice) }),
-			fixes: []cause.Fix{{ID: cause.EnableNodeController, Summary: "Add the node controller to --controllers"}},
-		}
-		container := w.container("")
-		entries := podflags.Controllers(container)
-		if podflags.NodeControllerOff(container) {
-			f.facts, f.detail.Container = fact("spec", "--controllers=%s", strings.Join(entries, ",")), container.Name
-			f.detail.Field = w.wordField(container, "-controllers")
-		} else if f.clue == nil {
-			return nil
-		}
-		// Turning just this one off is how a node manager is made room for, and one may be out of sight.
-		onPurpose := slices.Contains(entries, "*") || v.mention(nodeManagerMention) != ""
-		if onPurpose && !v.showsSystemWorkloads() {
-			return nil
-		}
-		return f
-	}),
+func init() {
+	register(Rule{
+		ID:      NodeControllerDisabled,
+		What:    "--controllers leaves the node controller off, and nothing else does its job.",
+		Signs:   "Nodes are tainted, every CCM has the node controller off, and there is no node manager.",
+		Remedy:  "Automatic: add the node controller, and leave the others as they are.",
+		Example: "https://github.com/stackitcloud/cloud-provider-stackit/pull/1517",
+		Traits:  cause.Traits{Rank: cause.RankNodes + 10, Stage: cause.Running},
+		find:    eachSuspect(findNodeControllerDisabled),
+	})
+}
+
+var nodeControllerOffNotice = inLog(`"cloud-node(-controller)?" is disabled`)
+
+func findNodeControllerDisabled(v *view, w *workload) *finding {
+	if w.Role != workloads.CloudController || w.IsLoadBalancerOnly() || v.showsOnlyUntaintedNodes() {
+		return nil
+	}
+	if slices.ContainsFunc(v.initialisers(), func(other *workload) bool { return other != w }) {
+		return nil
+	}
+	container := w.MainContainer()
+	isOffInSpec := podflags.NodeControllerOff(container)
+	notice := v.findClue(w, nodeControllerOffNotice)
+	if !isOffInSpec && notice == nil {
+		return nil
+	}
+
+	// Turning off just this controller makes room for a node manager, and one may be out of sight.
+	controllers := podflags.Controllers(container)
+	namesNodeManager := func(line string) bool { return strings.Contains(line, "node-manager") }
+	seemsOnPurpose := slices.Contains(controllers, "*") || v.findMention(namesNodeManager) != ""
+	if seemsOnPurpose && !v.showsSystemWorkloads() {
+		return nil
+	}
+
+	f := &finding{
+		summary: "--controllers leaves the node controller off",
+		effect:  noun(w) + " would never initialise a node",
+		clue:    notice,
+		fixes:   []cause.Fix{{ID: cause.EnableNodeController, Summary: "Add the node controller to --controllers"}},
+		likely:  !v.Whole,
+	}
+	if isOffInSpec {
+		f.facts = fact("spec", "--controllers=%s", strings.Join(controllers, ","))
+		f.detail = cause.Detail{Container: container.Name, Field: argumentField(w, container, "-controllers")}
+	}
+	return f
 }

@@ -2,44 +2,60 @@ package diagnose
 
 import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/podflags"
-	"github.com/ccm-repro/ccm-repro/harness/internal/triage/check/upstream"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
 
-var rejectedFlag = logSign(`(?:unknown flag|flag provided but not defined): --?([\w.-]*\w)`)
+// UnknownFlag means that the controller rejects one of its flags.
+const UnknownFlag cause.ID = "unknown-flag"
 
-var unknownFlag = &Rule{
-	ID:      cause.UnknownFlag,
-	What:    "The controller is given a flag that its version has removed, such as --port.",
-	Signs:   `It exits with "unknown flag".`,
-	Remedy:  "Automatic: drop that flag. As a workaround, pin the release before this one.",
-	Example: "https://github.com/kubernetes-sigs/cloud-provider-azure/issues/3993",
-	stage:   starting,
-	find: eachClue(func(_ *view, c *clue) *finding {
-		groups := c.match(rejectedFlag)
-		if groups == nil || c.survived() {
-			return nil
+func init() {
+	register(Rule{
+		ID:      UnknownFlag,
+		What:    "The controller is given a flag that its version has removed, such as --port.",
+		Signs:   `It exits with "unknown flag".`,
+		Remedy:  "Automatic: drop that flag. As a workaround, pin the release before this one.",
+		Example: "https://github.com/kubernetes-sigs/cloud-provider-azure/issues/3993",
+		Traits:  cause.Traits{Rank: cause.RankStartUp + 20, Stage: cause.Starting},
+		find:    eachClue(findUnknownFlag),
+		predict: eachSpec(predictUnknownFlag),
+	})
+}
+
+var rejectedFlag = inLog(`(?:unknown flag|flag provided but not defined): --?([\w.-]*\w)`)
+
+func findUnknownFlag(_ *view, c *clue) *finding {
+	groups := c.match(rejectedFlag)
+	if groups == nil || c.wasSurvived() {
+		return nil
+	}
+	return removedFlag(groups[1])
+}
+
+func predictUnknownFlag(v *view, w *workload) []*finding {
+	if w.Role != workloads.CloudController {
+		return nil
+	}
+	var found []*finding
+	container := w.MainContainer()
+	for _, flag := range podflags.Flags(container) {
+		verdict := v.libraryVersion().Flag(flag)
+		if !verdict.Rejected {
+			continue
 		}
-		return removedFlag(groups[1])
-	}),
-	foresee: eachPlanned(func(v *view, w *workload) []*finding {
-		if w.role != cloudController {
-			return nil
-		}
-		var found []*finding
-		c := w.container("")
-		for _, flag := range podflags.Flags(c) {
-			f := removedFlag(flag)
-			f.detail.Container, f.detail.Field = c.Name, w.wordField(c, "--"+flag)
-			found = append(found, v.judgeByLibrary("--"+flag, func(version upstream.Version) upstream.Verdict { return version.Flag(flag) }, f)...)
-		}
-		return found
-	}),
+		f := removedFlag(flag)
+		f.detail.Container = container.Name
+		f.detail.Field = argumentField(w, container, "--"+flag)
+		v.addLibraryVerdict(f, "--"+flag, verdict)
+		found = append(found, f)
+	}
+	return found
 }
 
 func removedFlag(flag string) *finding {
 	return &finding{
-		summary: "this version has no flag --" + flag, permanent: true, detail: cause.Detail{Word: flag},
-		fixes: []cause.Fix{{ID: cause.DropFlag, Summary: "Drop the flag --" + flag}, pinOlderVersion},
+		summary: "this version has no flag --" + flag,
+		fixes:   []cause.Fix{{ID: cause.DropFlag, Summary: "Drop the flag --" + flag}, pinOlderVersion},
+		detail:  cause.Detail{Flag: flag},
 	}
 }

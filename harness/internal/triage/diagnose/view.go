@@ -1,80 +1,129 @@
 package diagnose
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
-	"time"
+	"unicode"
 
 	corev1 "k8s.io/api/core/v1"
-	cloudproviderapi "k8s.io/cloud-provider/api"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/ready"
+	"github.com/ccm-repro/ccm-repro/harness/internal/lists"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
 
-const cloudTaintKey = cloudproviderapi.TaintExternalCloudProvider
+type workload = workloads.Workload
 
-var cloudTaint = corev1.Taint{Key: cloudTaintKey, Value: "true", Effect: corev1.TaintEffectNoSchedule}
-
-// A view is a snapshot arranged for the rules. Nothing in it depends on the order of the input.
+// A view is what the rules get: the cluster, and what one diagnosis has worked out about it.
 type view struct {
-	*snapshot.Snapshot
+	*workloads.Cluster
 
-	// nodes are those whose taints are known, and tainted those of them that wait for a CCM.
-	nodes, tainted []*corev1.Node
-	// taintMentioned stands in for tainted where no node is shown.
+	// taintMentioned means that no node is known, and that an event or a pasted line names the cloud's taint.
 	taintMentioned bool
-	// bootstrapped means that there are nodes, and that no CCM has work left on any.
-	bootstrapped bool
 
-	workloads []*workload
-	byRef     map[object.Ref]*workload
-	suspects  []*workload
-
+	// awaited has the workloads that the caller asked about.
+	awaited map[*workload]bool
+	// awaitsService means that the caller asked about a Service, and awaitsAbsent about an object that has no pod.
 	awaitsService, awaitsAbsent bool
 
-	// plan is set where the objects are manifests, which are not installed yet.
-	plan *plan
+	// suspects are the workloads that the rules examine. Each of them, and each CNI, has clues.
+	suspects []*workload
+	clues    map[*workload][]*clue
 
-	findings []*finding
+	// Where the input has pasted lines and no CCM, one is made up to hold them. presumed is that one if nothing shows
+	// that it exists, and anonymous is that one if the lines do not even mention a cloud controller. Both may be nil.
+	presumed, anonymous *workload
+
+	// install is set where the objects are manifests, which are not installed yet.
+	install *plannedInstall
+
+	placements map[*workload]*placement
+	// findings are those of the rules that have run so far, and explained has the clues that they have matched.
+	findings  []*finding
+	explained map[*clue]bool
 }
 
-func newView(s *snapshot.Snapshot, awaited []object.Ref) *view {
-	v := &view{Snapshot: s}
-	for _, node := range s.Nodes {
-		if node.Annotations[snapshot.Sketch] != snapshot.Named {
-			v.nodes = append(v.nodes, node)
-		}
-	}
-	slices.SortFunc(v.nodes, func(a, b *corev1.Node) int { return cmp.Compare(a.Name, b.Name) })
-	v.tainted = filter(v.nodes, ready.IsTainted)
-	v.bootstrapped = len(v.nodes) > 0 && len(v.tainted) == 0 && !slices.ContainsFunc(v.nodes, func(node *corev1.Node) bool {
-		return node.Spec.ProviderID == "" || lacksRoute(node)
-	})
-	v.taintMentioned = len(v.nodes) == 0 && v.mention(cloudTaintMention) != ""
+// A toleration names the taint too, so only the words of a scheduler's message or of a node's taints count.
+var cloudTaintMention = regexp.MustCompile(`(?i)taint.*` + regexp.QuoteMeta(workloads.CloudTaintKey))
 
-	v.groupWorkloads()
-	v.markAwaited(awaited)
-	v.chooseSuspects()
-	v.gatherClues()
+func newView(s *snapshot.Snapshot, awaited []object.Ref) *view {
+	v := &view{
+		Cluster:    workloads.Group(s),
+		awaited:    map[*workload]bool{},
+		clues:      map[*workload][]*clue{},
+		placements: map[*workload]*placement{},
+		explained:  map[*clue]bool{},
+	}
+	v.taintMentioned = !v.showsNodes() && v.findMention(cloudTaintMention.MatchString) != ""
+	for _, ref := range awaited {
+		v.markAwaited(ref)
+	}
+	v.suspects = lists.Filter(v.Workloads, func(w *workload) bool { return v.awaited[w] || v.IsSuspect(w) })
+	v.collectClues()
 	return v
 }
 
-// A toleration names the taint too, so only the words of a refusal or a node's taints count.
-var cloudTaintMention = regexp.MustCompile(`(?i)taint.*` + regexp.QuoteMeta(cloudTaintKey))
+func (v *view) markAwaited(ref object.Ref) {
+	if ref.Kind == object.Service {
+		v.awaitsService = true
+		return
+	}
+	w := v.Workload(ref)
+	if w == nil && ref.Kind == object.Pod {
+		w = v.workloadWithPod(ref)
+	}
+	if w == nil || len(w.Pods) == 0 {
+		v.awaitsAbsent = true
+	}
+	if w != nil {
+		v.awaited[w] = true
+	}
+}
 
-// mention returns the first event or pasted line that matches.
-func (v *view) mention(pattern *regexp.Regexp) string {
+func (v *view) workloadWithPod(ref object.Ref) *workload {
+	isThePod := func(pod *corev1.Pod) bool { return pod.Name == ref.Name }
+	return lists.Find(v.Workloads, func(w *workload) bool {
+		return w.Ref.Namespace == ref.Namespace && slices.ContainsFunc(w.Pods, isThePod)
+	})
+}
+
+// showsNodes reports whether the taints of any node are known.
+func (v *view) showsNodes() bool { return len(v.KnownNodes) > 0 }
+
+// showsOnlyUntaintedNodes reports whether there are known nodes, and none has the cloud's taint.
+func (v *view) showsOnlyUntaintedNodes() bool { return v.showsNodes() && len(v.TaintedNodes) == 0 }
+
+// showsSystemWorkloads tells a listing of kube-system from a few objects picked out of it.
+func (v *view) showsSystemWorkloads() bool {
+	const shortestListing = 3
+	if v.Whole {
+		return true
+	}
+	if v.Filtered || v.Hides(object.Pod, metav1.NamespaceSystem) {
+		return false
+	}
+	system := lists.Filter(v.Workloads, func(w *workload) bool { return w.Ref.Namespace == metav1.NamespaceSystem })
+	return len(system) >= shortestListing
+}
+
+// initialisers are the suspects that would remove the taint if they ran.
+func (v *view) initialisers() []*workload {
+	return lists.Filter(v.suspects, (*workload).InitialisesNodes)
+}
+
+// findMention returns an event's message or a pasted line that matches, or "". The order of the events makes no difference.
+func (v *view) findMention(matches func(string) bool) string {
 	var found []string
 	for _, event := range v.Events {
-		if pattern.MatchString(event.Message) {
+		if matches(event.Message) {
 			found = append(found, event.Message)
 		}
 	}
-	if i := slices.IndexFunc(v.Lines, pattern.MatchString); i >= 0 {
+	if i := slices.IndexFunc(v.Lines, matches); i >= 0 {
 		found = append(found, v.Lines[i])
 	}
 	if len(found) == 0 {
@@ -83,92 +132,21 @@ func (v *view) mention(pattern *regexp.Regexp) string {
 	return strings.TrimSpace(slices.Min(found))
 }
 
-func (v *view) markAwaited(awaited []object.Ref) {
-	for _, ref := range awaited {
-		w := v.byRef[ref]
-		if w == nil && ref.Kind == object.Pod {
-			w = find(v.workloads, func(w *workload) bool {
-				return w.ref.Namespace == ref.Namespace && slices.ContainsFunc(w.pods, func(pod *corev1.Pod) bool { return pod.Name == ref.Name })
-			})
-		}
-		switch {
-		case ref.Kind == object.Service:
-			v.awaitsService = true
-		case w == nil || len(w.pods) == 0:
-			v.awaitsAbsent = true
-		}
-		if w != nil {
-			w.awaited = true
-		}
-	}
-}
-
-func (v *view) chooseSuspects() {
-	installed := len(v.withRole(cloudController, nodeManager)) > 0
-	v.suspects = filter(v.workloads, func(w *workload) bool {
-		switch w.role {
-		case cloudController, nodeManager, machineController:
-			return true
-		case installer:
-			return w.awaited || (!installed && !w.finished && !v.bootstrapped)
-		default:
-			return w.awaited
-		}
+// nodeNamedIn returns the node that a line is about, or nil.
+func (v *view) nodeNamedIn(text string) *corev1.Node {
+	words := strings.FieldsFunc(text, func(r rune) bool {
+		isInName := r == '-' || r == '.' || unicode.IsLetter(r) || unicode.IsDigit(r)
+		return !isInName
 	})
+	return lists.Find(v.KnownNodes, func(node *corev1.Node) bool { return slices.Contains(words, node.Name) })
 }
 
-func (v *view) withRole(roles ...role) []*workload {
-	return filter(v.workloads, func(w *workload) bool { return slices.Contains(roles, w.role) })
-}
-
-// initialisers are the workloads that would remove the taint if they ran.
-func (v *view) initialisers() []*workload { return filter(v.suspects, (*workload).initialises) }
-
-// isAuxiliary reports whether w is a cloud controller that leaves nodes to another.
-func (v *view) isAuxiliary(w *workload) bool {
-	return w.role == cloudController && !w.initialises() && len(v.initialisers()) > 0
-}
-
-func (v *view) node(name string) *corev1.Node {
-	return find(v.nodes, func(node *corev1.Node) bool { return node.Name == name })
-}
-
-// age is zero where either time is unknown.
-func (v *view) age(since time.Time) time.Duration {
-	if since.IsZero() || v.Taken.IsZero() {
-		return 0
-	}
-	return max(0, v.Taken.Sub(since))
-}
-
-// taintedSince is when the oldest of the tainted nodes registered.
-func (v *view) taintedSince() time.Time {
-	if len(v.tainted) == 0 {
-		return time.Time{}
-	}
-	return slices.MinFunc(v.tainted, func(a, b *corev1.Node) int { return a.CreationTimestamp.Compare(b.CreationTimestamp.Time) }).CreationTimestamp.Time
-}
-
-func nodeCondition(node *corev1.Node, kind corev1.NodeConditionType) corev1.NodeCondition {
-	return find(node.Status.Conditions, func(condition corev1.NodeCondition) bool { return condition.Type == kind })
+// isAboutPendingNode is false for a controller's line about a node that has been initialised since.
+func (v *view) isAboutPendingNode(c *clue) bool {
+	node := v.nodeNamedIn(c.text)
+	return c.workload.TalksToCloud() && (node == nil || ready.IsTainted(node))
 }
 
 func nodeRef(node *corev1.Node) object.Ref { return object.Ref{Kind: object.Node, Name: node.Name} }
 
-func filter[T any](items []T, keep func(T) bool) []T {
-	var kept []T
-	for _, item := range items {
-		if keep(item) {
-			kept = append(kept, item)
-		}
-	}
-	return kept
-}
-
-// find returns the first match, or the zero value.
-func find[T any](items []T, match func(T) bool) (found T) {
-	if i := slices.IndexFunc(items, match); i >= 0 {
-		found = items[i]
-	}
-	return found
-}
+func podRef(pod *corev1.Pod) object.Ref { return workloads.RefOf(object.Pod, pod) }

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/input"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
 
 func TestWhatIsDroppedIsRemembered(t *testing.T) {
@@ -40,7 +40,7 @@ metadata:
     kubectl.kubernetes.io/last-applied-configuration: |
       {"spec": {"template": {"spec": {"containers": [{"env": [{"name": "TOKEN", "value": "va-applied"}]}]}}}}
 `
-	s := must(input.Read(t.Context(), []string{"-"}, strings.NewReader(objects), diagnose.Suspects()))
+	s := must(input.Read(t.Context(), []string{"-"}, strings.NewReader(objects), workloads.Suspects()))
 	var configs []string
 	for _, config := range s.Configs {
 		configs = append(configs, fmt.Sprint(config.Ref, config.Keys))

@@ -12,9 +12,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/input"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/limits"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
 
 // endless gives its start, and then repeats a text for ever. It counts what was taken from it.
@@ -65,10 +65,10 @@ func inTar(source io.Reader) io.Reader {
 
 func readAs(tb testing.TB, command limits.Command, path string, stdin io.Reader) error {
 	if command == limits.Replay {
-		_, err := input.ReadUntrusted(tb.Context(), path, stdin, diagnose.Suspects())
+		_, err := input.ReadUntrusted(tb.Context(), path, stdin, workloads.Suspects())
 		return err
 	}
-	_, err := input.Read(tb.Context(), []string{path}, stdin, diagnose.Suspects())
+	_, err := input.Read(tb.Context(), []string{path}, stdin, workloads.Suspects())
 	return err
 }
 

@@ -23,10 +23,11 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/input"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
 
 func read(content []byte) (cause.Verdict, error) {
-	s, err := input.Read(context.Background(), []string{"-"}, bytes.NewReader(content), diagnose.Suspects())
+	s, err := input.Read(context.Background(), []string{"-"}, bytes.NewReader(content), workloads.Suspects())
 	if err != nil {
 		return cause.Verdict{}, err
 	}
@@ -168,7 +169,7 @@ func TestInputsAreMerged(t *testing.T) {
 	objects := slices.DeleteFunc(slices.Clone(files), func(f file) bool { return strings.HasSuffix(f.name, "logs.txt") })
 	const line = `leases.coordination.k8s.io "x" is forbidden: User "u" cannot get resource "leases" in API group "coordination.k8s.io"`
 	for inputs, want := range map[int]string{1: "converging", 2: "rbac-denied"} {
-		s := must(input.Read(t.Context(), []string{writeFolder(t, objects), "-"}[:inputs], strings.NewReader(line), diagnose.Suspects()))
+		s := must(input.Read(t.Context(), []string{writeFolder(t, objects), "-"}[:inputs], strings.NewReader(line), workloads.Suspects()))
 		if got := answer(diagnose.Run(s), nil); got != want {
 			t.Errorf("with %d inputs: got %q, want %q", inputs, got, want)
 		}
@@ -231,7 +232,7 @@ func TestASnapshotOfVersion1(t *testing.T) {
 	const stored = `{"apiVersion": "ccm-repro/snapshot/v1", "taken": "2026-01-02T03:04:05Z", "whole": true, "unseen": ["jobs"],
 		"nodes": [{"metadata": {"name": "a"}}], "pods": [{"metadata": {"namespace": "n", "name": "zork-ccm"}}],
 		"logs": [{"namespace": "n", "pod": "zork-ccm", "container": "c", "previous": true, "text": "bye"}]}`
-	s := must(input.Read(t.Context(), []string{"-"}, strings.NewReader(stored), diagnose.Suspects()))
+	s := must(input.Read(t.Context(), []string{"-"}, strings.NewReader(stored), workloads.Suspects()))
 	got := fmt.Sprintln(s.Taken, s.Whole, s.Unseen, s.Nodes[0].Name, s.Pods[0].Name, s.Logs)
 	if want := "2026-01-02 03:04:05 +0000 UTC true [jobs] a zork-ccm [{n zork-ccm c true bye}]\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)

@@ -16,6 +16,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/input"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/redact"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
 
 // A release that had no field for refusals wrote these two files. Never write them again.
@@ -31,7 +32,7 @@ var storedRefusals = []snapshot.Refusal{
 
 func open(t *testing.T, inputs ...string) *snapshot.Snapshot {
 	t.Helper()
-	return must(input.Read(t.Context(), inputs, strings.NewReader("some pasted text"), diagnose.Suspects()))
+	return must(input.Read(t.Context(), inputs, strings.NewReader("some pasted text"), workloads.Suspects()))
 }
 
 func wantStoredRefusals(t *testing.T, s *snapshot.Snapshot) {
@@ -58,7 +59,7 @@ func TestRefusalsInStoredFilesAreMigrated(t *testing.T) {
 		}
 		verdict := diagnose.Run(s)
 		first, _ := verdict.FirstError()
-		if first.ID != cause.HostFileMissing || first.Confidence != cause.Likely {
+		if first.ID != diagnose.HostFileMissing || first.Confidence != cause.Likely {
 			t.Errorf("%s: got %s, %s", inputs, first.ID, first.Confidence)
 		}
 		if !slices.Equal(verdict.Unseen, wantUnseen) {
@@ -75,7 +76,7 @@ func TestRefusalsAreStoredAsFields(t *testing.T) {
 	wantStoredRefusals(t, redact.For(s).Copy(s))
 
 	saved := must(json.Marshal(snapshot.File{APIVersion: snapshot.FileVersion, Snapshot: s}))
-	wantStoredRefusals(t, must(input.Read(t.Context(), []string{"-"}, bytes.NewReader(saved), diagnose.Suspects())))
+	wantStoredRefusals(t, must(input.Read(t.Context(), []string{"-"}, bytes.NewReader(saved), workloads.Suspects())))
 
 	file := filepath.Join(t.TempDir(), "bundle.tar.gz")
 	must(0, must(bundle.Make(t.Context(), s, true)).Save(t.Context(), file))

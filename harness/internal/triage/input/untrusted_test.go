@@ -15,10 +15,11 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/input"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
 
 func readUntrusted(t *testing.T, source string, content []byte) string {
-	s, err := input.ReadUntrusted(t.Context(), source, bytes.NewReader(content), diagnose.Suspects())
+	s, err := input.ReadUntrusted(t.Context(), source, bytes.NewReader(content), workloads.Suspects())
 	if err != nil {
 		return answer(cause.Verdict{}, err)
 	}

@@ -1,12 +1,6 @@
-// Package logs tells what a program has logged from what a person has written around it.
 package logs
 
-import (
-	"regexp"
-	"slices"
-	"strings"
-	"sync"
-)
+import "strings"
 
 const (
 	level     = `(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL|PANIC|trace|debug|info|warn|warning|error|fatal|panic)`
@@ -16,14 +10,6 @@ const (
 		`(?:exec|open|read|stat|listen|dial) \S+(?: \S+)?: |(?:Get|Post|Put|Patch|Delete) "https?://|` +
 		`unknown (?:shorthand )?flag: |flag provided but not defined: |invalid argument "|Usage of \S+:$|Error from server)`
 )
-
-// pattern keeps the cost of compiling out of every command's start.
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
-// klogHeader means a log line wherever it stands, so whatever is before it is a prefix.
-var klogHeader = pattern(`[IWEF]\d{4} \d\d:\d\d:\d\d\.\d+\s+\d+ \S+\] `)
 
 // otherFormats count only at the start of a line, or after the tag of a pod or a container.
 var otherFormats = pattern(`^[\s"\x60]*(?:\[[\w./ :-]+\] )?(` + strings.Join([]string{
@@ -78,18 +64,20 @@ var (
 
 // WithoutProse returns the error or the log line that a person's sentence quotes. Any other line comes back as it is.
 func WithoutProse(line string) string {
-	start, isLogLine := startOf(line), true
-	if start < 0 {
+	start := startOf(line)
+	isLogLine := start >= 0
+	if !isLogLine {
 		at := anyFailure().FindStringIndex(line)
 		if at == nil {
 			return line
 		}
-		start, isLogLine = at[0], false
+		start = at[0]
 	}
 	before, quoted := line[:start], line[start:]
 	// A program in an unknown format also has words before its error, but ends them with a colon.
 	isSentence := sentenceStart().MatchString(before) && (isLogLine || !strings.Contains(before, ": "))
-	if !firstPerson().MatchString(before) && (!isSentence || !leadsIn().MatchString(before)) {
+	introducesQuote := isSentence && leadsIn().MatchString(before)
+	if !introducesQuote && !firstPerson().MatchString(before) {
 		return line
 	}
 	quoted = untilClosed(before, quoted)
@@ -113,47 +101,4 @@ func startOf(line string) int {
 		return at[0]
 	}
 	return -1
-}
-
-// narrowest is the least width at which terminals and mail programs wrap.
-const narrowest = 60
-
-// MayContinue reports whether next could be the rest of line, which a terminal has wrapped.
-func MayContinue(line, next string) bool {
-	if len(line) < narrowest || next == "" || len(next) > len(line) {
-		return false
-	}
-	return startOf(next) < 0 && !startsWithTime().MatchString(next)
-}
-
-var startsWithTime = pattern(`^` + timestamp)
-
-var (
-	usualWidths   = []int{72, 76, 80, 100, 120, 132, 160, 200}
-	errorTail     = pattern(`(?i)(timeout|refused|denied|forbidden|unauthorized|failed|not found|no such \w+|exceeded|requeuing)\W*$`)
-	sentenceStart = pattern(`^(I|[A-Z][a-z']+),? [A-Za-z]`)
-)
-
-// Wrapped marks the lines that are the rest of a log line. Since prose may follow any long line, it asks for more than
-// MayContinue does: a width that recurs or that terminals have, a quote that the next line closes, or the end of an error.
-func Wrapped(lines []string) []bool {
-	wrapped := make([]bool, len(lines))
-	widths := map[int]int{}
-	for i := 1; i < len(lines); i++ {
-		isInLog := wrapped[i-1] || startOf(lines[i-1]) >= 0
-		wrapped[i] = isInLog && MayContinue(lines[i-1], lines[i])
-		if wrapped[i] {
-			widths[len(lines[i-1])]++
-		}
-	}
-	for i := 1; i < len(lines); i++ {
-		if !wrapped[i] {
-			continue
-		}
-		closesQuote := strings.Count(lines[i-1], `"`)%2 == 1 && strings.Count(lines[i], `"`)%2 == 1
-		width := len(lines[i-1])
-		endsError := (slices.Contains(usualWidths, width) || errorTail().MatchString(lines[i])) && !sentenceStart().MatchString(lines[i])
-		wrapped[i] = closesQuote || endsError || widths[width] > 1
-	}
-	return wrapped
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/input"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/redact"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
 
 func eachInput(t *testing.T, test func(*testing.T, *snapshot.Snapshot)) {
@@ -29,7 +30,7 @@ func eachInput(t *testing.T, test func(*testing.T, *snapshot.Snapshot)) {
 	}
 	for _, paste := range pasted.Files {
 		t.Run(paste.Name, func(t *testing.T) {
-			s, err := input.Read(t.Context(), []string{"-"}, bytes.NewReader(paste.Data), diagnose.Suspects())
+			s, err := input.Read(t.Context(), []string{"-"}, bytes.NewReader(paste.Data), workloads.Suspects())
 			if err != nil {
 				t.Fatal(err)
 			}

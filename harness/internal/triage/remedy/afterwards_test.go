@@ -76,7 +76,7 @@ func TestThePlanAnnouncesWhatApplyDoesToPods(t *testing.T) {
 		{kind: object.Job, fix: cause.SupplyConfig},
 		{kind: object.Pod, fix: cause.SupplyConfig},
 	} {
-		said, deleted := aftermath(t, test.kind, cause.HostFileMissing, test.fix)
+		said, deleted := aftermath(t, test.kind, diagnose.HostFileMissing, test.fix)
 		if !strings.Contains(said, test.says) || (said == "") != (test.says == "") || !slices.Equal(deleted, test.deletes) {
 			t.Errorf("%s of a %s: it said %q and deleted %q, want %q and %q", test.fix, test.kind, said, deleted, test.says, test.deletes)
 		}
@@ -85,7 +85,7 @@ func TestThePlanAnnouncesWhatApplyDoesToPods(t *testing.T) {
 
 func TestOnlyAMissingFileOrImageReleasesPods(t *testing.T) {
 	for _, rule := range diagnose.Rules() {
-		want := rule.ID == cause.HostFileMissing || rule.ID == cause.ImageNotFound
+		want := rule.ID == diagnose.HostFileMissing || rule.ID == diagnose.ImageNotFound
 		if said, deleted := aftermath(t, object.Deployment, rule.ID, cause.UseNodeDNS); (said != "") != want || (len(deleted) > 0) != want {
 			t.Errorf("%s: it said %q and deleted %q", rule.ID, said, deleted)
 		}

@@ -23,7 +23,7 @@ const hostFile = "containers: [{name: c, volumeMounts: [{name: v, mountPath: /c}
 var fileSecret = object.Ref{Kind: object.Secret, Namespace: ccm.Namespace, Name: "ccm-v"}
 
 func fileFix(t *testing.T, c *kube.Client, ref object.Ref, content string) remedy.Option {
-	return must(plan(t, c, ref, cause.SupplyFile, cause.Detail{Word: "/etc/c"}, remedy.Inputs{CloudConfig: []byte(content)}).Choose(""))
+	return must(plan(t, c, ref, cause.SupplyFile, cause.Detail{HostPath: "/etc/c"}, remedy.Inputs{CloudConfig: []byte(content)}).Choose(""))
 }
 
 // eachKind runs a test on a patched workload and on the two that are recreated, each with the wrong provider.

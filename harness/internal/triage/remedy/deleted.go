@@ -14,7 +14,7 @@ import (
 // the user has deleted that value since. A diagnosis reads no Secret, so it cannot know.
 // The cause stays as it is unless exactly one key is seen to be gone.
 func Reconsider(ctx context.Context, c *kube.Client, found cause.Cause) cause.Cause {
-	if found.ID != cause.CloudConfigInvalid && found.ID != cause.ControllerCrashing {
+	if !found.Traits.MayHideDeletedKey {
 		return found
 	}
 	gaps, err := missingConfigs(ctx, c, found.Object)

@@ -21,11 +21,11 @@ const cloudConfigKey = "cloud-config"
 
 func (e *edit) hostVolume() (*corev1.Volume, error) {
 	for i, volume := range e.spec.Volumes {
-		if volume.HostPath != nil && path.Clean(volume.HostPath.Path) == path.Clean(e.cause.Detail.Word) {
+		if volume.HostPath != nil && path.Clean(volume.HostPath.Path) == path.Clean(e.cause.Detail.HostPath) {
 			return &e.spec.Volumes[i], nil
 		}
 	}
-	return nil, fmt.Errorf("no volume mounts %s", e.cause.Detail.Word)
+	return nil, fmt.Errorf("no volume mounts %s", e.cause.Detail.HostPath)
 }
 
 func repointMount(_ context.Context, e *edit) error {

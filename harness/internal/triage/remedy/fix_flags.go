@@ -15,14 +15,14 @@ func notEditable(what string) error {
 }
 
 func dropFlag(_ context.Context, e *edit) error {
-	if !podflags.Edit(e.container(), e.cause.Detail.Word, func(string) (string, bool) { return "", false }) {
-		return notEditable("--" + e.cause.Detail.Word)
+	if !podflags.Edit(e.container(), e.cause.Detail.Flag, func(string) (string, bool) { return "", false }) {
+		return notEditable("--" + e.cause.Detail.Flag)
 	}
 	return nil
 }
 
 func dropGate(_ context.Context, e *edit) error {
-	gate := e.cause.Detail.Word
+	gate := e.cause.Detail.FeatureGate
 	dropped := podflags.Edit(e.container(), "feature-gates", func(value string) (string, bool) {
 		others := slices.DeleteFunc(strings.Split(value, ","), func(entry string) bool {
 			name, _, _ := strings.Cut(entry, "=")
@@ -37,7 +37,7 @@ func dropGate(_ context.Context, e *edit) error {
 }
 
 func setProvider(_ context.Context, e *edit) error {
-	provider, rejected, container := e.inputs.Provider, e.cause.Detail.Word, e.container()
+	provider, rejected, container := e.inputs.Provider, e.cause.Detail.Provider, e.container()
 	if provider == "" {
 		return needs("--provider NAME")
 	}

@@ -12,6 +12,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
 
 func tolerate(_ context.Context, e *edit) error {
@@ -65,7 +66,7 @@ func selectByPresence(e *edit) {
 }
 
 func allowUnavailable(_ context.Context, e *edit) error {
-	if d, isDeployment := e.workload.(*appsv1.Deployment); isDeployment && diagnose.KeepsOldPods(d) {
+	if d, isDeployment := e.workload.(*appsv1.Deployment); isDeployment && workloads.KeepsOldPods(d) {
 		d.Spec.Strategy.RollingUpdate = cmp.Or(d.Spec.Strategy.RollingUpdate, &appsv1.RollingUpdateDeployment{})
 		d.Spec.Strategy.RollingUpdate.MaxUnavailable = new(intstr.FromInt32(1))
 	}

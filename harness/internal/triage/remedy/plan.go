@@ -136,7 +136,7 @@ func (o *Option) workOut(ctx context.Context, e *edit, workload client.Object) e
 	}
 	if !rollsByItself(workload) || holdsOldValue {
 		o.restart = restart{of: e.cause.Object, evenIfReady: true}
-	} else if e.cause.ID == cause.HostFileMissing || e.cause.ID == cause.ImageNotFound {
+	} else if e.cause.Traits.PreventsContainers {
 		o.rollsOut = e.cause.Object
 	}
 	change, err := newChange(e.cause.Object, workload, e.workload)
@@ -235,7 +235,7 @@ func needs(option string) error { return fmt.Errorf("it needs %s", option) }
 func (e *edit) container() *corev1.Container {
 	for _, containers := range [][]corev1.Container{e.spec.Containers, e.spec.InitContainers} {
 		for i := range containers {
-			if name := e.cause.Detail.Container; containers[i].Name == name || (name == "" && containers[i].Image == e.cause.Detail.Word) {
+			if name := e.cause.Detail.Container; containers[i].Name == name || (name == "" && containers[i].Image == e.cause.Detail.Image) {
 				return &containers[i]
 			}
 		}

@@ -14,10 +14,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
-	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/redact"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
 
 // Preview sets the diff of each automatic fix, from a snapshot's own copy of the workload. It asks no
@@ -80,7 +80,7 @@ func withTag(image, tag string) (string, error) {
 // mayStall reports whether the workload is a Deployment whose new pod cannot run beside an old one.
 func (e *edit) mayStall() (*appsv1.Deployment, bool) {
 	d, isDeployment := e.workload.(*appsv1.Deployment)
-	return d, isDeployment && diagnose.KeepsOldPods(d) && (len(diagnose.HostPorts(e.spec)) > 0 || diagnose.Repels(e.spec, d.Spec.Template.Labels))
+	return d, isDeployment && workloads.NeedsSpareNode(d)
 }
 
 func hasScheduledPod(s *snapshot.Snapshot, d *appsv1.Deployment) bool {

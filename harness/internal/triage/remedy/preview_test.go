@@ -24,7 +24,7 @@ var addedLine = regexp.MustCompile(`(?m)^\+ +(.*)$`)
 
 // added returns the lines that the preview of a fix adds.
 func added(t *testing.T, s *snapshot.Snapshot, id cause.FixID) string {
-	causes := []cause.Cause{{Object: ccm, Detail: cause.Detail{Container: "ccm", Word: "/etc/cloud"}, Fixes: []cause.Fix{{ID: id}}}}
+	causes := []cause.Cause{{Object: ccm, Detail: cause.Detail{Container: "ccm", HostPath: "/etc/cloud"}, Fixes: []cause.Fix{{ID: id}}}}
 	remedy.Preview(t.Context(), s, causes)
 	var lines []string
 	for _, match := range addedLine.FindAllStringSubmatch(causes[0].Fixes[0].Diff, -1) {

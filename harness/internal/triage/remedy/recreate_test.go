@@ -46,7 +46,7 @@ func job(spec string) *batchv1.Job {
 }
 
 func providerFix(t *testing.T, c *kube.Client, ref object.Ref, provider string) (remedy.Option, error) {
-	return plan(t, c, ref, cause.SetProvider, cause.Detail{Word: "bad"}, remedy.Inputs{Provider: provider}).Choose("")
+	return plan(t, c, ref, cause.SetProvider, cause.Detail{Provider: "bad"}, remedy.Inputs{Provider: provider}).Choose("")
 }
 
 // expectProvider looks an hour later, when any deletion has ended.

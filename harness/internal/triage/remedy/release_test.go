@@ -17,6 +17,7 @@ import (
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/remedy"
 )
@@ -48,7 +49,7 @@ func released(t *testing.T, c *kube.Client, kind string, answer error) (pods []s
 		},
 	})}
 	ref := object.Ref{Kind: kind, Namespace: ccm.Namespace, Name: ccm.Name}
-	found := cause.Cause{ID: cause.HostFileMissing, Object: ref, Fixes: []cause.Fix{{ID: cause.UseNodeDNS}}}
+	found := cause.Cause{Traits: diagnose.RuleFor(diagnose.HostFileMissing).Traits, Object: ref, Fixes: []cause.Fix{{ID: cause.UseNodeDNS}}}
 	option := must(must(remedy.Make(t.Context(), c, found, remedy.Inputs{})).Choose(""))
 	if err := tryApply(t, watched, option); err != nil {
 		t.Error(err)

@@ -27,9 +27,9 @@ import (
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
-	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/remedy"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
 
 var ccm = object.Ref{Kind: object.Deployment, Namespace: "kube-system", Name: "ccm"}
@@ -92,24 +92,24 @@ func TestEachFixMakesTheSmallestChangeAndIsUndone(t *testing.T) {
 		{fix: cause.Tolerate, detail: cause.Detail{Taints: []corev1.Taint{{Key: "k", Value: "true", Effect: "NoSchedule"}}},
 			before: args("") + "\ntolerations: [{key: old}]", after: args("") + "\ntolerations: [{key: old}, {key: k, operator: Exists, effect: NoSchedule}]"},
 		{fix: cause.Tolerate, detail: cause.Detail{Taints: []corev1.Taint{{}}}, before: args(""), refusal: "every taint"},
-		{fix: cause.DropFlag, detail: cause.Detail{Word: "port"}, before: args("--port, '0', --secure-port=1"), after: args("--secure-port=1")},
-		{fix: cause.DropFlag, detail: cause.Detail{Word: "port"}, before: "containers: [{name: c, command: [sh, -c, ccm --port=0]}]", refusal: "change the script"},
-		{fix: cause.DropGate, detail: cause.Detail{Word: "Old"}, before: args("'--feature-gates=A=true,Old=false,Older=true'"), after: args("'--feature-gates=A=true,Older=true'")},
-		{fix: cause.DropGate, detail: cause.Detail{Word: "Old"}, before: args("--v=2, --feature-gates=Old=false"), after: args("--v=2")},
+		{fix: cause.DropFlag, detail: cause.Detail{Flag: "port"}, before: args("--port, '0', --secure-port=1"), after: args("--secure-port=1")},
+		{fix: cause.DropFlag, detail: cause.Detail{Flag: "port"}, before: "containers: [{name: c, command: [sh, -c, ccm --port=0]}]", refusal: "change the script"},
+		{fix: cause.DropGate, detail: cause.Detail{FeatureGate: "Old"}, before: args("'--feature-gates=A=true,Old=false,Older=true'"), after: args("'--feature-gates=A=true,Older=true'")},
+		{fix: cause.DropGate, detail: cause.Detail{FeatureGate: "Old"}, before: args("--v=2, --feature-gates=Old=false"), after: args("--v=2")},
 		{fix: cause.EnableNodeController, before: args("'--controllers=service,route'"), after: args("'--controllers=service,route,cloud-node'")},
 		{fix: cause.EnableNodeController, before: args("'--controllers=*,-cloud-node,-route'"), after: args("'--controllers=*,-route'")},
 		{fix: cause.EnableNodeController, before: args("--controllers=-cloud-node"), refusal: "by hand"},
-		{fix: cause.SetProvider, detail: cause.Detail{Word: "bad"}, inputs: remedy.Inputs{Provider: "zork"}, before: args("--cloud, bad"), after: args("--cloud, zork")},
-		{fix: cause.SetProvider, detail: cause.Detail{Word: "bad"}, before: args("--cloud=bad"), refusal: "it needs --provider NAME"},
+		{fix: cause.SetProvider, detail: cause.Detail{Provider: "bad"}, inputs: remedy.Inputs{Provider: "zork"}, before: args("--cloud, bad"), after: args("--cloud, zork")},
+		{fix: cause.SetProvider, detail: cause.Detail{Provider: "bad"}, before: args("--cloud=bad"), refusal: "it needs --provider NAME"},
 		{fix: cause.UseListedTag, inputs: listed, before: image("release-v1.34"), after: image("v1.34.10")},
 		{fix: cause.UseListedTag, inputs: listed, before: image("v1.36.0"), refusal: "lists no release"},
 		{fix: cause.UseListedTag, inputs: listed, before: image("main"), refusal: "no version in its tag"},
 		{fix: cause.PinOlderVersion, inputs: listed, before: image("v1.34.10"), after: image("v1.33.10")},
 		{fix: cause.SetImage, before: image("v1"), refusal: "it needs --image IMAGE"},
-		{fix: cause.RepointMount, detail: cause.Detail{Word: "/etc/c"}, inputs: remedy.Inputs{HostPath: "/var/c"}, before: hostFile, after: strings.Replace(hostFile, "/etc/c", "/var/c", 1)},
-		{fix: cause.RepointMount, detail: cause.Detail{Word: "/etc/c"}, inputs: remedy.Inputs{HostPath: "/etc/c"}, before: hostFile, refusal: "already made"},
-		{fix: cause.SupplyFile, detail: cause.Detail{Word: "/etc/c"}, before: hostFile, refusal: "it needs --cloud-config FILE"},
-		{fix: cause.SupplyFile, detail: cause.Detail{Word: "/etc/c"}, inputs: remedy.Inputs{CloudConfig: []byte("x")}, before: hostFile,
+		{fix: cause.RepointMount, detail: cause.Detail{HostPath: "/etc/c"}, inputs: remedy.Inputs{HostPath: "/var/c"}, before: hostFile, after: strings.Replace(hostFile, "/etc/c", "/var/c", 1)},
+		{fix: cause.RepointMount, detail: cause.Detail{HostPath: "/etc/c"}, inputs: remedy.Inputs{HostPath: "/etc/c"}, before: hostFile, refusal: "already made"},
+		{fix: cause.SupplyFile, detail: cause.Detail{HostPath: "/etc/c"}, before: hostFile, refusal: "it needs --cloud-config FILE"},
+		{fix: cause.SupplyFile, detail: cause.Detail{HostPath: "/etc/c"}, inputs: remedy.Inputs{CloudConfig: []byte("x")}, before: hostFile,
 			after: "containers: [{name: c, volumeMounts: [{name: v, mountPath: /c, subPath: cloud-config}]}]\nvolumes: [{name: v, secret: {secretName: ccm-v}}]"},
 		{fix: cause.MatchNodeLabels, detail: cause.Detail{Relabel: map[string]cause.Label{"master": {Key: "control-plane", Value: "true"}}},
 			before: args("") + "\nnodeSelector: {master: '', os: linux}", after: args("") + "\nnodeSelector: {control-plane: 'true', os: linux}"},
@@ -203,7 +203,7 @@ func TestAKeyJoinsASecretWithoutShowingOrLosingAny(t *testing.T) {
 func TestABarePodIsRecreated(t *testing.T) {
 	ref := object.Ref{Kind: object.Pod, Namespace: ccm.Namespace, Name: "bare"}
 	c := clusterWith(&corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: ref.Namespace, Name: ref.Name}, Spec: podSpec("containers: [{name: c, args: [--cloud=bad]}]")})
-	option := must(plan(t, c, ref, cause.SetProvider, cause.Detail{Word: "bad"}, remedy.Inputs{Provider: "zork"}).Choose(""))
+	option := must(plan(t, c, ref, cause.SetProvider, cause.Detail{Provider: "bad"}, remedy.Inputs{Provider: "zork"}).Choose(""))
 	flag := func() string { return must(c.Get(t.Context(), ref)).(*corev1.Pod).Spec.Containers[0].Args[0] }
 	undo := apply(t, c, option)
 	fixed := flag()
@@ -233,7 +233,7 @@ func TestAFixDoesNotStallBehindTheOldPod(t *testing.T) {
 	d := deployment("hostNetwork: true\ncontainers: [{name: c, ports: [{containerPort: 10258}]}]")
 	c := clusterWith(d, &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: ccm.Namespace, Name: "ccm-1", Labels: d.Spec.Template.Labels}, Spec: corev1.PodSpec{NodeName: "a"}})
 	apply(t, c, must(plan(t, c, ccm, cause.UseNodeDNS, cause.Detail{}, remedy.Inputs{}).Choose("")))
-	if diagnose.KeepsOldPods(current(t, c)) {
+	if workloads.KeepsOldPods(current(t, c)) {
 		t.Errorf("the strategy is %+v", current(t, c).Spec.Strategy)
 	}
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/ready"
-	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
 
 // A restart deletes pods that would otherwise sit out a back-off, or keep an old template.
@@ -78,7 +78,7 @@ func deletePods(ctx context.Context, c *kube.Client, pods []*corev1.Pod) error {
 
 // works reports whether a pod is Ready, and not just between two crashes.
 func works(pod *corev1.Pod) bool {
-	isCrashing := func(status corev1.ContainerStatus) bool { return diagnose.IsCrashing(status, time.Now()) }
+	isCrashing := func(status corev1.ContainerStatus) bool { return workloads.IsCrashing(status, time.Now()) }
 	return ready.Object(pod) == nil && !slices.ContainsFunc(snapshot.ContainerStatuses(pod), isCrashing)
 }
 

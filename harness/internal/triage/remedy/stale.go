@@ -18,7 +18,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/ready"
-	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
 
 // A staleWorkload has pods that got a fix which did not work, such as a wrong token. An undo alone would leave
@@ -56,7 +56,7 @@ func findStale(ctx context.Context, c *kube.Client, steps []pendingStep) ([]stal
 		if ended || helped || !first.reached(pod) {
 			continue
 		}
-		owner := diagnose.OwnerOf(pod)
+		owner := workloads.OwnerOf(pod)
 		if known := slices.IndexFunc(stale, func(w staleWorkload) bool { return w.ref == owner }); known >= 0 {
 			stale[known].pods = append(stale[known].pods, pod)
 			continue
@@ -78,9 +78,9 @@ func findStale(ctx context.Context, c *kube.Client, steps []pendingStep) ([]stal
 // reached reports whether the change that the step undoes has got to a pod, or may do so while the user is asked.
 func (step pendingStep) reached(pod *corev1.Pod) bool {
 	if step.Object.Kind != object.Secret && step.Object.Kind != object.ConfigMap {
-		return diagnose.OwnerOf(pod) == step.Object
+		return workloads.OwnerOf(pod) == step.Object
 	}
-	return usesConfig(pod, step.Object) && diagnose.Suspects()(pod)
+	return usesConfig(pod, step.Object) && workloads.Suspects()(pod)
 }
 
 func isCompleteJob(workload client.Object) bool {

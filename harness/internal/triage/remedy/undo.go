@@ -1,7 +1,6 @@
 package remedy
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -36,7 +35,7 @@ type UndoStep struct {
 func ParseUndo(content []byte) (Undo, error) {
 	var undo Undo
 	// A later version may have another shape, and the decoder reads on past a field that does not fit.
-	err := json.Unmarshal(bytes.TrimPrefix(content, []byte("\ufeff")), &undo)
+	err := json.Unmarshal(content, &undo)
 	if err != nil && (undo.APIVersion == "" || undo.APIVersion == undoVersion) {
 		return undo, fmt.Errorf("this is not an undo file, or not a whole one: %w", err)
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/report"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/report/reporttest"
@@ -20,7 +21,7 @@ func TestAnnotations(t *testing.T) {
 	t.Chdir(filepath.Join(workspace, "deploy"))
 	warning := func(file string, line int, summary string) cause.Verdict {
 		return cause.Verdict{Status: cause.Healthy, Causes: []cause.Cause{
-			{ID: cause.CNIDeadlock, Severity: cause.Warning, Summary: summary, Position: cause.Position{File: file, Line: line}},
+			{ID: diagnose.CNIDeadlock, Severity: cause.Warning, Summary: summary, Position: cause.Position{File: file, Line: line}},
 		}}
 	}
 	for _, test := range []struct {

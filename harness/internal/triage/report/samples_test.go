@@ -1,6 +1,7 @@
 package report_test
 
 import (
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/report/reporttest"
 )
@@ -8,19 +9,19 @@ import (
 // checkVerdict returns a verdict on manifests, with an error, a warning, a note and an ignored cause.
 func checkVerdict() cause.Verdict {
 	at := cause.Position{File: "ccm.yaml", Line: 7}
-	warning := cause.Cause{ID: cause.CNIDeadlock, Severity: cause.Warning, Object: reporttest.CCM, Summary: "It needs a CNI."}
+	warning := cause.Cause{ID: diagnose.CNIDeadlock, Severity: cause.Warning, Object: reporttest.CCM, Summary: "It needs a CNI."}
 	return cause.Verdict{
 		Status: cause.Broken, Profile: "k3s",
 		Causes:  []cause.Cause{reporttest.MissingToleration(at), warning},
-		Notes:   []cause.Note{{ID: cause.ConfigObjectMissing, Object: reporttest.CCM, Summary: "A Secret is left out.", Position: at}},
-		Ignored: []cause.Cause{{ID: cause.DNSDeadlock, Severity: cause.Error, Object: reporttest.CCM, Summary: "It needs DNS."}},
+		Notes:   []cause.Note{{ID: diagnose.ConfigObjectMissing, Object: reporttest.CCM, Summary: "A Secret is left out.", Position: at}},
+		Ignored: []cause.Cause{{ID: diagnose.DNSDeadlock, Severity: cause.Error, Object: reporttest.CCM, Summary: "It needs DNS."}},
 	}
 }
 
 func inconclusiveVerdict() cause.Verdict {
 	return cause.Verdict{
 		Status: cause.Inconclusive, Summary: "Too little was seen.",
-		Candidates: []cause.ID{cause.RBACDenied}, Unseen: []string{"the logs"}, Next: []string{"kubectl logs"},
+		Candidates: []cause.ID{diagnose.RBACDenied}, Unseen: []string{"the logs"}, Next: []string{"kubectl logs"},
 	}
 }
 

@@ -88,7 +88,7 @@ type scan struct {
 }
 
 func (s scan) addCause(c cause.Cause, level, preface string) *sarif.Result {
-	result := s.add(c.ID, level, c.Position, preface+CauseText(c), c.Object.String(), c.Detail.Container, c.Detail.Word, c.Detail.Config.String())
+	result := s.add(c.ID, level, c.Position, preface+CauseText(c), c.Object.String(), c.Detail.Container, c.Detail.Subject(), c.Detail.Config.String())
 	var page Markdown
 	page.Paragraph(Prose(preface + withObject(c.Object, c.Summary)))
 	page.chainAndEvidence(c)

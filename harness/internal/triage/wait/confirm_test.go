@@ -11,6 +11,7 @@ import (
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/fixtures"
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/wait"
 )
@@ -21,7 +22,7 @@ func suspecting(t *testing.T) (*apiServer, *wait.Stepped) {
 	mountFailures(3)(s)
 	api, client := serve(t, s)
 	g := wait.NewStepped(t, client)
-	lookUntil(t, g, string(cause.HostFileMissing))
+	lookUntil(t, g, string(diagnose.HostFileMissing))
 	return api, g
 }
 
@@ -50,7 +51,7 @@ func TestAnOutageBehindOpenWatchesIsReportedAndConfirmsNothing(t *testing.T) {
 
 	api.answerWith(nil)
 	g.Backdate(time.Hour, time.Minute)
-	if verdict, note := g.Look(t.Context()); verdict != nil || !strings.Contains(note, string(cause.HostFileMissing)) {
+	if verdict, note := g.Look(t.Context()); verdict != nil || !strings.Contains(note, string(diagnose.HostFileMissing)) {
 		t.Fatalf("the cause has to stand anew after the outage: got %v and the note %q", verdict, note)
 	}
 	g.Backdate(time.Hour, time.Minute)

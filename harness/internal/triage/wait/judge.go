@@ -19,7 +19,7 @@ import (
 func (g *gate) judge(ctx context.Context, s *snapshot.Snapshot, p progress) cause.Verdict {
 	verdict := diagnose.Run(s, p.unmet...)
 	for i, c := range verdict.Causes {
-		holdsNodesUp := p.nodesUnmet && c.ID != cause.LoadBalancerNoTargets && c.ID != cause.ForeignTaint
+		holdsNodesUp := p.nodesUnmet && !c.Traits.SparesNodes
 		if (!c.Awaited && !holdsNodesUp) || g.suppliedSince(ctx, c) {
 			verdict.Causes[i].Severity = cause.Warning
 		}
@@ -58,7 +58,7 @@ func (g *gate) judge(ctx context.Context, s *snapshot.Snapshot, p progress) caus
 
 // suppliedSince spots a Secret or ConfigMap that has arrived while the kubelet backs off.
 func (g *gate) suppliedSince(ctx context.Context, c cause.Cause) bool {
-	if c.ID != cause.ConfigObjectMissing {
+	if c.Detail.Config.Kind == "" {
 		return false
 	}
 	config, err := g.client.Get(ctx, c.Detail.Config)

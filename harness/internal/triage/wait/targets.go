@@ -13,8 +13,8 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/ready"
 	"github.com/ccm-repro/ccm-repro/harness/internal/text/suggest"
-	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
 
 var targetKinds = map[string]string{
@@ -98,7 +98,7 @@ func (o Options) measure(s *snapshot.Snapshot) progress {
 
 // addControllers asks for a CCM that works. Nodes stay initialised after theirs has broken, and the next one would hang.
 func (p *progress) addControllers(s *snapshot.Snapshot) {
-	for _, controller := range diagnose.Controllers(s) {
+	for _, controller := range workloads.Group(s).RequiredControllers() {
 		if controller.Working != nil {
 			p.pods = append(p.pods, controller.Working)
 			continue
@@ -144,7 +144,7 @@ func works(s *snapshot.Snapshot, ref object.Ref) ([]*corev1.Pod, error) {
 		if !owns(pod) || pod.DeletionTimestamp != nil || pod.Status.Phase != corev1.PodRunning {
 			continue
 		}
-		if slices.ContainsFunc(pod.Status.ContainerStatuses, func(status corev1.ContainerStatus) bool { return diagnose.IsCrashing(status, s.Taken) }) {
+		if slices.ContainsFunc(pod.Status.ContainerStatuses, func(status corev1.ContainerStatus) bool { return workloads.IsCrashing(status, s.Taken) }) {
 			return nil, errors.New("has a container that has not yet outlasted its last crash")
 		}
 		pods = append(pods, pod)

@@ -14,9 +14,9 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/ready"
-	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
 
 const (
@@ -167,7 +167,7 @@ func (g *gate) read(ctx context.Context) (*snapshot.Snapshot, error) {
 func (g *gate) readLogs(ctx context.Context, s *snapshot.Snapshot, p progress, patience time.Duration) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	s.ReadLogs(ctx, g.client.Typed, diagnose.Suspects(p.unmet...))
+	s.ReadLogs(ctx, g.client.Typed, workloads.Suspects(p.unmet...))
 }
 
 // confirmationIsDue is true once for each cause, when it has stood for long enough.

@@ -15,7 +15,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/podflags"
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/podrefs"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario"
-	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
 
 const nonRootUser = 65532
@@ -35,21 +35,23 @@ type Cast struct {
 }
 
 // Pod edits a workload's pod spec so that stand-ins can run in it.
-func (c *Cast) Pod(ref object.Ref, spec *corev1.PodSpec, part diagnose.Part) error {
+func (c *Cast) Pod(w *workloads.Workload) error {
+	ref, spec := w.Ref, w.Spec
+	main := w.MainContainer().Name
 	containers := object.Containers(spec)
 	// Where containers share an image, the one that does the job keeps its name.
 	slices.SortStableFunc(containers, func(a, b *corev1.Container) int {
-		return rank(b.Name == part.Container) - rank(a.Name == part.Container)
+		return rank(b.Name == main) - rank(a.Name == main)
 	})
 	for _, container := range containers {
 		adjust := func(what string) {
 			c.Adjusted = append(c.Adjusted, fmt.Sprintf("%s, container %s: %s", ref, container.Name, what))
 		}
-		image := c.imageFor(ref, spec, container, part)
+		image := c.imageFor(w, container, container.Name == main)
 		if c.IsReal == nil || !c.IsReal(container.Image) {
 			image.Command = takeOver(container, adjust)
 			suit(spec, container, image.Program, adjust)
-			if image.Program == "ccm" && part.NodeManager {
+			if image.Program == "ccm" && w.Role == workloads.NodeManager {
 				container.Args = append(container.Args, "--controllers=cloud-node", "--leader-elect=false", "--secure-port=0")
 			}
 		}
@@ -67,14 +69,14 @@ func rank(first bool) int {
 	return 0
 }
 
-func (c *Cast) imageFor(ref object.Ref, spec *corev1.PodSpec, container *corev1.Container, part diagnose.Part) scenario.Image {
-	isInit := slices.ContainsFunc(spec.InitContainers, func(other corev1.Container) bool { return other.Name == container.Name })
-	switch main := container.Name == part.Container; {
-	case main && (part.CloudController || part.NodeManager):
+func (c *Cast) imageFor(w *workloads.Workload, container *corev1.Container, isMain bool) scenario.Image {
+	isInit := slices.ContainsFunc(w.Spec.InitContainers, func(other corev1.Container) bool { return other.Name == container.Name })
+	switch {
+	case isMain && w.IsCCM():
 		return c.Controller
-	case main && part.PodNetwork:
+	case isMain && w.IsCNIAgent():
 		return scenario.Image{Program: "cni"}
-	case container.RestartPolicy == nil && (isInit || ref.Kind == object.Job):
+	case container.RestartPolicy == nil && (isInit || w.Ref.Kind == object.Job):
 		return scenario.Image{Program: "job"}
 	}
 	return scenario.Image{Program: "workload"}

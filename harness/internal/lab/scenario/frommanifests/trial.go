@@ -26,6 +26,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/check/upstream"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
 
 // ErrNoController means that manifests have nothing to try.
@@ -46,28 +47,33 @@ type Options struct {
 // Trial makes a scenario that installs manifests on a profile's nodes. It edits the objects.
 func Trial(objects []manifest.Object, options Options) (*scenario.Scenario, error) {
 	typed := check.Typed(objects)
-	forecast := diagnose.Foresee(diagnose.Install{Objects: typed, Profile: options.Profile, Library: options.Library})
-	if forecast.Controller.Name == "" {
+	prediction := diagnose.Predict(diagnose.Install{Objects: typed, Profile: options.Profile, Library: options.Library})
+	ccm := prediction.Cluster.MainController()
+	if ccm == nil {
 		return nil, ErrNoController
 	}
 	held := podrefs.Of(typed)
-	spec := object.PodSpec(held[forecast.Controller])
-	controller := containerNamed(spec, forecast.Parts[forecast.Controller].Container)
+	controller := ccm.MainContainer()
 	trial := &scenario.UserManifests{
 		RealController: options.IsReal(controller.Image),
 		Locate:         func(c cause.Cause) cause.Position { return check.Locate(objects, c) },
 	}
+	for _, w := range prediction.Cluster.Workloads {
+		if prediction.Cluster.IsPaired(w) && w.WantsLinuxPods() {
+			trial.Paired = append(trial.Paired, w.Ref)
+		}
+	}
 	s := &scenario.Scenario{
 		Name: options.Name, Summary: fmt.Sprintf("These manifests have to bootstrap fresh %s nodes.", options.Profile.Name), UserManifests: trial,
 		Cloud:    scenario.Cloud{Provider: ProviderOf(controller), Token: Placeholder},
-		Recovery: scenario.Recovery{Controller: scenario.Ref{Ref: forecast.Controller}},
+		Recovery: scenario.Recovery{Controller: scenario.Ref{Ref: ccm.Ref}},
 		Files:    map[string][]byte{Placeholder: []byte(Placeholder)},
 	}
 	if err := addNodes(s, options); err != nil {
 		return nil, err
 	}
 
-	cast := &Cast{IsReal: options.IsReal, Controller: scenario.Image{Program: "ccm", Lenient: true, Endpoint: scenario.CloudByAddress, Rejects: rejected(forecast)}}
+	cast := &Cast{IsReal: options.IsReal, Controller: scenario.Image{Program: "ccm", Lenient: true, Endpoint: scenario.CloudByAddress, Rejects: rejected(prediction)}}
 	placeholders := &Placeholders{Held: maps.Clone(held)}
 	var installed []runtime.Object
 	for _, o := range objects {
@@ -80,14 +86,14 @@ func Trial(objects []manifest.Object, options Options) (*scenario.Scenario, erro
 		if object.PodSpec(o.Typed) == nil {
 			continue
 		}
-		part := forecast.Parts[o.Ref]
-		if err := prepare(o, part, cast, placeholders, held); err != nil {
+		w := &workloads.Workload{Ref: o.Ref, Spec: object.PodSpec(o.Typed)}
+		if grouped := prediction.Cluster.Workload(o.Ref); grouped != nil {
+			w.Role = grouped.Role
+		}
+		if err := prepare(w, cast, placeholders, held); err != nil {
 			return nil, fmt.Errorf("%s: %w", o.Locate(), err)
 		}
-		if part.Paired {
-			trial.Paired = append(trial.Paired, o.Ref)
-		}
-		if part.PodNetwork {
+		if w.IsCNIAgent() {
 			s.Cluster.CNI = scenario.None
 		}
 	}
@@ -100,15 +106,15 @@ func Trial(objects []manifest.Object, options Options) (*scenario.Scenario, erro
 	return s, err
 }
 
-func prepare(o manifest.Object, part diagnose.Part, cast *Cast, placeholders *Placeholders, held podrefs.Set) error {
-	spec := object.PodSpec(o.Typed)
-	main, account := containerNamed(spec, part.Container), podrefs.Account(o.Ref.Namespace, spec)
+func prepare(w *workloads.Workload, cast *Cast, placeholders *Placeholders, held podrefs.Set) error {
+	main := w.MainContainer()
+	account := podrefs.Account(w.Ref.Namespace, w.Spec)
 	standsIn := !cast.IsReal(main.Image)
 	// Keys show in flags that casting may drop.
-	for _, gap := range slices.Concat(placeholders.Held.Admission(o.Ref.Namespace, spec), placeholders.Held.Config(o.Ref.Namespace, spec)) {
+	for _, gap := range slices.Concat(placeholders.Held.Admission(w.Ref.Namespace, w.Spec), placeholders.Held.Config(w.Ref.Namespace, w.Spec)) {
 		placeholders.Fill(gap)
 	}
-	if err := cast.Pod(o.Ref, spec, part); err != nil {
+	if err := cast.Pod(w); err != nil {
 		return err
 	}
 	own := held.Grants(account)
@@ -116,16 +122,12 @@ func prepare(o manifest.Object, part diagnose.Part, cast *Cast, placeholders *Pl
 		own = podrefs.Grants{}
 	}
 	switch {
-	case (part.CloudController || part.NodeManager) && (standsIn || !own.Complete):
+	case w.IsCCM() && (standsIn || !own.Complete):
 		placeholders.AllowController(account, main, own)
-	case part.PodNetwork && standsIn:
+	case w.IsCNIAgent() && standsIn:
 		placeholders.Allow(account, podrefs.Permission{Resource: podrefs.Nodes, Verbs: []string{"list", "watch"}})
 	}
 	return nil
-}
-
-func containerNamed(spec *corev1.PodSpec, name string) *corev1.Container {
-	return &spec.Containers[max(0, slices.IndexFunc(spec.Containers, func(c corev1.Container) bool { return c.Name == name }))]
 }
 
 var notInProviderName = regexp.MustCompile(`^[^a-z]+|[^a-z0-9]`)
@@ -139,11 +141,12 @@ func ProviderOf(controller *corev1.Container) string {
 	return cmp.Or(notInProviderName.ReplaceAllString(strings.ToLower(provider), ""), "example")
 }
 
-func rejected(forecast diagnose.Forecast) []string {
+func rejected(prediction diagnose.Prediction) []string {
 	var words []string
-	for _, c := range forecast.Causes {
-		if c.Severity == cause.Error && (c.ID == cause.UnknownFlag || c.ID == cause.UnknownFeatureGate) {
-			words = append(words, c.Detail.Word)
+	for _, c := range prediction.Causes {
+		word := cmp.Or(c.Detail.Flag, c.Detail.FeatureGate)
+		if c.Severity == cause.Error && word != "" {
+			words = append(words, word)
 		}
 	}
 	return words

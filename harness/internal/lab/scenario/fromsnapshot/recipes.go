@@ -6,6 +6,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/podflags"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 )
 
@@ -15,40 +16,63 @@ type recipe struct {
 	// anyProgram means that the fault strikes before the program starts, so an installer can have it too.
 	// anyController means that the fault is not the CCM's, so a made-up one will do.
 	anyProgram, anyController bool
+	// machineController means that the stand-in for a machine controller can have the fault too.
+	machineController bool
+	// alwaysMainController means that the CCM is replayed, whichever suspect the cause names.
+	alwaysMainController bool
+	// needsNodeLabels means that the input has to show a node.
+	needsNodeLabels bool
+
+	// The rest is for a cause that a pod spec shows by itself, and so may come along with another cause.
+	// symptomInSpec lets it have a round of its own, after that other cause.
+	symptomInSpec func(*draft) scenario.Check
+	// removeFromSpec is for an original that had a node in spite of it.
+	removeFromSpec func(*draft, cause.Cause)
 }
 
 var recipes = map[cause.ID]recipe{
-	cause.CCMNotInstalled:        {setUp: notInstalled, anyController: true},
-	cause.AdmissionRejected:      {setUp: refusedAdmission, anyProgram: true},
-	cause.NodeSelectorMismatch:   {setUp: mismatchedSelector, anyProgram: true},
-	cause.MissingToleration:      {setUp: missingToleration, anyProgram: true},
-	cause.InsufficientResources:  {setUp: tooLarge, anyProgram: true},
-	cause.RolloutBlocked:         {setUp: blockedRollout},
-	cause.CNIDeadlock:            {setUp: deadlockedCNI},
-	cause.CNINotReady:            {setUp: brokenCNI},
-	cause.HostFileMissing:        {setUp: missingFile, anyProgram: true},
-	cause.ConfigObjectMissing:    {setUp: missingConfig, anyProgram: true},
-	cause.ImageNotFound:          {setUp: absentImage, anyProgram: true},
-	cause.ImagePullFailed:        {setUp: unreachableRegistry, anyProgram: true},
-	cause.ImageWrongArchitecture: {setUp: foreignImage, anyProgram: true},
-	cause.WrongEntrypoint:        {setUp: wrongEntrypoint},
-	cause.UnknownFlag:            {setUp: rejectedFlag},
-	cause.UnknownFeatureGate:     {setUp: rejectedGate},
-	cause.UnknownCloudProvider:   {setUp: rejectedProvider},
-	cause.PortInUse:              {setUp: takenPort},
-	cause.DNSDeadlock:            {setUp: deadlockedDNS},
-	cause.CloudAPIUnreachable:    {setUp: firewalledCloud},
-	cause.CloudConfigInvalid:     {setUp: refusedToken},
-	cause.RBACDenied:             {setUp: deniedPermission},
-	cause.ProbeMisconfigured:     {setUp: plainProbe},
-	cause.NodeControllerDisabled: {setUp: nodeControllerOff},
-	cause.ProviderIDInvalid:      {setUp: foreignProviderID},
-	cause.InstanceNotFound:       {setUp: renamedInstance},
-	cause.NodeIPMismatch:         {setUp: unknownNodeIP},
-	cause.NodeNeverInitialized:   {setUp: kubeletNotExternal, anyController: true},
-	cause.RoutesNotConfigured:    {setUp: routesWithoutRange},
-	cause.ForeignTaint:           {setUp: foreignTaint, anyController: true},
-	cause.LoadBalancerNoTargets:  {setUp: excludedNodes, anyController: true},
+	diagnose.CCMNotInstalled:   {setUp: notInstalled, anyController: true},
+	diagnose.AdmissionRejected: {setUp: refusedAdmission, anyProgram: true},
+	diagnose.NodeSelectorMismatch: {
+		setUp:           mismatchedSelector,
+		anyProgram:      true,
+		needsNodeLabels: true,
+		symptomInSpec:   (*draft).unscheduled,
+		removeFromSpec:  dropSelectors,
+	},
+	diagnose.MissingToleration: {
+		setUp:          missingToleration,
+		anyProgram:     true,
+		symptomInSpec:  (*draft).unscheduled,
+		removeFromSpec: addTolerations,
+	},
+	diagnose.InsufficientResources:  {setUp: tooLarge, anyProgram: true},
+	diagnose.RolloutBlocked:         {setUp: blockedRollout},
+	diagnose.CNIDeadlock:            {setUp: deadlockedCNI},
+	diagnose.CNINotReady:            {setUp: brokenCNI, alwaysMainController: true},
+	diagnose.HostFileMissing:        {setUp: missingFile, anyProgram: true},
+	diagnose.ConfigObjectMissing:    {setUp: missingConfig, anyProgram: true},
+	diagnose.ImageNotFound:          {setUp: absentImage, anyProgram: true},
+	diagnose.ImagePullFailed:        {setUp: unreachableRegistry, anyProgram: true},
+	diagnose.ImageWrongArchitecture: {setUp: foreignImage, anyProgram: true},
+	diagnose.WrongEntrypoint:        {setUp: wrongEntrypoint},
+	diagnose.UnknownFlag:            {setUp: rejectedFlag},
+	diagnose.UnknownFeatureGate:     {setUp: rejectedGate},
+	diagnose.UnknownCloudProvider:   {setUp: rejectedProvider, machineController: true},
+	diagnose.PortInUse:              {setUp: takenPort},
+	diagnose.DNSDeadlock:            {setUp: deadlockedDNS},
+	diagnose.CloudAPIUnreachable:    {setUp: firewalledCloud},
+	diagnose.CloudConfigInvalid:     {setUp: refusedToken},
+	diagnose.RBACDenied:             {setUp: deniedPermission},
+	diagnose.ProbeMisconfigured:     {setUp: plainProbe},
+	diagnose.NodeControllerDisabled: {setUp: nodeControllerOff, symptomInSpec: (*draft).nodeControllerIsOff},
+	diagnose.ProviderIDInvalid:      {setUp: foreignProviderID},
+	diagnose.InstanceNotFound:       {setUp: renamedInstance},
+	diagnose.NodeIPMismatch:         {setUp: unknownNodeIP},
+	diagnose.NodeNeverInitialized:   {setUp: kubeletNotExternal, anyController: true},
+	diagnose.RoutesNotConfigured:    {setUp: routesWithoutRange},
+	diagnose.ForeignTaint:           {setUp: foreignTaint, anyController: true},
+	diagnose.LoadBalancerNoTargets:  {setUp: excludedNodes, anyController: true},
 }
 
 func (d *draft) shows(checks ...scenario.Check) { d.fault.Symptom = append(d.fault.Symptom, checks...) }

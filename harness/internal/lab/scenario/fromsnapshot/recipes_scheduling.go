@@ -1,7 +1,6 @@
 package fromsnapshot
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -17,8 +16,10 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/podrefs"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario"
+	"github.com/ccm-repro/ccm-repro/harness/internal/lists"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
 
 func notInstalled(d *draft) error {
@@ -72,7 +73,7 @@ func refusedAdmission(d *draft) error {
 }
 
 func mismatchedSelector(d *draft) error {
-	if !slices.ContainsFunc(d.foresee(d.subject), func(c cause.Cause) bool { return c.ID == cause.NodeSelectorMismatch }) {
+	if !slices.ContainsFunc(d.foresee(d.subject), func(c cause.Cause) bool { return c.ID == diagnose.NodeSelectorMismatch }) {
 		d.subject.spec.NodeSelector = map[string]string{"ccm-repro/absent": "true"}
 		d.simulated("It asks for a label that no node has, in place of an architecture or a node's name.")
 	}
@@ -83,12 +84,23 @@ func mismatchedSelector(d *draft) error {
 	return nil
 }
 
+func dropSelectors(d *draft, _ cause.Cause) {
+	d.subject.spec.NodeSelector = nil
+	d.subject.spec.Affinity = nil
+	d.simulated("It had a node all the same, so its selectors are left out.")
+}
+
+func addTolerations(d *draft, c cause.Cause) {
+	d.subject.tolerate(c.Detail.Taints...)
+	d.simulated("It had a node all the same, so it is given the tolerations that it lacks.")
+}
+
 func missingToleration(d *draft) error {
 	for _, taint := range d.Cause.Detail.Taints {
-		if taint.Key != cloudTaint.Key && !diagnose.IsLasting(taint) {
+		if taint.Key != cloudTaint.Key && !workloads.IsPermanentTaint(taint) {
 			return fmt.Errorf("only the controller that owns the taint %s could lift it", taint.Key)
 		}
-		if d.part.Node == nil && taint.Key != cloudTaint.Key {
+		if d.originalNode == nil && taint.Key != cloudTaint.Key {
 			d.node().Taints = append(d.node().Taints, scenario.Taint{Key: taint.Key, Value: taint.Value, Effect: taint.Effect})
 		}
 	}
@@ -119,17 +131,17 @@ func blockedRollout(d *draft) error {
 // podNetwork has the name of the input's CNI, if it has one.
 func (d *draft) podNetwork() (*workload, error) {
 	ref := object.Ref{Kind: object.DaemonSet, Namespace: metav1.NamespaceSystem, Name: "cni"}
-	for _, other := range slices.SortedFunc(maps.Keys(d.roles.Parts), func(a, b object.Ref) int { return cmp.Compare(b.String(), a.String()) }) {
-		if d.roles.Parts[other].PodNetwork && isValidName(other) {
-			ref = other
-		}
+	agent := lists.Find(d.source.Workloads, func(w *workloads.Workload) bool { return w.IsCNIAgent() && isValidName(w.Ref) })
+	if agent != nil {
+		ref = agent.Ref
 	}
-	cni, part := madeUp(ref.Kind, ref.Namespace, ref.Name, "cni"), diagnose.Part{PodNetwork: true}
+	cni := madeUp(ref.Kind, ref.Namespace, ref.Name, "cni")
+	cni.role = workloads.PodNetwork
 	cni.spec.HostNetwork, cni.spec.ServiceAccountName = true, "replay-cni"
 	cni.tolerate(append(d.nodeTaints(), notReadyTaint)...)
 	d.scenario.Cluster.CNI = scenario.None
-	err := d.castAs(cni, part)
-	d.support(cni, part)
+	err := d.cast.Pod(cni.model())
+	d.support(cni)
 
 	waits := !d.subject.spec.HostNetwork || !slices.ContainsFunc(d.subject.spec.Tolerations, func(t corev1.Toleration) bool {
 		return (t.Key == "" || t.Key == notReadyTaint.Key) && (t.Effect == "" || t.Effect == corev1.TaintEffectNoSchedule)
@@ -158,7 +170,8 @@ func brokenCNI(d *draft) error {
 	}
 	cni.tolerate(cloudTaint)
 	d.withheld = append(d.withheld, cni.build())
-	if !d.roles.Parts[d.Cause.Object].PodNetwork {
+	atFault := d.source.Workload(d.Cause.Object)
+	if atFault == nil || !atFault.IsCNIAgent() {
 		d.shows(scenario.Check{Field: fieldOf(object.Ref{Kind: object.Node, Name: "node-1"}, `{.status.conditions[?(@.type=="Ready")].status}`, "False")})
 		d.faithful("No CNI is installed until the fix.")
 		return nil

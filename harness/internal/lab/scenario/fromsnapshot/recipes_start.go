@@ -21,10 +21,11 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario/frommanifests"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/check/profile"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
 
 func missingFile(d *draft) error {
-	missing, kind := inScratch(d.Cause.Detail.Word), corev1.HostPathFile
+	missing, kind := inScratch(d.Cause.Detail.HostPath), corev1.HostPathFile
 	mend := "mkdir -p " + shellescape.Quote(path.Dir(missing)) + "; echo " + frommanifests.Placeholder + " >" + shellescape.Quote(missing)
 	if strings.Contains(d.Cause.Summary, " is not a directory") {
 		kind, mend = corev1.HostPathDirectory, "mkdir -p "+shellescape.Quote(missing)
@@ -39,7 +40,7 @@ func missingFile(d *draft) error {
 	}
 	d.script("", mend)
 	d.fault.Inputs.CloudConfig = d.placeholderFile()
-	d.faithful("%s is not on the node.", d.Cause.Detail.Word)
+	d.faithful("%s is not on the node.", d.Cause.Detail.HostPath)
 
 	exact := slices.IndexFunc(d.subject.spec.Volumes, func(v corev1.Volume) bool { return v.HostPath != nil && v.HostPath.Path == missing })
 	if exact < 0 && kind == corev1.HostPathFile && d.image().Program == "ccm" && d.readsAsConfig(missing) {
@@ -48,7 +49,7 @@ func missingFile(d *draft) error {
 	}
 	d.both(func(w *workload) {
 		if exact < 0 {
-			source := corev1.VolumeSource{HostPath: &corev1.HostPathVolumeSource{Path: d.Cause.Detail.Word}}
+			source := corev1.VolumeSource{HostPath: &corev1.HostPathVolumeSource{Path: d.Cause.Detail.HostPath}}
 			w.mount(corev1.Volume{Name: "replay", VolumeSource: source}, corev1.VolumeMount{Name: "replay", MountPath: "/replay/missing"})
 		}
 		for _, volume := range w.spec.Volumes {
@@ -163,7 +164,7 @@ func wrongEntrypoint(d *draft) error {
 }
 
 func rejectedFlag(d *draft) error {
-	flag := d.Cause.Detail.Word
+	flag := d.Cause.Detail.Flag
 	if len(podflags.Values(d.subject.container(), flag)) == 0 {
 		return fmt.Errorf("--%s is not in its pod spec", flag)
 	}
@@ -174,7 +175,7 @@ func rejectedFlag(d *draft) error {
 }
 
 func rejectedGate(d *draft) error {
-	gate := d.Cause.Detail.Word
+	gate := d.Cause.Detail.FeatureGate
 	if !slices.ContainsFunc(podflags.Gates(d.subject.container()), func(given podflags.Gate) bool { return given.Name == gate }) {
 		return fmt.Errorf("the gate %s is not in its pod spec", gate)
 	}
@@ -185,8 +186,8 @@ func rejectedGate(d *draft) error {
 }
 
 func rejectedProvider(d *draft) error {
-	rejected := cmp.Or(d.Cause.Detail.Word, "unknown")
-	if d.part.MachineController {
+	rejected := cmp.Or(d.Cause.Detail.Provider, "unknown")
+	if d.subject.role == workloads.MachineController {
 		d.subject.setFlag("cloud", rejected)
 		d.fault.Inputs.Provider = d.scenario.Cloud.Provider
 	} else {
@@ -219,8 +220,7 @@ func heldByKind(port int32) bool {
 }
 
 func plainProbe(d *draft) error {
-	own := d.part.Spec.Containers[max(0, slices.IndexFunc(d.part.Spec.Containers, func(c corev1.Container) bool { return c.Name == d.part.Container }))]
-	plain := diagnose.PlainProbes(&own)
+	plain := diagnose.PlainProbes(d.original.MainContainer())
 	if len(plain) == 0 {
 		return errors.New("its probe asks for something that only the real program would serve")
 	}
@@ -251,7 +251,7 @@ func refusedToken(d *draft) error {
 }
 
 func deniedPermission(d *draft) error {
-	d.denied = d.Cause.Detail.Word
+	d.denied = d.Cause.Detail.Resource
 	if d.denied == podrefs.Leases {
 		d.both(func(w *workload) { w.setFlag("leader-elect", "true") })
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/redact"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
 
 // Cannot says why there is nothing that could be replayed.
@@ -38,14 +39,17 @@ type Derived struct {
 // shows, and a recipe then sets the cause up.
 type draft struct {
 	Derived
-	source *snapshot.Snapshot
-	roles  diagnose.Roles
+	source *workloads.Cluster
+	recipe recipe
 
 	scenario *scenario.Scenario
 	fault    *scenario.Fault
 	// subject is the workload at fault, or else the CCM. mended is what a manual fix puts in its place.
 	subject, mended *workload
-	part            diagnose.Part
+	// original is the subject as the input has it. It has only a role if the subject is made up.
+	original *workloads.Workload
+	// originalNode runs the original, or comes nearest to taking it. It may be nil.
+	originalNode *corev1.Node
 	// withheld are placeholders that only the manual fix brings.
 	cast                   frommanifests.Cast
 	placeholders           frommanifests.Placeholders
@@ -68,14 +72,14 @@ func Derive(s *snapshot.Snapshot) (Derived, error) {
 		return Derived{}, cannot("%s cannot be replayed: only the real program knows why it crashes, and a replay runs stand-ins", first.ID)
 	}
 	d := &draft{
-		Derived: Derived{Cause: first}, source: s, roles: diagnose.RolesIn(s), placeholders: frommanifests.Placeholders{Held: podrefs.Set{}},
+		Derived: Derived{Cause: first}, source: workloads.Group(s), recipe: how, placeholders: frommanifests.Placeholders{Held: podrefs.Set{}},
 		scenario: &scenario.Scenario{
 			APIVersion: scenario.APIVersion, Summary: "A replay of " + string(first.ID) + ": " + first.Summary + ".", Files: map[string][]byte{},
 			Faults: []scenario.Fault{{Cause: string(first.ID)}},
 		},
 	}
 	d.fault = &d.scenario.Faults[0]
-	for _, step := range []func() error{func() error { return d.chooseSubject(how) }, d.shapeNode, d.letOnNode, d.castSubject, func() error { return how.setUp(d) }, d.assemble} {
+	for _, step := range []func() error{d.chooseSubject, d.shapeNode, d.letOnNode, d.castSubject, func() error { return how.setUp(d) }, d.assemble} {
 		if err := step(); err != nil {
 			return Derived{}, cannot("%s cannot be replayed: %v", first.ID, err)
 		}
@@ -102,32 +106,41 @@ func (d *draft) simulated(format string, args ...any) {
 	d.Simulated = append(d.Simulated, fmt.Sprintf(format, args...))
 }
 
-func (d *draft) chooseSubject(how recipe) error {
-	ref := d.Cause.Object
-	if part, known := d.roles.Parts[ref]; !known || part.PodNetwork || part.Bystander || d.Cause.ID == cause.CNINotReady {
-		ref = d.roles.Controller
+// findOriginal returns the workload at fault, or the CCM where the fault is another's. It is empty if the input has neither.
+func (d *draft) findOriginal() *workloads.Workload {
+	atFault := d.source.Workload(d.Cause.Object)
+	isSuspect := atFault != nil && d.source.IsSuspect(atFault)
+	if isSuspect && !d.recipe.alwaysMainController {
+		return atFault
 	}
-	d.part = d.roles.Parts[ref]
-	isCCM := d.part.CloudController || d.part.NodeManager
+	return cmp.Or(d.source.MainController(), &workloads.Workload{})
+}
+
+func (d *draft) chooseSubject() error {
+	d.original = d.findOriginal()
+	ref := d.original.Ref
+	isFittingMachineController := d.original.Role == workloads.MachineController && d.recipe.machineController
 	switch {
-	case how.anyController && (ref.Name == "" || d.part.Spec == nil):
-		d.subject, d.part = soundCCM(), diagnose.Part{CloudController: true}
+	case d.recipe.anyController && d.original.Spec == nil:
+		d.subject = soundCCM()
+		d.original = &workloads.Workload{Role: workloads.CloudController}
 		d.simulated("The cloud controller manager is made up.")
 		return nil
-	case d.part.Spec == nil || !isValidName(ref):
+	case d.original.Spec == nil || !isValidName(ref):
 		return Cannot("the input does not show the pod spec of " + cmp.Or(ref.String(), "the cloud controller manager") + "; capture the live cluster, or a 'kubectl cluster-info dump -A'")
-	case !isCCM && !how.anyProgram && (!d.part.MachineController || d.Cause.ID != cause.UnknownCloudProvider):
+	case !d.original.IsCCM() && !d.recipe.anyProgram && !isFittingMachineController:
 		return fmt.Errorf("%s is not a cloud controller manager, and has no stand-in that could fail so", ref)
 	}
-	if container := d.Cause.Detail.Container; container != "" && container != d.part.Container && ref == d.Cause.Object {
-		if !how.anyProgram {
+	if container := d.Cause.Detail.Container; container != "" && container != d.original.MainContainer().Name && ref == d.Cause.Object {
+		if !d.recipe.anyProgram {
 			return fmt.Errorf("the fault is in the container %s, and only the controller's own has a stand-in", container)
 		}
 		d.simulated("The fault of the container %s is moved to the controller's own.", container)
 	}
-	d.subject = adopt(ref, d.part, d.part.Container)
+	d.originalNode = d.source.NearestNode(d.original)
+	d.subject = adopt(d.original)
 	d.faithful("%s has its own image name, arguments, ports, network, mounts, selectors and tolerations, but for what is listed as simulated.", ref)
-	if d.part.Spec.DNSPolicy == corev1.DNSNone {
+	if d.original.Spec.DNSPolicy == corev1.DNSNone {
 		d.simulated("It uses the node's resolver in place of its own name servers.")
 	}
 	if d.subject.ref.Kind != ref.Kind {
@@ -139,6 +152,7 @@ func (d *draft) chooseSubject(how recipe) error {
 
 func soundCCM() *workload {
 	w := madeUp(object.Deployment, "kube-system", "cloud-controller-manager", "cloud-controller-manager")
+	w.role = workloads.CloudController
 	w.spec.ServiceAccountName, w.spec.HostNetwork = "replay-cloud-controller-manager", true
 	w.container().Args = []string{"--leader-elect=false"}
 	w.tolerate(cloudTaint)

@@ -22,6 +22,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/check/profile"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
 
 const (
@@ -42,9 +43,9 @@ func (d *draft) node() *scenario.Node { return &d.scenario.Cluster.Nodes[0] }
 // shapeNode needs one node only: the one that has the subject, or comes nearest to taking it.
 func (d *draft) shapeNode() error {
 	d.scenario.Cluster.Nodes = []scenario.Node{{Role: scenario.ControlPlane}}
-	source := d.part.Node
+	source := d.originalNode
 	if source == nil {
-		if d.Cause.ID == cause.NodeSelectorMismatch {
+		if d.recipe.needsNodeLabels {
 			return Cannot("the input shows no node's labels")
 		}
 		d.subject.spec.NodeSelector, d.subject.spec.Affinity = nil, nil
@@ -53,7 +54,7 @@ func (d *draft) shapeNode() error {
 	}
 	// The kubelet sets the first four itself.
 	labels := validLabels(source.Labels, corev1.LabelOSStable, corev1.LabelArchStable, "beta.kubernetes.io/os", "beta.kubernetes.io/arch", corev1.LabelNodeExcludeBalancers)
-	taints := slices.DeleteFunc(slices.Clone(source.Spec.Taints), func(taint corev1.Taint) bool { return !diagnose.IsLasting(taint) })
+	taints := slices.DeleteFunc(slices.Clone(source.Spec.Taints), func(taint corev1.Taint) bool { return !workloads.IsPermanentTaint(taint) })
 	*d.node() = frommanifests.NodeLike(scenario.ControlPlane, labels, taints)
 	d.subject.anyArchitecture()
 	d.faithful("One node stands for the cluster's, with the labels and lasting taints of %s.", source.Name)
@@ -62,17 +63,12 @@ func (d *draft) shapeNode() error {
 
 // letOnNode is for a pod that got its node in some other way: it is static or pinned, or came before the taint.
 func (d *draft) letOnNode() error {
-	if !d.part.Scheduled {
+	if !d.original.HasScheduledPod() {
 		return nil
 	}
 	for _, c := range d.foresee(d.subject) {
-		switch c.ID {
-		case cause.NodeSelectorMismatch:
-			d.subject.spec.NodeSelector, d.subject.spec.Affinity = nil, nil
-			d.simulated("It had a node all the same, so its selectors are left out.")
-		case cause.MissingToleration:
-			d.subject.tolerate(c.Detail.Taints...)
-			d.simulated("It had a node all the same, so it is given the tolerations that it lacks.")
+		if remove := recipes[c.ID].removeFromSpec; remove != nil {
+			remove(d, c)
 		}
 	}
 	return nil
@@ -81,14 +77,14 @@ func (d *draft) letOnNode() error {
 // foresee lists the errors that a workload's spec shows on the replay's node.
 func (d *draft) foresee(w *workload) []cause.Cause {
 	node := profile.Node{Role: scenario.ControlPlane, Labels: d.node().Labels, Taints: d.nodeTaints()}
-	forecast := diagnose.Foresee(diagnose.Install{Objects: []runtime.Object{w.build()}, Profile: profile.Profile{Nodes: []profile.Node{node}}})
-	return slices.DeleteFunc(forecast.Causes, func(c cause.Cause) bool { return c.Severity != cause.Error })
+	prediction := diagnose.Predict(diagnose.Install{Objects: []runtime.Object{w.build()}, Profile: profile.Profile{Nodes: []profile.Node{node}}})
+	return slices.DeleteFunc(prediction.Causes, func(c cause.Cause) bool { return c.Severity != cause.Error })
 }
 
 func (d *draft) nodeTaints() []corev1.Taint {
 	var taints []corev1.Taint
 	for _, taint := range d.node().Taints {
-		if taint := (corev1.Taint{Key: taint.Key, Value: taint.Value, Effect: taint.Effect}); diagnose.IsLasting(taint) {
+		if taint := (corev1.Taint{Key: taint.Key, Value: taint.Value, Effect: taint.Effect}); workloads.IsPermanentTaint(taint) {
 			taints = append(taints, taint)
 		}
 	}
@@ -100,7 +96,7 @@ func (d *draft) castSubject() error {
 	c := d.subject.container()
 	d.scenario.Cloud = scenario.Cloud{Provider: frommanifests.ProviderOf(c), Token: token}
 	d.cast.Controller = scenario.Image{Program: "ccm", Lenient: true, Endpoint: scenario.CloudByAddress}
-	if err := d.castAs(d.subject, d.part); err != nil {
+	if err := d.cast.Pod(d.subject.model()); err != nil {
 		return err
 	}
 	for _, change := range d.cast.Adjusted {
@@ -112,17 +108,12 @@ func (d *draft) castSubject() error {
 		setFlag(c, "cloud-provider", d.scenario.Cloud.Provider)
 	}
 	d.supplyHostFiles()
-	if d.part.MachineController {
+	if d.subject.role == workloads.MachineController {
 		d.stageMachines()
 	}
 	d.mended = d.subject.clone()
 	d.simulated("A stand-in runs in place of the real program, over a simulated cloud. Secrets, ConfigMaps, files and RBAC are placeholders.")
 	return nil
-}
-
-func (d *draft) castAs(w *workload, part diagnose.Part) error {
-	part.Container = w.container().Name
-	return d.cast.Pod(w.ref, &w.spec, part)
 }
 
 func (d *draft) supplyHostFiles() {
@@ -165,21 +156,21 @@ func (d *draft) stageMachines() {
 }
 
 // support makes up what a workload needs, less what the fault withholds.
-func (d *draft) support(w *workload, part diagnose.Part) {
+func (d *draft) support(w *workload) {
 	for _, gap := range slices.Concat(d.placeholders.Held.Admission(w.ref.Namespace, &w.spec), d.placeholders.Held.Config(w.ref.Namespace, &w.spec)) {
 		d.placeholders.Fill(gap)
 	}
 	account := podrefs.Account(w.ref.Namespace, &w.spec)
 	switch {
-	case part.CloudController || part.NodeManager:
+	case w.model().IsCCM():
 		wanted := frommanifests.ControllerPermissions(w.container())
 		d.placeholders.Allow(account, slices.DeleteFunc(slices.Clone(wanted), func(p podrefs.Permission) bool { return p.Resource == d.denied })...)
 		granted := len(d.placeholders.Objects)
 		d.placeholders.Allow(account, wanted...)
 		d.withheld, d.placeholders.Objects = append(d.withheld, d.placeholders.Objects[granted:]...), slices.Clip(d.placeholders.Objects[:granted])
-	case part.PodNetwork:
+	case w.role == workloads.PodNetwork:
 		d.placeholders.Allow(account, podrefs.Permission{Resource: podrefs.Nodes, Verbs: []string{"list", "watch"}})
-	case part.MachineController:
+	case w.role == workloads.MachineController:
 		d.placeholders.Allow(account, podrefs.Permission{Group: "cluster.k8s.io", Resource: "*", Verbs: []string{"list", "watch", "update"}})
 	}
 }
@@ -193,15 +184,16 @@ func (d *draft) addVictims() error {
 		if victim.Namespace == kindsProvisioner.Namespace && victim.Name == kindsProvisioner.Name {
 			continue
 		}
-		if !d.roles.Parts[victim.Ref].Bystander || !isValidName(victim.Ref) || len(names) == victimsShown || len(victim.Name) > validation.DNS1123LabelMaxLength {
+		original := d.source.Workload(victim.Ref)
+		if original == nil || original.Role != workloads.NoRole || !isValidName(victim.Ref) || len(names) == victimsShown || len(victim.Name) > validation.DNS1123LabelMaxLength {
 			continue
 		}
 		w := madeUp(object.Deployment, victim.Namespace, victim.Name, "victim")
 		w.tolerate(d.nodeTaints()...)
-		if err := d.castAs(w, diagnose.Part{}); err != nil {
+		if err := d.cast.Pod(w.model()); err != nil {
 			return err
 		}
-		d.support(w, diagnose.Part{})
+		d.support(w)
 		d.others, names = append(d.others, w.build()), append(names, victim.Name)
 	}
 	if len(names) > 0 {
@@ -220,11 +212,9 @@ func (d *draft) addVictims() error {
 // laterFaults are those that the first one hides, and that the pod spec shows.
 func (d *draft) laterFaults() {
 	for _, c := range d.foresee(d.mended) {
-		symptom := map[cause.ID]scenario.Check{
-			cause.NodeSelectorMismatch: d.unscheduled(), cause.MissingToleration: d.unscheduled(), cause.NodeControllerDisabled: d.nodeControllerIsOff(),
-		}[c.ID]
-		if c.ID.Rank() > d.Cause.ID.Rank() && symptom != (scenario.Check{}) {
-			d.scenario.Faults = append(d.scenario.Faults, scenario.Fault{Cause: string(c.ID), Symptom: []scenario.Check{symptom, taintedNodes(1)}})
+		symptom := recipes[c.ID].symptomInSpec
+		if symptom != nil && c.Traits.Rank > d.Cause.Traits.Rank {
+			d.scenario.Faults = append(d.scenario.Faults, scenario.Fault{Cause: string(c.ID), Symptom: []scenario.Check{symptom(d), taintedNodes(1)}})
 			d.faithful("Behind it, its spec has %s too.", c.ID)
 		}
 	}
@@ -232,13 +222,13 @@ func (d *draft) laterFaults() {
 
 // bringCCM stands in for what an installer would have installed, had it run.
 func (d *draft) bringCCM() error {
-	ccm, part := soundCCM(), diagnose.Part{CloudController: true}
+	ccm := soundCCM()
 	ccm.tolerate(d.nodeTaints()...)
-	err := d.castAs(ccm, part)
-	d.support(ccm, part)
+	err := d.cast.Pod(ccm.model())
+	d.support(ccm)
 	apply, encodeErr := d.apply("ccm.yaml", ccm.build())
 	d.scenario.Recovery.Controller.Ref = ccm.ref
-	d.scenario.Faults = append(d.scenario.Faults, scenario.Fault{Cause: string(cause.CCMNotInstalled), Symptom: []scenario.Check{taintedNodes(1)}, Manual: apply})
+	d.scenario.Faults = append(d.scenario.Faults, scenario.Fault{Cause: string(diagnose.CCMNotInstalled), Symptom: []scenario.Check{taintedNodes(1)}, Manual: apply})
 	d.simulated("The installer's stand-in installs nothing, so a made-up CCM follows in a round of its own.")
 	return cmp.Or(err, encodeErr)
 }
@@ -250,15 +240,15 @@ func (d *draft) assemble() error {
 		d.fault.Symptom = append(d.fault.Symptom, taintedNodes(1))
 	}
 	s.Recovery.Summary, s.Recovery.Controller.Ref = "The fix of "+d.fault.Cause+" is applied, with made-up inputs.", d.subject.ref
-	d.support(d.subject, d.part)
+	d.support(d.subject)
 	if err := d.addVictims(); err != nil {
 		return err
 	}
-	if d.part.Installer {
+	if d.subject.role == workloads.Installer {
 		if err := d.bringCCM(); err != nil {
 			return err
 		}
-	} else if !d.part.MachineController {
+	} else if d.subject.role != workloads.MachineController {
 		d.laterFaults()
 	}
 
@@ -267,8 +257,8 @@ func (d *draft) assemble() error {
 		installed = append(installed, d.subject.build())
 	}
 	support, supportErr := d.apply("placeholders.yaml", d.placeholders.Objects...)
-	workloads, workloadsErr := d.apply("workloads.yaml", installed...)
-	s.Images, s.Install = d.cast.Images, slices.Concat(support, d.setUp, workloads, d.afterInstalling)
+	applyWorkloads, workloadsErr := d.apply("workloads.yaml", installed...)
+	s.Images, s.Install = d.cast.Images, slices.Concat(support, d.setUp, applyWorkloads, d.afterInstalling)
 	if first := &s.Faults[0]; d.needsHands() {
 		mended, err := d.apply("mended.yaml", append(d.withheld, d.mended.build())...)
 		remove := shellescape.QuoteCommand(slices.Concat([]string{"kubectl", "delete", "--ignore-not-found", "--cascade=foreground"}, d.subject.ref.KubectlArgs()))

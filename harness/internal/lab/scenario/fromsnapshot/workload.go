@@ -16,8 +16,8 @@ import (
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario/frommanifests"
-	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/redact"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
 
 const (
@@ -32,6 +32,7 @@ const (
 // A workload is one of the replay's, which may be built several times over as its fault is set and mended.
 type workload struct {
 	ref      object.Ref
+	role     workloads.Role
 	labels   map[string]string
 	spec     corev1.PodSpec
 	replicas int32
@@ -43,6 +44,11 @@ func (w *workload) clone() *workload {
 	copied := *w
 	copied.spec = *w.spec.DeepCopy()
 	return &copied
+}
+
+// model describes it to package workloads, and shares its spec.
+func (w *workload) model() *workloads.Workload {
+	return &workloads.Workload{Ref: w.ref, Role: w.role, Spec: &w.spec}
 }
 
 // container is the only one that it has.
@@ -94,12 +100,13 @@ var generatedLabels = []string{
 
 // adopt rebuilds a stranger's workload from the fields that are known to be harmless. Whatever is not
 // named here, such as a security context, a hook or a second container, never reaches a cluster.
-func adopt(ref object.Ref, part diagnose.Part, container string) *workload {
-	from := part.Spec.DeepCopy()
+func adopt(original *workloads.Workload) *workload {
+	ref := original.Ref
+	from := original.Spec.DeepCopy()
 	if !slices.Contains([]string{object.Pod, object.DaemonSet, object.Job}, ref.Kind) {
 		ref.Kind = object.Deployment
 	}
-	w := &workload{ref: ref, labels: validLabels(part.Labels, generatedLabels...), replicas: 1, spec: corev1.PodSpec{
+	w := &workload{ref: ref, role: original.Role, labels: validLabels(original.Labels, generatedLabels...), replicas: 1, spec: corev1.PodSpec{
 		HostNetwork: from.HostNetwork, DNSPolicy: from.DNSPolicy, NodeSelector: from.NodeSelector, Tolerations: from.Tolerations,
 		Affinity: ownAffinity(from.Affinity), ServiceAccountName: from.ServiceAccountName,
 	}}
@@ -109,7 +116,7 @@ func adopt(ref object.Ref, part diagnose.Part, container string) *workload {
 	// An account of the cluster's own would bring its permissions along.
 	w.spec.ServiceAccountName = "replay-" + cmp.Or(w.spec.ServiceAccountName, "default")
 
-	c := from.Containers[max(0, slices.IndexFunc(from.Containers, func(c corev1.Container) bool { return c.Name == container }))]
+	c := original.MainContainer().DeepCopy()
 	w.spec.Containers = []corev1.Container{{
 		Name: cmp.Or(c.Name, "main"), Image: c.Image, Command: unmarked(c.Command), Args: unmarked(c.Args), Ports: c.Ports, Env: c.Env, EnvFrom: c.EnvFrom,
 		// An image that a node holds already would be the real one.

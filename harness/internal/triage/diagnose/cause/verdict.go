@@ -4,8 +4,6 @@ import (
 	"encoding/json"
 	"strconv"
 
-	corev1 "k8s.io/api/core/v1"
-
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
 )
 
@@ -54,7 +52,7 @@ func (p Position) String() string {
 
 // Note is something that manifests leave to the installer, or that could not be checked. It fails nothing.
 type Note struct {
-	// ID is the cause that would follow if nobody saw to it.
+	// ID is the cause that would follow if the installer did not prevent it.
 	ID      ID         `json:"id"`
 	Object  object.Ref `json:"object"`
 	Summary string     `json:"summary"`
@@ -110,6 +108,7 @@ type Cause struct {
 	// TaintsNodes means that nodes keep the taint because of it.
 	TaintsNodes bool   `json:"-"`
 	Detail      Detail `json:"-"`
+	Traits      Traits `json:"-"`
 }
 
 // Evidence is a quotation from the cluster, or a fact read from its objects.
@@ -123,24 +122,3 @@ type Victim struct {
 	object.Ref
 	Pods int `json:"pods"`
 }
-
-// Detail is what an automatic fix has to know of a cause. Each cause sets the fields that concern it.
-type Detail struct {
-	Container string
-	Volume    string
-	// Field is the part of the object that is at fault.
-	Field object.Field
-	// Word is the flag, gate, provider, image, path or resource at fault.
-	Word   string
-	Taints []corev1.Taint
-	// Config is a missing Secret or ConfigMap, and Key the key wanted from it.
-	Config object.Ref
-	Key    string
-	// HoldsOldValue means that the key was deleted after the pods had read it.
-	HoldsOldValue bool
-	// Relabel maps a node label that the workload asks for to the one that nodes have.
-	Relabel map[string]Label
-}
-
-// Label is a key and its value.
-type Label struct{ Key, Value string }

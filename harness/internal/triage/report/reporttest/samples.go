@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 )
 
@@ -18,7 +19,7 @@ var (
 // MissingToleration returns an error with a chain, evidence, two fixes and a patch.
 func MissingToleration(at cause.Position) cause.Cause {
 	return cause.Cause{
-		ID: cause.MissingToleration, Severity: cause.Error, Object: CCM, Position: at,
+		ID: diagnose.MissingToleration, Severity: cause.Error, Object: CCM, Position: at,
 		Summary:  "It does not tolerate example.com/taint.",
 		Chain:    []string{"2 nodes keep the taint", "coredns is Pending"},
 		Evidence: []cause.Evidence{{Source: "spec", Text: "no tolerations"}},
@@ -32,7 +33,7 @@ func CauseFilledWith(text string) cause.Cause {
 	ref := object.Ref{Kind: text, Namespace: text, Name: text}
 	patch, _ := json.Marshal(map[string]string{"key": text}) // A map of strings always encodes.
 	return cause.Cause{
-		ID:       cause.UnknownFlag,
+		ID:       diagnose.UnknownFlag,
 		Severity: cause.Error,
 		Object:   ref,
 		Position: cause.Position{File: text, Line: 1},

@@ -18,8 +18,8 @@ import (
 
 const evidenceLength = 600
 
-// publishVerdict makes a verdict on s fit to paste in public.
-func publishVerdict(verdict *cause.Verdict, s *snapshot.Snapshot, awaited []object.Ref) {
+// redactVerdict makes a verdict on s fit to paste in public.
+func redactVerdict(verdict *cause.Verdict, s *snapshot.Snapshot, awaited []object.Ref) {
 	// Without these, a verdict quotes nothing but names.
 	if len(verdict.Causes)+len(verdict.Unseen) == 0 {
 		return
@@ -27,30 +27,32 @@ func publishVerdict(verdict *cause.Verdict, s *snapshot.Snapshot, awaited []obje
 	r := redact.For(s)
 	verdict.Unseen = slices.Clone(verdict.Unseen)
 	r.Fields(&verdict.Unseen)
-	quoteEvidence(r, verdict.Causes)
+	redactEvidence(r, verdict.Causes)
 
-	words := append(wordsOf(verdict.Causes), &verdict.Summary, &verdict.Next)
-	if !r.Suspects(words) {
+	texts := append(textFields(verdict.Causes), &verdict.Summary, &verdict.Next)
+	if !r.Suspects(texts) {
 		return
 	}
-	again := judge(r.Copy(s), awaited)
-	if !reword(verdict.Causes, again.Causes) {
-		r.Fields(words)
+	redacted := runRules(r.Copy(s), awaited)
+	if !copyTexts(verdict.Causes, redacted.Causes) {
+		r.Fields(texts)
 		return
 	}
-	verdict.Summary, verdict.Next = again.Summary, again.Next
+	verdict.Summary = redacted.Summary
+	verdict.Next = redacted.Next
 }
 
-func (f *Forecast) publish(install Install) {
-	if len(f.Causes)+len(f.Notes) == 0 {
+// redactPrediction does the same for the causes and notes of a prediction.
+func redactPrediction(p Prediction, install Install) {
+	if len(p.Causes)+len(p.Notes) == 0 {
 		return
 	}
 	r := redact.ForObjects(install.Objects...)
-	quoteEvidence(r, f.Causes)
-	quoteEvidence(r, f.Notes)
+	redactEvidence(r, p.Causes)
+	redactEvidence(r, p.Notes)
 
-	words := append(wordsOf(f.Causes), wordsOf(f.Notes)...)
-	if !r.Suspects(words) {
+	texts := append(textFields(p.Causes), textFields(p.Notes)...)
+	if !r.Suspects(texts) {
 		return
 	}
 	copies := make([]runtime.Object, len(install.Objects))
@@ -59,39 +61,43 @@ func (f *Forecast) publish(install Install) {
 		r.Object(copies[i])
 	}
 	install.Objects = copies
-	again := foresee(install)
-	if !reword(f.Causes, again.Causes) || !reword(f.Notes, again.Notes) {
-		r.Fields(words)
+	redacted := runRulesOnManifests(install)
+	if !copyTexts(p.Causes, redacted.Causes) || !copyTexts(p.Notes, redacted.Notes) {
+		r.Fields(texts)
 	}
 }
 
-// wordsOf points to what the rules have written of each cause.
-func wordsOf(causes []cause.Cause) []any {
-	var words []any
+// textFields returns pointers to the fields that the rules have written in words.
+func textFields(causes []cause.Cause) []any {
+	var fields []any
 	for i := range causes {
 		c := &causes[i]
-		words = append(words, &c.Summary, &c.Chain, &c.Blocked, &c.Fixes)
+		fields = append(fields, &c.Summary, &c.Chain, &c.Blocked, &c.Fixes)
 	}
-	return words
+	return fields
 }
 
-// reword gives causes the words that the rules found for the redacted input. It reports false if that has other causes.
-func reword(causes, again []cause.Cause) bool {
-	sameFix := func(a, b cause.Fix) bool { return a.ID == b.ID }
-	sameCause := func(a, b cause.Cause) bool {
-		return a.ID == b.ID && a.Severity == b.Severity && a.Object == b.Object && slices.EqualFunc(a.Fixes, b.Fixes, sameFix)
-	}
-	if !slices.EqualFunc(causes, again, sameCause) {
+// copyTexts gives causes the texts that the rules wrote for the redacted input. It reports false if that input has other causes.
+func copyTexts(causes, redacted []cause.Cause) bool {
+	if !slices.EqualFunc(causes, redacted, isSameCause) {
 		return false
 	}
-	for i, redacted := range again {
+	for i, from := range redacted {
 		c := &causes[i]
-		c.Summary, c.Chain, c.Blocked, c.Fixes = redacted.Summary, redacted.Chain, redacted.Blocked, redacted.Fixes
+		c.Summary = from.Summary
+		c.Chain = from.Chain
+		c.Blocked = from.Blocked
+		c.Fixes = from.Fixes
 	}
 	return true
 }
 
-func quoteEvidence(r *redact.Redactor, causes []cause.Cause) {
+func isSameCause(a, b cause.Cause) bool {
+	hasSameFixes := slices.EqualFunc(a.Fixes, b.Fixes, func(a, b cause.Fix) bool { return a.ID == b.ID })
+	return hasSameFixes && a.ID == b.ID && a.Severity == b.Severity && a.Object == b.Object
+}
+
+func redactEvidence(r *redact.Redactor, causes []cause.Cause) {
 	for _, c := range causes {
 		for i, e := range c.Evidence {
 			// A line is cut last, since half a credential would not be recognised.

@@ -1,0 +1,49 @@
+package cause
+
+import (
+	"cmp"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
+)
+
+// Detail is what a fix or a replay has to know of a cause. Each cause sets the fields that concern it.
+type Detail struct {
+	Container string
+	Volume    string
+	// Field is the part of the object that is at fault.
+	Field object.Field
+
+	// Flag is a flag that the controller rejects, without its dashes.
+	Flag string
+	// FeatureGate is a gate that the controller rejects.
+	FeatureGate string
+	// Provider is a provider's name that the controller does not know.
+	Provider string
+	// Image is an image that the node cannot pull or run.
+	Image string
+	// HostPath is a path that the node lacks.
+	HostPath string
+	// Resource is an API resource that the controller may not use.
+	Resource string
+
+	// Taints are those that keep pods out.
+	Taints []corev1.Taint
+	// Relabel maps a node label that the workload asks for to the one that nodes have.
+	Relabel map[string]Label
+
+	// Config is a missing Secret or ConfigMap, and Key the key wanted from it.
+	Config object.Ref
+	Key    string
+	// HoldsOldValue means that the key was deleted after the pods had read it.
+	HoldsOldValue bool
+}
+
+// Label is a key and its value.
+type Label struct{ Key, Value string }
+
+// Subject is the flag, gate, provider, image, path or resource at fault. It tells two causes of one id on one object apart.
+func (d Detail) Subject() string {
+	return cmp.Or(d.Flag, d.FeatureGate, d.Provider, d.Image, d.HostPath, d.Resource)
+}

@@ -1,0 +1,98 @@
+package diagnose
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/lists"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/logs"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
+)
+
+const (
+	clockSlack = time.Minute
+	// recentLog is how far back a running controller's errors count, once its nodes are initialised.
+	recentLog = 5 * time.Minute
+)
+
+func (v *view) addLogClues(w *workload, pod *corev1.Pod) {
+	podLogs := v.logsOf(pod)
+	statuses := snapshot.ContainerStatuses(pod)
+	for _, log := range podLogs {
+		base := clue{workload: w, pod: pod, container: log.Container, origin: fromLog, source: "log of " + pod.Name}
+		lines := strings.Split(log.Text, "\n")
+		switch {
+		case len(statuses) == 0 && !v.Bootstrapped:
+			// Only the log says whether the container still has the trouble.
+			v.addLines(base, logs.Unresolved(lines), time.Time{})
+		case v.isLogOfCrash(log, podLogs, statuses):
+			base.fromCrash = true
+			v.addLines(base, lines, time.Time{})
+		case !log.Previous && v.isWaitedOn(w):
+			v.addLines(base, lines, v.relevantSince())
+		}
+	}
+}
+
+// logsOf returns the logs of a pod's previous runs, and then the current ones.
+func (v *view) logsOf(pod *corev1.Pod) []snapshot.Log {
+	podLogs := lists.Filter(v.Logs, func(log snapshot.Log) bool { return log.Pod == pod.Name && log.Namespace == pod.Namespace })
+	slices.SortStableFunc(podLogs, func(a, b snapshot.Log) int {
+		switch {
+		case a.Previous == b.Previous:
+			return cmp.Compare(a.Container, b.Container)
+		case a.Previous:
+			return -1
+		}
+		return 1
+	})
+	return podLogs
+}
+
+// isLogOfCrash reports whether a log is the best account of a container that is crashing.
+func (v *view) isLogOfCrash(log snapshot.Log, podLogs []snapshot.Log, statuses []corev1.ContainerStatus) bool {
+	status := lists.Find(statuses, func(status corev1.ContainerStatus) bool {
+		return status.Name == log.Container || status.Name == "" || log.Container == ""
+	})
+	if !workloads.IsCrashing(status, v.Taken) {
+		return false
+	}
+	hasEnded := log.Previous || status.State.Running == nil
+	isPreviousRun := func(other snapshot.Log) bool { return other.Previous && other.Container == log.Container }
+	return hasEnded || !slices.ContainsFunc(podLogs, isPreviousRun)
+}
+
+// isWaitedOn reports whether anything waits for a workload, so that the errors of its running containers matter.
+func (v *view) isWaitedOn(w *workload) bool {
+	nodesWait := !v.Bootstrapped && w.Role != workloads.MachineController
+	return nodesWait || v.awaited[w] || v.awaitsService
+}
+
+// relevantSince is the time before which a running controller's errors cannot explain anything. It is zero if that is unknown.
+func (v *view) relevantSince() time.Time {
+	taintedSince := v.TaintedSince()
+	switch {
+	case !taintedSince.IsZero():
+		return taintedSince.Add(-clockSlack)
+	case v.showsOnlyUntaintedNodes() && !v.Taken.IsZero():
+		return v.Taken.Add(-recentLog)
+	}
+	return time.Time{}
+}
+
+// addLines adds a copy of base for each line that could be an error. The last line before a crash counts as fatal.
+func (v *view) addLines(base clue, lines []string, since time.Time) {
+	complaints := logs.Complaints(lines, since)
+	for i, line := range complaints {
+		isLast := i == len(complaints)-1
+		c := base
+		c.text = line
+		c.fatal = logs.LooksFatal(line) || (base.fromCrash && isLast)
+		v.addClue(&c)
+	}
+}

@@ -1,0 +1,162 @@
+package diagnose
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/plain"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
+)
+
+// A finding is what a rule reports. toCause adds what follows from it.
+type finding struct {
+	rule *Rule
+	// workload is the one at fault. Without one, object is what is at fault.
+	workload *workload
+	object   object.Ref
+	// clue is the line that shows the fault, and facts are what the objects show. Both become evidence.
+	clue  *clue
+	facts []cause.Evidence
+
+	summary string
+	// effect is the first link of the chain. Without it, the rule's stage gives one.
+	effect string
+	fixes  []cause.Fix
+	detail cause.Detail
+	// likely means that the evidence points to the cause, and does not prove it.
+	likely bool
+	// permanent and mayHeal overrule the rule's CanHeal, where the evidence knows better.
+	permanent, mayHeal bool
+	// mayEditSpec means that one of the manual steps, other than an editStep, offers a change to the pods' spec.
+	mayEditSpec bool
+
+	// The rest is for manifests. A warning depends on something that they do not show, and a note is left to the installer.
+	warning, note bool
+	// patch is for a manual fix that can be written down all the same.
+	patch json.RawMessage
+}
+
+func fact(source, format string, args ...any) []cause.Evidence {
+	return []cause.Evidence{{Source: source, Text: fmt.Sprintf(format, args...)}}
+}
+
+func (v *view) record(rule *Rule, found []*finding) {
+	for _, f := range found {
+		f.rule = rule
+		v.findings = append(v.findings, f)
+	}
+}
+
+// hasFindingOn reports whether an earlier rule has found a fault of the workload.
+func (v *view) hasFindingOn(w *workload) bool {
+	return slices.ContainsFunc(v.findings, func(f *finding) bool { return f.workload == w })
+}
+
+// hasFound reports whether an earlier rule has found a cause, on any object.
+func (v *view) hasFound(id cause.ID) bool {
+	return slices.ContainsFunc(v.findings, func(f *finding) bool { return f.rule.ID == id })
+}
+
+// precededKnownCrash is true for an error that a container survived, when what ended it is known too.
+func (v *view) precededKnownCrash(f *finding) bool {
+	if f.clue == nil || !f.clue.fromCrash || f.clue.fatal {
+		return false
+	}
+	return slices.ContainsFunc(v.findings, func(other *finding) bool {
+		return other.workload == f.workload && other.clue != nil && other.clue.fatal
+	})
+}
+
+func (v *view) toCause(f *finding) cause.Cause {
+	traits := f.rule.Traits
+	c := cause.Cause{
+		ID:         f.rule.ID,
+		Severity:   cause.Error,
+		Confidence: v.confidenceIn(f),
+		Object:     f.object,
+		Summary:    plain.Text(f.summary),
+		Evidence:   f.evidence(),
+		Chain:      []string{},
+		Blocked:    []cause.Victim{},
+		Fixes:      v.fixesOf(f),
+		Permanent:  f.permanent || (!traits.CanHeal && !f.mayHeal),
+		Patch:      f.patch,
+		Detail:     f.detail,
+		Traits:     traits,
+	}
+	if f.workload != nil {
+		c.Object = f.workload.Ref
+	}
+	if f.clue != nil && c.Detail.Container == "" {
+		c.Detail.Container = f.clue.container
+	}
+	if v.isOnlyWarning(f) {
+		c.Severity = cause.Warning
+		return c
+	}
+	c.Chain, c.Blocked = v.consequences(f)
+	c.Awaited = v.blocksAwaited(f, c.Blocked)
+	c.TaintsNodes = len(v.TaintedNodes) > 0 && traits.Stage != cause.AfterTaint && !f.isOnBystander()
+	return c
+}
+
+func (f *finding) evidence() []cause.Evidence {
+	evidence := []cause.Evidence{}
+	if f.clue != nil {
+		evidence = append(evidence, f.clue.evidence())
+	}
+	evidence = append(evidence, f.facts...)
+	for i := range evidence {
+		evidence[i].Text = plain.Text(evidence[i].Text)
+	}
+	return evidence
+}
+
+// isOnBystander reports whether the fault is that of a workload for which no node waits.
+func (f *finding) isOnBystander() bool { return f.workload != nil && !f.workload.BlocksNodes() }
+
+func (v *view) confidenceIn(f *finding) cause.Confidence {
+	// Without the nodes or the pods, a line about a fault that is long mended looks like a new one.
+	if f.likely || v.Hides(object.Node, "") {
+		return cause.Likely
+	}
+	w := f.workload
+	if w != nil && (v.HidesPodsOf(w) || w == v.anonymous) {
+		return cause.Likely
+	}
+	return cause.Confirmed
+}
+
+// isOnlyWarning reports whether nothing waits on a fault, because another pod or controller does the work.
+func (v *view) isOnlyWarning(f *finding) bool {
+	w := f.workload
+	switch {
+	case v.isPrediction():
+		return f.warning || f.note || v.isOptional(w)
+	case w == nil || f.rule.Traits.Stage == cause.AfterTaint:
+		return false
+	case v.awaited[w] || v.awaitsService || w.Role == workloads.PodNetwork:
+		return false
+	case v.IsAuxiliary(w):
+		return true
+	}
+	return v.Bootstrapped && slices.ContainsFunc(w.AllPods(), v.Works)
+}
+
+// blocksAwaited reports whether a fault holds up an object that the caller asked about.
+func (v *view) blocksAwaited(f *finding, victims []cause.Victim) bool {
+	switch {
+	case v.awaited[f.workload]:
+		return true
+	case f.isOnBystander():
+		return false
+	case v.awaitsService:
+		return true
+	case v.awaitsAbsent && len(v.TaintedNodes) > 0:
+		return true
+	}
+	return slices.ContainsFunc(victims, func(victim cause.Victim) bool { return v.awaited[v.Workload(victim.Ref)] })
+}
