@@ -21,6 +21,22 @@ type Scenario struct {
 	Causes []string
 	// WaitArgs make 'repro wait' wait for what the scenario's installer did. Without them it waits for nodes.
 	WaitArgs []string
+	// Waits has what 'repro wait' has to do in each round. A sound scenario has one, which passes.
+	Waits []Wait
+	// Nodes is the size of its cluster. A Pool hands a cluster on among scenarios of one size.
+	Nodes int
+	// FollowsReport means that it has the provider and workloads of a public report, and is not a minimal example.
+	FollowsReport bool
+}
+
+// Wait is what a scenario expects of 'repro wait' in one round.
+type Wait struct {
+	// Args name what to wait for. Without them it waits for nodes.
+	Args []string
+	// Passes means that it succeeds. Otherwise it names the round's cause.
+	Passes bool
+	// FailsEarly means that it names the cause long before its time-out.
+	FailsEarly bool
 }
 
 // Scenarios lists the built-in scenarios.
@@ -28,12 +44,34 @@ func Scenarios() ([]Scenario, error) {
 	all, err := scenario.All()
 	listed := make([]Scenario, len(all))
 	for i, s := range all {
-		listed[i] = Scenario{Name: s.Name, Causes: s.Causes()}
-		if s.Installer != nil && s.Installer.Awaits.Kind != "" {
-			listed[i].WaitArgs = s.Installer.Awaits.KubectlArgs()
-		}
+		listed[i] = describe(s)
 	}
 	return listed, err
+}
+
+func describe(s *scenario.Scenario) Scenario {
+	described := Scenario{
+		Name:          s.Name,
+		Causes:        s.Causes(),
+		WaitArgs:      waitArgs(s.InstallerAwaits()),
+		Nodes:         len(s.Cluster.Nodes),
+		FollowsReport: s.FollowsReport,
+	}
+	for _, wait := range s.Waits() {
+		described.Waits = append(described.Waits, Wait{
+			Args:       waitArgs(wait.For),
+			Passes:     wait.Expect == scenario.Passes,
+			FailsEarly: wait.Expect == scenario.FailsEarly,
+		})
+	}
+	return described
+}
+
+func waitArgs(target scenario.Ref) []string {
+	if target.Kind == "" {
+		return nil
+	}
+	return target.KubectlArgs()
 }
 
 // Options adjust a run. The zero value is a quiet, plain one.
@@ -62,29 +100,40 @@ type Result struct {
 	Failure string
 	// Artifacts is the folder of a failed run's evidence.
 	Artifacts string
+	// Reused means that its cluster had served an earlier scenario of a Pool.
+	Reused bool
 }
 
 // Run takes a scenario, by name or folder, through the whole loop on a cluster of its own. A scenario
 // that fails is a Result; an error means that it could not be run.
 func Run(ctx context.Context, nameOrFolder string, options Options) (Result, error) {
+	return runWith(ctx, run.Scenario, nameOrFolder, options)
+}
+
+type runFunc func(context.Context, *scenario.Scenario, run.Options) (run.Result, error)
+
+func runWith(ctx context.Context, runScenario runFunc, nameOrFolder string, options Options) (Result, error) {
 	s, err := scenario.Open(nameOrFolder)
 	if err != nil {
 		return Result{}, err
 	}
 	output := cmp.Or(options.Output, io.Discard)
 	inner := run.Options{
-		Progress: report.NewProgress(output, s), Artifacts: options.Artifacts, RecoveryTimeout: options.RecoveryTimeout,
-		Fix: cause.FixID(options.Fix), Repair: options.Repair,
+		Progress:        report.NewProgress(output, s),
+		Artifacts:       options.Artifacts,
+		RecoveryTimeout: options.RecoveryTimeout,
+		Fix:             cause.FixID(options.Fix),
+		Repair:          options.Repair,
 	}
 	if options.Observe != nil {
 		inner.Observe = func(ctx context.Context, kubeconfig string, id cause.ID) error {
 			return options.Observe(ctx, kubeconfig, string(id))
 		}
 	}
-	outcome, err := run.Scenario(ctx, s, inner)
+	outcome, err := runScenario(ctx, s, inner)
 	report.Result(triage.New(output), outcome)
 
-	result := Result{Passed: outcome.Passed, Failure: outcome.Error, Artifacts: outcome.Artifacts}
+	result := Result{Passed: outcome.Passed, Failure: outcome.Error, Artifacts: outcome.Artifacts, Reused: outcome.Reused}
 	for _, round := range outcome.Rounds {
 		result.Causes = append(result.Causes, string(round.Cause.ID))
 		if round.Applied != nil {

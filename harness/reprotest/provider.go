@@ -62,7 +62,9 @@ func (c *Cluster) shape() (*scenario.Scenario, error) {
 		return scenario.Open(c.Shape)
 	}
 	return &scenario.Scenario{
-		Name: "cluster", Summary: "One tainted node.", Cloud: scenario.Cloud{Provider: "example", Token: "example-token"},
+		Name:    "cluster",
+		Summary: "One tainted node.",
+		Cloud:   scenario.Cloud{Provider: "example", Token: "example-token"},
 		Cluster: scenario.Cluster{Nodes: []scenario.Node{{Role: scenario.ControlPlane}}},
 	}, nil
 }

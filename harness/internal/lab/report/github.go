@@ -15,7 +15,7 @@ func AnnotateResults(out io.Writer, results []run.Result) {
 			continue
 		}
 		var at cause.Position
-		if len(r.Rounds) > 0 && !r.Trouble {
+		if len(r.Rounds) > 0 && !r.Aborted {
 			at = r.Rounds[len(r.Rounds)-1].Cause.Position
 		}
 		triage.Annotate(out, "error", r.Name+" "+outcome(r), at, failureText(r))

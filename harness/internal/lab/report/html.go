@@ -66,7 +66,7 @@ type bar struct {
 
 func outcomeBadge(r run.Result) triage.Badge {
 	switch {
-	case r.Trouble:
+	case r.Aborted:
 		return triage.UnsureBadge(outcome(r))
 	case r.Passed:
 		return triage.GoodBadge(outcome(r))

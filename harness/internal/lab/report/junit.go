@@ -49,7 +49,7 @@ func junitCase(r run.Result) junit.Testcase {
 		Data:    xmlText(failureText(r)),
 	}
 	switch {
-	case r.Trouble:
+	case r.Aborted:
 		testcase.Error = problem
 	case !r.Passed:
 		testcase.Failure = problem

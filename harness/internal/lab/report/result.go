@@ -18,7 +18,7 @@ const hypothesisNote = "The report never found its cause: this is one way to its
 // redactor knows no particular secret, so it finds credentials by their shape alone.
 var redactor redact.Redactor
 
-func succeeded(r run.Result) bool { return r.Passed && !r.Trouble }
+func succeeded(r run.Result) bool { return r.Passed && !r.Aborted }
 
 func failuresFirst(results []run.Result) (ordered []run.Result, passes int) {
 	var passed, others []run.Result
@@ -49,7 +49,7 @@ func describePhases(r run.Result) []string {
 
 func outcome(r run.Result) string {
 	switch {
-	case r.Trouble:
+	case r.Aborted:
 		return "could not be run"
 	case r.Passed:
 		return "passed"

@@ -32,7 +32,7 @@ func sampleResults() []run.Result {
 	return []run.Result{
 		{Name: "good", Passed: true, Causes: found, Rounds: []run.Round{repaired}, Phases: phases},
 		{Name: "bad", Error: "it hung\nfor long", Causes: found, Rounds: []run.Round{unrepaired}},
-		{Name: "unrun", Trouble: true, Error: "no engine"},
+		{Name: "unrun", Aborted: true, Error: "no engine"},
 	}
 }
 

@@ -21,7 +21,7 @@ import (
 
 const snapshotTimeout = 15 * time.Second
 
-// A stack trace names the folders in which a stand-in was built, and recordings are shared.
+// buildFolder matches the folder of a file in a stack trace. Recordings are shared, so they must not say where a stand-in was built.
 var buildFolder = regexp.MustCompile(`(?m)^\t/.*/`)
 
 func (r *run) record(ctx context.Context, s *snapshot.Snapshot, moment string) error {
@@ -38,12 +38,14 @@ func (r *run) record(ctx context.Context, s *snapshot.Snapshot, moment string) e
 // redactor knows the credentials of a snapshot, of the scenario's files, and of the Secrets that the suspects use.
 func (r *run) redactor(ctx context.Context, s *snapshot.Snapshot) *redact.Redactor {
 	withSecrets := *s
-	withSecrets.Configs, withSecrets.Unseen = nil, nil
+	withSecrets.Configs = nil
+	withSecrets.Unseen = nil
 	withSecrets.Values = slices.Concat(s.Values, valuesIn(ctx, r.scenario.Files))
 	if r.cluster.Client != nil {
 		ctx, cancel := context.WithTimeout(ctx, snapshotTimeout)
 		defer cancel()
-		_ = withSecrets.ReadConfigs(ctx, r.cluster.Typed, workloads.Suspects()) // It fails only at its deadline, and keeps what it has read.
+		// It fails only at its deadline, and keeps what it has read.
+		_ = withSecrets.ReadConfigs(ctx, r.cluster.Typed, workloads.Suspects())
 	}
 	return redact.For(&withSecrets)
 }
@@ -61,12 +63,9 @@ func valuesIn(ctx context.Context, files map[string][]byte) []snapshot.Value {
 	return values
 }
 
-// saveArtifacts keeps all that it can, redacted. What it cannot is listed beside the last state seen.
+// saveArtifacts saves what it can, redacted. What it cannot save is listed beside the last state seen.
 func (r *run) saveArtifacts(ctx context.Context, failure error) {
-	folder, err := filepath.Abs(filepath.Join(cmp.Or(r.Artifacts, "artifacts"), r.scenario.Name+"-"+r.cluster.Name()))
-	if err == nil {
-		err = os.MkdirAll(folder, 0o750)
-	}
+	folder, err := r.makeArtifactsFolder()
 	if err != nil {
 		r.Progress.Note(fmt.Sprintf("cannot save the evidence: %v; choose a folder with --artifacts", err))
 		return
@@ -74,7 +73,7 @@ func (r *run) saveArtifacts(ctx context.Context, failure error) {
 	r.Progress.Note("saving the snapshot, the kind logs and the last state seen in " + folder)
 	problems := []error{failure}
 
-	s, err := r.lastLook(ctx)
+	s, err := r.finalSnapshot(ctx)
 	redactor := r.redactor(ctx, cmp.Or(s, &snapshot.Snapshot{}))
 	if s != nil {
 		err = redactor.Copy(s).Save(filepath.Join(folder, "snapshot.json.gz"))
@@ -93,17 +92,27 @@ func (r *run) saveArtifacts(ctx context.Context, failure error) {
 	if err != nil {
 		r.Progress.Note(fmt.Sprintf("cannot save the last state: %v", err))
 	}
-	r.result.Artifacts, r.secrets = folder, *redactor
+	r.result.Artifacts = folder
+	r.secrets = *redactor
 }
 
-// lastLook returns no snapshot and no error for a cluster that never had an API server.
-func (r *run) lastLook(ctx context.Context) (*snapshot.Snapshot, error) {
+func (r *run) makeArtifactsFolder() (string, error) {
+	parent := cmp.Or(r.Artifacts, "artifacts")
+	folder, err := filepath.Abs(filepath.Join(parent, r.scenario.Name+"-"+r.cluster.Name()))
+	if err != nil {
+		return "", err
+	}
+	return folder, os.MkdirAll(folder, 0o750)
+}
+
+// finalSnapshot returns no snapshot and no error for a cluster that never had an API server.
+func (r *run) finalSnapshot(ctx context.Context) (*snapshot.Snapshot, error) {
 	if r.cluster.Client == nil {
 		return nil, nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, snapshotTimeout)
 	defer cancel()
-	s, _, err := r.look(ctx)
+	s, _, err := r.snapshotAndDiagnose(ctx)
 	return s, err
 }
 

@@ -6,22 +6,13 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
-	"time"
-
-	"al.essio.dev/pkg/shellescape"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
-	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/cluster"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario"
-	"github.com/ccm-repro/ccm-repro/harness/internal/triage/wait"
 )
 
-// gateTimeout is short, like the installer's own in a scenario. It outlasts the gate's confirmation.
-const gateTimeout = 8 * time.Second
-
-// The pod network comes last, as it does in many installers, so a scenario can see its absence.
+// install applies the pod network last, as it does in many installers, so a scenario can see its absence.
 func (r *run) install(ctx context.Context) (err error) {
 	if err := r.steps(ctx, r.scenario.Install); err != nil {
 		return err
@@ -35,8 +26,12 @@ func (r *run) install(ctx context.Context) (err error) {
 	return err
 }
 
-// Whoever is handed the cluster may add pods that the scenario does not show.
 func (r *run) mayHaveHostPorts() bool {
+	// Whoever is handed the cluster may add pods that the scenario does not show.
+	hasCallback := r.Observe != nil || r.Repair != nil
+	if r.Keep || r.inSession || hasCallback {
+		return true
+	}
 	for _, content := range r.scenario.Files {
 		if bytes.Contains(content, []byte("hostPort")) {
 			return true
@@ -46,8 +41,9 @@ func (r *run) mayHaveHostPorts() bool {
 	for _, fault := range r.scenario.Faults {
 		steps = slices.Concat(steps, fault.Manual)
 	}
-	return r.Keep || r.inSession || r.Observe != nil || r.Repair != nil ||
-		slices.ContainsFunc(steps, func(step scenario.Step) bool { return strings.Contains(step.Run+string(step.Manifest), "hostPort") })
+	return slices.ContainsFunc(steps, func(step scenario.Step) bool {
+		return strings.Contains(step.Run+string(step.Manifest), "hostPort")
+	})
 }
 
 func (r *run) steps(ctx context.Context, steps []scenario.Step) error {
@@ -89,35 +85,4 @@ func (r *run) await(ctx context.Context, what string, checks []scenario.Check) (
 		return err
 	})
 	return seen, err
-}
-
-// compareGates runs the installer's last step and 'repro wait' side by side, on the broken cluster.
-func (r *run) compareGates(ctx context.Context) error {
-	installer := r.scenario.Installer
-	options := wait.Options{Nodes: installer.Awaits.Kind == "", Timeout: gateTimeout, StableFor: gateTimeout}
-	outcome := &Installer{WaitCommand: "repro wait"}
-	if !options.Nodes {
-		options.Targets = []object.Ref{installer.Awaits.Ref}
-		outcome.WaitCommand += " " + shellescape.QuoteCommand(installer.Awaits.KubectlArgs())
-	}
-	ctx, cancel := context.WithTimeout(ctx, r.Timeout)
-	defer cancel()
-	var script sync.WaitGroup
-	script.Go(func() {
-		said, err := r.cluster.Shell(ctx, scenario.NodeName(0), installer.Run)
-		outcome.Said, outcome.Succeeded = strings.TrimSpace(said), err == nil
-	})
-	waited, err := wait.Wait(ctx, r.cluster.Client, options)
-	script.Wait()
-	if err != nil {
-		return err
-	}
-	outcome.Wait, r.result.Installer = waited, outcome
-	if !strings.Contains(outcome.Said, installer.Prints) {
-		return fmt.Errorf("the installer should print %q, and printed %q", installer.Prints, outcome.Said)
-	}
-	if first, _ := waited.FirstError(); first.ID != r.result.Causes[0] {
-		return fmt.Errorf("'repro wait' should name %s, and says %s: %s", r.result.Causes[0], waited.Status, waited.Summary)
-	}
-	return nil
 }

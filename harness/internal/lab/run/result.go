@@ -1,6 +1,8 @@
 package run
 
 import (
+	"slices"
+
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/remedy"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/wait"
@@ -26,9 +28,13 @@ type Result struct {
 	Artifacts  string   `json:"artifacts,omitempty"`
 	// Reproduced means that the detector named the first cause that was expected.
 	Reproduced bool `json:"-"`
-	// Trouble means that it could not be run, so Error is not about the scenario.
-	Trouble bool  `json:"-"`
+	// Aborted means that it could not be run, so Error is not about the scenario.
+	Aborted bool  `json:"-"`
 	Kept    *Kept `json:"kept,omitempty"`
+}
+
+func (r Result) hasApplied(fix cause.FixID) bool {
+	return slices.ContainsFunc(r.Rounds, func(round Round) bool { return round.Applied != nil && round.Applied.ID == fix })
 }
 
 // Manifests says how a user's manifests were made to run on kind.
@@ -52,7 +58,7 @@ type Phase struct {
 // Round is a cause that was found, and what was done about it.
 type Round struct {
 	Cause cause.Cause `json:"cause"`
-	// Offered is every fix in the plan, and Applied the one that was carried out.
+	// Offered is every fix in the plan, and Applied the one that was used.
 	Offered []remedy.Option `json:"offered,omitempty"`
 	Applied *cause.Fix      `json:"applied,omitempty"`
 }

@@ -20,14 +20,16 @@ import (
 
 func (r *run) round(ctx context.Context, index int) error {
 	fault := r.scenario.Faults[index]
-	if err := r.phase(ctx, "reproduce", "the symptom, from raw cluster state", func(ctx context.Context) error { return r.reproduce(ctx, fault) }); err != nil {
+	reproduce := func(ctx context.Context) error { return r.reproduce(ctx, fault) }
+	if err := r.phase(ctx, "reproduce", "the symptom, from raw cluster state", reproduce); err != nil {
 		return err
 	}
-	if err := r.phase(ctx, "diagnose", "from a snapshot alone", func(ctx context.Context) error { return r.diagnose(ctx, index) }); err != nil {
+	findCause := func(ctx context.Context) error { return r.diagnose(ctx, index) }
+	if err := r.phase(ctx, "diagnose", "from a snapshot alone", findCause); err != nil {
 		return err
 	}
 	if index == 0 && r.scenario.Installer != nil {
-		if err := r.phase(ctx, "gate", "what the installer says, and what 'repro wait' says", r.compareGates); err != nil {
+		if err := r.phase(ctx, "gate", "what the installer says, and what 'repro wait' says", r.compareWithInstaller); err != nil {
 			return err
 		}
 	}
@@ -40,7 +42,7 @@ func (r *run) round(ctx context.Context, index int) error {
 		return nil
 	}
 	return r.phase(ctx, "remediate", "the fix that follows from "+fault.Cause, func(ctx context.Context) error {
-		if err := r.stillBroken(ctx); err != nil {
+		if err := r.checkStillBroken(ctx); err != nil {
 			return err
 		}
 		derived := func() error { return r.remediate(ctx, fault, &r.result.Rounds[index]) }
@@ -59,8 +61,8 @@ func (r *run) reproduce(ctx context.Context, fault scenario.Fault) error {
 	return err
 }
 
-// stillBroken makes sure that the later pass is the fix's doing.
-func (r *run) stillBroken(ctx context.Context) error {
+// checkStillBroken makes sure that recovery fails before the fix, so that a later pass is due to the fix.
+func (r *run) checkStillBroken(ctx context.Context) error {
 	_, err := r.recovery.Check(ctx)
 	if lacks, broken := errors.AsType[assert.NotRecovered](err); broken {
 		r.Progress.Note("before the fix, recovery fails: " + lacks[0])
@@ -69,8 +71,8 @@ func (r *run) stillBroken(ctx context.Context) error {
 	return cmp.Or(err, errors.New("the cluster counts as recovered before any fix, so this scenario would prove nothing"))
 }
 
-// look is all that the detector gets: a snapshot, read as from any cluster.
-func (r *run) look(ctx context.Context) (*snapshot.Snapshot, cause.Verdict, error) {
+// snapshotAndDiagnose gives the detector nothing but a snapshot, which is read as from any cluster.
+func (r *run) snapshotAndDiagnose(ctx context.Context) (*snapshot.Snapshot, cause.Verdict, error) {
 	s, err := snapshot.Live{Client: r.cluster.Typed, Suspects: workloads.Suspects()}.Read(ctx)
 	if err != nil {
 		return nil, cause.Verdict{}, err
@@ -78,16 +80,31 @@ func (r *run) look(ctx context.Context) (*snapshot.Snapshot, cause.Verdict, erro
 	return s, diagnose.Run(s), nil
 }
 
-func (r *run) awaitBroken(ctx context.Context) (*snapshot.Snapshot, cause.Verdict, error) {
+// awaitStatus returns the first snapshot whose verdict has a status. After an error it returns the last one.
+func (r *run) awaitStatus(ctx context.Context, what string, status cause.Status) (*snapshot.Snapshot, cause.Verdict, error) {
 	var s *snapshot.Snapshot
 	var verdict cause.Verdict
-	err := kube.Await(ctx, "the detector to find a cause", func(ctx context.Context) (err error) {
-		if s, verdict, err = r.look(ctx); err == nil && verdict.Status != cause.Broken {
+	err := kube.Await(ctx, what, func(ctx context.Context) (err error) {
+		s, verdict, err = r.snapshotAndDiagnose(ctx)
+		if err != nil {
+			return err
+		}
+		if verdict.Status != status {
 			return fmt.Errorf("%s: %s", verdict.Status, verdict.Summary)
 		}
-		return err
+		return nil
 	})
 	return s, verdict, err
+}
+
+func (r *run) awaitBroken(ctx context.Context) (*snapshot.Snapshot, cause.Verdict, error) {
+	return r.awaitStatus(ctx, "the detector to find a cause", cause.Broken)
+}
+
+// addRound records a cause that was found.
+func (r *run) addRound(found cause.Cause) {
+	r.result.Causes = append(r.result.Causes, found.ID)
+	r.result.Rounds = append(r.result.Rounds, Round{Cause: found})
 }
 
 // diagnose judges the first verdict that has an error. It does not wait for a better one.
@@ -99,7 +116,7 @@ func (r *run) diagnose(ctx context.Context, index int) error {
 		return err
 	}
 	first := verdict.Causes[0]
-	r.result.Causes, r.result.Rounds = append(r.result.Causes, first.ID), append(r.result.Rounds, Round{Cause: first})
+	r.addRound(first)
 	r.Progress.Note(fmt.Sprintf("%s: %s", first.ID, first.Summary))
 
 	expected := r.scenario.Causes()[index:]
@@ -118,7 +135,9 @@ func (r *run) diagnose(ctx context.Context, index int) error {
 func (r *run) remediate(ctx context.Context, fault scenario.Fault, round *Round) error {
 	inputs := remedy.Inputs{
 		CloudConfig: r.scenario.Files[fault.Inputs.CloudConfig],
-		HostPath:    fault.Inputs.HostPath, Image: fault.Inputs.Image, Provider: fault.Inputs.Provider,
+		HostPath:    fault.Inputs.HostPath,
+		Image:       fault.Inputs.Image,
+		Provider:    fault.Inputs.Provider,
 		// Even a plan that is only offered must not ask a real registry.
 		RegistryMirror: remedy.NoRegistry,
 	}

@@ -27,7 +27,7 @@ const DefaultTimeout = 3 * time.Minute
 // Options adjust a run. The zero value is a plain one.
 type Options struct {
 	Progress Progress
-	// NodeImage is supply.Official, supply.Offline or an image's name.
+	// NodeImage is build.Official, build.Offline or an image's name.
 	NodeImage  string
 	Kubernetes build.Kubernetes
 	// Replay is passed on to the result, if the scenario was derived from a cluster.
@@ -55,7 +55,7 @@ type Options struct {
 	Repair func(ctx context.Context, kubeconfig string, derived func() error) error
 }
 
-// Progress hears of a run as it goes.
+// Progress is told of each phase of a run as it starts and ends.
 type Progress interface {
 	Start(phase, doing string)
 	Note(text string)
@@ -68,12 +68,12 @@ type run struct {
 	result    Result
 	inSession bool
 
-	pool     *pool // nil unless clusters are reused
+	pool     *Pool // nil unless clusters are reused
 	spec     cluster.Spec
 	cluster  *cluster.Cluster
 	checker  assert.Checker
 	recovery *assert.Recovery
-	// secrets knows the credentials of a cluster that has failed.
+	// secrets redacts the error of a failed run, which may quote the cluster's credentials.
 	secrets redact.Redactor
 }
 
@@ -89,64 +89,84 @@ func newRun(s *scenario.Scenario, options Options) *run {
 	options.Timeout = cmp.Or(options.Timeout, DefaultTimeout)
 	// Only in a cluster from kubeadm does the first node get the first range.
 	options.Fresh = options.Fresh || s.NamesPodRange()
-	r := &run{Options: options, scenario: s, result: Result{Name: s.Name, Hypothesis: s.Hypothesis, Causes: []cause.ID{}, Rounds: []Round{}, Replay: options.Replay}}
+	result := Result{
+		Name:       s.Name,
+		Hypothesis: s.Hypothesis,
+		Causes:     []cause.ID{},
+		Rounds:     []Round{},
+		Replay:     options.Replay,
+	}
 	if s.UserManifests != nil {
-		r.result.Manifests = &Manifests{Placeholders: s.UserManifests.Placeholders, Adjusted: s.UserManifests.Adjusted}
+		result.Manifests = &Manifests{Placeholders: s.UserManifests.Placeholders, Adjusted: s.UserManifests.Adjusted}
 	}
 	for _, image := range s.Images {
 		if slices.ContainsFunc(options.Own, func(own build.OwnImage) bool { return own.Replaces(image.Name) }) {
-			r.result.RealImages = append(r.result.RealImages, image.Name)
+			result.RealImages = append(result.RealImages, image.Name)
 		}
 	}
-	return r
+	return &run{Options: options, scenario: s, result: result}
 }
 
-// Scenario runs one. A scenario that fails is a Result; an error means that it could not be run.
+// allowsReuse reports whether a run with these options may take a used cluster, and hand its own on.
+func (o Options) allowsReuse() bool { return !o.Fresh && !o.Keep && o.APIServerPort == 0 }
+
+// Scenario runs a scenario on a cluster of its own. A scenario that fails is a Result; an error means that it could not be run.
 func Scenario(ctx context.Context, s *scenario.Scenario, options Options) (Result, error) {
-	return newRun(s, options).carryOut(ctx)
+	return newRun(s, options).execute(ctx)
 }
 
-func (r *run) carryOut(ctx context.Context) (Result, error) {
+// execute tells two kinds of error apart. A failure is the scenario's own, and an abort means that it could not be run.
+func (r *run) execute(ctx context.Context) (Result, error) {
 	if err := r.phase(ctx, "prepare", preparing, r.prepare); err != nil {
-		return r.finish(nil, r.blame(ctx, err))
+		return r.finish(nil, r.explainAbort(ctx, err))
 	}
-
-	var failure error
-	trouble := r.phase(ctx, "boot", r.describeCluster(), r.boot)
-	if trouble != nil {
-		trouble = r.blame(ctx, trouble)
-	} else if failure = r.cluster.WhileNodeRuns(ctx, r.exercise); failure != nil {
-		trouble = cmp.Or(context.Cause(ctx), host.Blame(ctx, r.spec.Engine))
-		if errors.Is(failure, cluster.ErrNodeStopped) {
-			trouble = cmp.Or(trouble, failure)
-		}
+	failure, abort := r.bootAndTest(ctx)
+	passed := failure == nil && abort == nil
+	if !passed && ctx.Err() == nil {
+		r.saveArtifacts(ctx, errors.Join(abort, failure))
 	}
-	if cmp.Or(failure, trouble) != nil && ctx.Err() == nil {
-		r.saveArtifacts(ctx, errors.Join(trouble, failure))
-	}
-	if r.Keep && trouble == nil {
+	if r.Keep && abort == nil {
 		return r.finish(failure, r.keep())
 	}
-	if cmp.Or(failure, trouble) == nil && r.pool.promise(r.scenario) {
-		return r.finish(nil, r.phase(ctx, "clean up", "resetting the cluster for a later scenario", r.reset))
+	if passed && r.pool.reserve(r.scenario) {
+		err := r.phase(ctx, "clean up", "resetting the cluster for a later scenario", r.reset)
+		return r.finish(nil, err)
 	}
-	deleted := r.phase(ctx, "clean up", "deleting the cluster", r.cluster.Delete)
-	return r.finish(failure, errors.Join(trouble, deleted))
+	err := r.phase(ctx, "clean up", "deleting the cluster", r.cluster.Delete)
+	return r.finish(failure, errors.Join(abort, err))
 }
 
-func (r *run) finish(failure, trouble error) (Result, error) {
+func (r *run) bootAndTest(ctx context.Context) (failure, abort error) {
+	if err := r.phase(ctx, "boot", r.describeCluster(), r.boot); err != nil {
+		return nil, r.explainAbort(ctx, err)
+	}
+	failure = r.cluster.WhileNodeRuns(ctx, r.test)
+	if failure == nil {
+		return nil, nil
+	}
+	// An interrupt, a broken machine or a stopped node would fail any scenario.
+	abort = cmp.Or(context.Cause(ctx), host.Blame(ctx, r.spec.Engine))
+	if errors.Is(failure, cluster.ErrNodeStopped) {
+		abort = cmp.Or(abort, failure)
+	}
+	return failure, abort
+}
+
+func (r *run) finish(failure, abort error) (Result, error) {
 	if failure != nil && r.Replay != nil && !r.result.Reproduced {
 		failure = fmt.Errorf("%s was not reproduced: %w", r.scenario.Faults[0].Cause, failure)
 		r.result.Replay = &Replay{Faithful: []string{}, Simulated: r.Replay.Simulated}
 	}
-	if err := cmp.Or(trouble, failure); err != nil {
+	if err := cmp.Or(abort, failure); err != nil {
 		r.result.Error = r.secrets.Text(err.Error())
 	}
-	r.result.Passed, r.result.Trouble = r.result.Error == "", trouble != nil
-	return r.result, trouble
+	r.result.Passed = r.result.Error == ""
+	r.result.Aborted = abort != nil
+	return r.result, abort
 }
 
-func (r *run) blame(ctx context.Context, err error) error {
+// explainAbort leads an error with the interrupt or the fault of the machine that is behind it, if there is one.
+func (r *run) explainAbort(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
@@ -169,7 +189,8 @@ func (r *run) phase(ctx context.Context, name, doing string, do func(context.Con
 	return nil
 }
 
-func (r *run) exercise(ctx context.Context) error {
+// test runs the phases between the boot and the clean-up.
+func (r *run) test(ctx context.Context) error {
 	if err := r.phase(ctx, "install", installing, r.install); err != nil {
 		return err
 	}
@@ -181,7 +202,7 @@ func (r *run) exercise(ctx context.Context) error {
 			return err
 		}
 	}
-	if r.Fix != "" && !slices.ContainsFunc(r.result.Rounds, func(round Round) bool { return round.Applied != nil && round.Applied.ID == r.Fix }) {
+	if r.Fix != "" && !r.result.hasApplied(r.Fix) {
 		return fmt.Errorf("no cause in this scenario has the fix %s", r.Fix)
 	}
 	if len(r.scenario.Faults) == 0 {
@@ -194,11 +215,15 @@ func (r *run) keep() error {
 	command := []string{"kubectl", "--kubeconfig", r.cluster.Kubeconfig(), "get", "pods", "-A"}
 	clean := []string{os.Args[0], "clean", r.cluster.Name()}
 	if wrapper := r.spec.Engine.Wrapper; wrapper != "" { // The cluster is reachable only from the engine's network.
-		command, clean = slices.Insert(command, 0, wrapper), slices.Insert(clean, 0, wrapper)
+		command = slices.Insert(command, 0, wrapper)
+		clean = slices.Insert(clean, 0, wrapper)
 	}
 	r.result.Kept = &Kept{
-		Cluster: r.cluster.Name(), Kubeconfig: r.cluster.Kubeconfig(), Registry: r.cluster.Registry(),
-		Kubectl: shellescape.QuoteCommand(command), Clean: shellescape.QuoteCommand(clean),
+		Cluster:    r.cluster.Name(),
+		Kubeconfig: r.cluster.Kubeconfig(),
+		Registry:   r.cluster.Registry(),
+		Kubectl:    shellescape.QuoteCommand(command),
+		Clean:      shellescape.QuoteCommand(clean),
 	}
 	return r.cluster.Keep()
 }

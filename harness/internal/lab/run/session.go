@@ -18,18 +18,18 @@ func Start(ctx context.Context, shape *scenario.Scenario, options Options) (*Ses
 	r := newRun(shape, options)
 	r.inSession = true
 	if err := r.phase(ctx, "prepare", preparing, r.prepare); err != nil {
-		return nil, r.blame(ctx, err)
+		return nil, r.explainAbort(ctx, err)
 	}
 	if err := r.phase(ctx, "boot", r.describeCluster(), r.boot); err != nil {
-		return nil, errors.Join(r.blame(ctx, err), r.cluster.Delete(ctx))
+		return nil, errors.Join(r.explainAbort(ctx, err), r.cluster.Delete(ctx))
 	}
 	return &Session{r}, nil
 }
 
-// Cluster is the session's.
+// Cluster returns the session's cluster.
 func (s *Session) Cluster() *cluster.Cluster { return s.r.cluster }
 
-// Install sets the cloud and the nodes up for a scenario, and carries its install steps out.
+// Install sets the cloud and the nodes up for a scenario, and runs its install steps.
 func (s *Session) Install(ctx context.Context, next *scenario.Scenario) error {
 	r := s.r
 	if r.recovery != nil {

@@ -17,19 +17,45 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario"
 )
 
-func (r *run) prepare(ctx context.Context) (err error) {
-	r.spec = cluster.Spec{Scenario: r.scenario, Own: r.Own, APIServerPort: r.APIServerPort, Kept: r.Keep, Fresh: r.Fresh}
-	if r.spec.Engine, err = engine.Detect(ctx); err != nil {
+func (r *run) prepare(ctx context.Context) error {
+	detected, err := engine.Detect(ctx)
+	if err != nil {
 		return err
 	}
-	swept, err := cluster.Sweep(ctx, r.spec.Engine)
-	for _, name := range swept {
+	r.spec = cluster.Spec{
+		Scenario:      r.scenario,
+		Engine:        detected,
+		Own:           r.Own,
+		APIServerPort: r.APIServerPort,
+		Kept:          r.Keep,
+		Fresh:         r.Fresh,
+	}
+	r.deleteLeftovers(ctx)
+	if err := r.checkMachine(ctx); err != nil {
+		return err
+	}
+	stopHeartbeat := r.startHeartbeat()
+	defer stopHeartbeat()
+	if err := r.buildImages(ctx); err != nil {
+		return err
+	}
+	return r.acquireCluster(ctx)
+}
+
+func (r *run) deleteLeftovers(ctx context.Context) {
+	deleted, err := cluster.Sweep(ctx, r.spec.Engine)
+	for _, name := range deleted {
 		r.Progress.Note("deleted " + name + ", which an earlier run left")
 	}
 	if err != nil { // That is no reason not to run.
 		r.Progress.Note(err.Error())
 	}
-	if err := errors.Join(host.CheckSpace(r.spec.Engine, len(r.scenario.Cluster.Nodes)), host.CheckPort(ctx, r.APIServerPort)); err != nil {
+}
+
+func (r *run) checkMachine(ctx context.Context) error {
+	spaceErr := host.CheckSpace(r.spec.Engine, len(r.scenario.Cluster.Nodes))
+	portErr := host.CheckPort(ctx, r.APIServerPort)
+	if err := errors.Join(spaceErr, portErr); err != nil {
 		return err
 	}
 	for _, own := range r.Own {
@@ -37,20 +63,29 @@ func (r *run) prepare(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	defer r.showLife()()
-	builds, building := errgroup.WithContext(ctx)
+	return nil
+}
+
+func (r *run) buildImages(ctx context.Context) error {
+	builds, ctx := errgroup.WithContext(ctx)
 	builds.Go(func() (err error) {
-		r.spec.Image, err = build.EnsureNodeImage(building, r.spec.Engine, r.NodeImage, r.Kubernetes, r.Progress.Note)
+		r.spec.Image, err = build.EnsureNodeImage(ctx, r.spec.Engine, r.NodeImage, r.Kubernetes, r.Progress.Note)
 		return err
 	})
 	builds.Go(func() (err error) {
-		r.spec.Programs, err = build.BuildPrograms(building, r.spec.Engine.Architecture, r.Progress.Note)
+		r.spec.Programs, err = build.BuildPrograms(ctx, r.spec.Engine.Architecture, r.Progress.Note)
 		return err
 	})
-	if err := builds.Wait(); err != nil {
+	return builds.Wait()
+}
+
+// acquireCluster takes a cluster from the pool, or else reserves a new one.
+func (r *run) acquireCluster(ctx context.Context) (err error) {
+	if err := deleteAll(ctx, r.pool.evictFor(r.scenario)); err != nil {
 		return err
 	}
-	if r.cluster, r.spec.Reusable = r.pool.take(r.scenario); r.cluster != nil {
+	r.cluster, r.spec.Reusable = r.pool.take(r.scenario)
+	if r.cluster != nil {
 		r.result.Reused = true
 		return nil
 	}
@@ -69,13 +104,15 @@ func (r *run) describeCluster() string {
 	return doing + ", and a simulated cloud"
 }
 
-// showLife breaks the silence of a compiler or a download until it is stopped.
-func (r *run) showLife() (stop func()) {
+// startHeartbeat prints a line now and then until it is stopped, because a compiler or a download may be silent for minutes.
+func (r *run) startHeartbeat() (stop func()) {
 	const period = 15 * time.Second
-	start, stopped := time.Now(), make(chan struct{})
-	var noting sync.WaitGroup
-	noting.Go(func() {
-		for tick := time.Tick(period); ; {
+	start := time.Now()
+	stopped := make(chan struct{})
+	var printing sync.WaitGroup
+	printing.Go(func() {
+		tick := time.Tick(period)
+		for {
 			select {
 			case <-tick:
 				r.Progress.Note(fmt.Sprintf("still at it after %s", time.Since(start).Round(time.Second)))
@@ -86,7 +123,7 @@ func (r *run) showLife() (stop func()) {
 	})
 	return func() {
 		close(stopped)
-		noting.Wait()
+		printing.Wait()
 	}
 }
 
@@ -99,26 +136,32 @@ func (r *run) boot(ctx context.Context) error {
 			return err
 		}
 		r.Progress.Note(fmt.Sprintf("replacing it, because it does not come up again: %v", err))
-		replacement, err := cluster.Reserve(r.spec)
-		if err != nil {
-			return err
-		}
-		err = r.cluster.Delete(ctx)
-		if r.cluster, r.result.Reused = replacement, false; err != nil {
+		if err := r.replaceCluster(ctx); err != nil {
 			return err
 		}
 	}
 	return r.cluster.Boot(ctx, r.Progress.Note)
 }
 
+func (r *run) replaceCluster(ctx context.Context) error {
+	replacement, err := cluster.Reserve(r.spec)
+	if err != nil {
+		return err
+	}
+	broken := r.cluster
+	r.cluster = replacement
+	r.result.Reused = false
+	return broken.Delete(ctx)
+}
+
 // reset hands the cluster on if it can be proven clean, and else deletes it.
 func (r *run) reset(ctx context.Context) error {
 	err := r.cluster.Reset(ctx)
 	if err == nil {
-		r.pool.fulfil(r.scenario, r.cluster)
+		r.pool.put(r.scenario, r.cluster)
 		return nil
 	}
-	r.pool.fulfil(r.scenario, nil)
+	r.pool.put(r.scenario, nil)
 	if ctx.Err() == nil {
 		r.Progress.Note(fmt.Sprintf("deleting it instead, because it cannot be proven clean: %v", err))
 	}

@@ -4,11 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"math/rand/v2"
 	"slices"
-	"strconv"
-	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -24,150 +20,120 @@ type Suite struct {
 	Parallel int
 	// MostNodes, unless it is zero, holds a scenario back while the others would make more nodes than this.
 	MostNodes int
-	// Shuffled keeps them from being started in the order that is quickest.
+	// Shuffled starts them in the order given, and not in the one that is quickest.
 	Shuffled bool
-	// Announce gives each its Progress, and Finished hears of each that could be run. No two calls overlap.
+	// Announce returns the Progress of a scenario that starts. Finished gets the result of each that could be run.
+	// No two calls of them overlap.
 	Announce func(*scenario.Scenario) Progress
 	Finished func(Result)
 }
 
 // Run returns results in the scenarios' order. Once one cannot be run, no more are started.
 func (s Suite) Run(ctx context.Context, options Options) ([]Result, error) {
-	var mu sync.Mutex
-	var trouble error
+	order := s.startingOrder()
+	pool := s.newPool(order, options)
+	// After Ctrl-C, the spare clusters are deleted at the same time as those in use.
+	poolCtx, closePool := context.WithCancel(ctx)
+	defer closePool()
+	drained := make(chan error, 1)
+	context.AfterFunc(poolCtx, func() { drained <- pool.Drain(ctx) })
+
+	results, err := s.runInOrder(ctx, order, pool, options)
+	closePool()
+	// A reset may have ended after the first drain began.
+	return results, errors.Join(err, pool.Drain(ctx), <-drained)
+}
+
+func (s Suite) newPool(order []int, options Options) *Pool {
+	if !options.allowsReuse() {
+		return nil
+	}
+	var upcoming []*scenario.Scenario
+	for _, i := range order {
+		if !s.Scenarios[i].NamesPodRange() {
+			upcoming = append(upcoming, s.Scenarios[i])
+		}
+	}
+	return newSuitePool(upcoming, max(1, s.Parallel))
+}
+
+func (s Suite) runInOrder(ctx context.Context, order []int, pool *Pool, options Options) ([]Result, error) {
+	var mu sync.Mutex // guards abort and the suite's callbacks
+	var abort error
+	results := make([]Result, len(s.Scenarios))
+	start := func(i int) (progress Progress, ok bool) {
+		mu.Lock()
+		defer mu.Unlock()
+		if abort != nil {
+			return nil, false
+		}
+		return s.Announce(s.Scenarios[i]), true
+	}
+	finish := func(i int, result Result, err error) {
+		mu.Lock()
+		defer mu.Unlock()
+		results[i] = result
+		abort = cmp.Or(abort, err)
+		if err == nil {
+			s.Finished(result)
+		}
+	}
+
 	var running errgroup.Group
 	running.SetLimit(max(1, s.Parallel))
-	order := s.startingOrder()
-	var clusters *pool
-	if !options.Fresh && !options.Keep && options.APIServerPort == 0 {
-		var toCome []*scenario.Scenario
-		for _, i := range order {
-			if !s.Scenarios[i].NamesPodRange() {
-				toCome = append(toCome, s.Scenarios[i])
-			}
-		}
-		clusters = newPool(toCome, max(1, s.Parallel))
-	}
-	// After Ctrl-C, the spare clusters go beside those at work.
-	wanted, unwanted := context.WithCancel(ctx)
-	defer unwanted()
-	drained := make(chan error, 1)
-	context.AfterFunc(wanted, func() { drained <- clusters.drain(ctx) })
-
-	results := make([]Result, len(s.Scenarios))
-	room := semaphore.NewWeighted(int64(s.MostNodes))
+	freeNodes := semaphore.NewWeighted(int64(s.MostNodes))
 	for _, i := range order {
-		next := s.Scenarios[i]
-		nodes := int64(min(len(next.Cluster.Nodes), s.MostNodes))
-		_ = room.Acquire(context.WithoutCancel(ctx), nodes) // It cannot fail, and those that run end with ctx.
+		nodes := int64(min(len(s.Scenarios[i].Cluster.Nodes), s.MostNodes))
+		_ = freeNodes.Acquire(context.WithoutCancel(ctx), nodes) // It cannot fail, and the runs that it waits for end with ctx.
 		running.Go(func() error {
-			defer room.Release(nodes)
-			mu.Lock()
-			defer mu.Unlock()
-			if trouble != nil {
+			defer freeNodes.Release(nodes)
+			progress, ok := start(i)
+			if !ok {
 				return nil
 			}
 			options := options
-			options.Progress = s.Announce(next)
-			mu.Unlock()
-			r := newRun(next, options)
-			if !r.Fresh {
-				r.pool = clusters
-			}
-			result, err := r.carryOut(ctx)
-			mu.Lock()
-			if results[i], trouble = result, cmp.Or(trouble, err); err == nil {
-				s.Finished(result)
-			}
+			options.Progress = progress
+			result, err := pool.Run(ctx, s.Scenarios[i], options)
+			finish(i, result, err)
 			return nil
 		})
 	}
-	_ = running.Wait() // Each error is in trouble.
-	unwanted()
-	return slices.DeleteFunc(results, func(result Result) bool { return result.Name == "" }), errors.Join(trouble, clusters.drain(ctx), <-drained)
+	_ = running.Wait() // The first error is in abort.
+	neverStarted := func(result Result) bool { return result.Name == "" }
+	return slices.DeleteFunc(results, neverStarted), abort
 }
 
-// Side by side, the largest clusters go first. Among those of a size, each scenario that sits out an
-// installer's time-out is followed by one that does not, which can use the cores meanwhile.
+// startingOrder returns indexes of Scenarios. Side by side, the largest clusters go first. Among those of one size,
+// each scenario that waits for an installer's time-out is followed by one that does not, which can use the cores meanwhile.
 func (s Suite) startingOrder() []int {
-	type class struct {
-		nodes int
-		waits bool
+	order := make([]int, len(s.Scenarios))
+	for i := range order {
+		order[i] = i
 	}
-	order, turns, seen := make([]int, len(s.Scenarios)), make([]int, len(s.Scenarios)), map[class]int{}
-	for i, next := range s.Scenarios {
-		c := class{len(next.Cluster.Nodes), next.Installer != nil}
-		order[i], turns[i] = i, 2*seen[c]
-		if seen[c]++; !c.waits {
-			turns[i]++
-		}
+	if s.Parallel <= 1 || s.Shuffled {
+		return order
 	}
-	if s.Parallel > 1 && !s.Shuffled {
-		slices.SortStableFunc(order, func(a, b int) int {
-			return cmp.Or(len(s.Scenarios[b].Cluster.Nodes)-len(s.Scenarios[a].Cluster.Nodes), turns[a]-turns[b])
-		})
-	}
+	nodes := func(i int) int { return len(s.Scenarios[i].Cluster.Nodes) }
+	turns := s.alternatingTurns()
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Or(nodes(b)-nodes(a), turns[a]-turns[b]) })
 	return order
 }
 
-// Shard is one of several equal parts of a suite, and the value of a flag. The zero value is all of it.
-type Shard struct{ index, count int }
-
-func (s Shard) String() string {
-	if s.count == 0 {
-		return ""
+// alternatingTurns numbers the scenarios of each size: those with an installer 0, 2, 4, and the others 1, 3, 5.
+func (s Suite) alternatingTurns() []int {
+	type group struct {
+		nodes        int
+		hasInstaller bool
 	}
-	return fmt.Sprintf("%d/%d", s.index, s.count)
-}
-
-// Type implements pflag.Value.
-func (Shard) Type() string { return "I/N" }
-
-// Set reads I/N.
-func (s *Shard) Set(value string) error {
-	before, after, _ := strings.Cut(value, "/")
-	index, indexErr := strconv.Atoi(before)
-	count, countErr := strconv.Atoi(after)
-	if indexErr != nil || countErr != nil || index < 1 || index > count {
-		return errors.New("write it like 2/3, with the first number from 1 to the second")
-	}
-	*s = Shard{index, count}
-	return nil
-}
-
-// Of deals the scenarios out, largest first and back and forth, so that shards are alike in count and in
-// time. The order in which they are given changes nothing.
-func (s Shard) Of(all []*scenario.Scenario) []*scenario.Scenario {
-	if s.count == 0 {
-		return all
-	}
-	size := func(s *scenario.Scenario) int { return len(s.Cluster.Nodes) + len(s.Faults) }
-	dealt := slices.SortedStableFunc(slices.Values(all), func(a, b *scenario.Scenario) int { return cmp.Or(size(b)-size(a), cmp.Compare(a.Name, b.Name)) })
-	return slices.DeleteFunc(slices.Clone(all), func(candidate *scenario.Scenario) bool {
-		turn := slices.Index(dealt, candidate)
-		seat := turn % s.count
-		if turn/s.count%2 == 1 {
-			seat = s.count - 1 - seat
+	turns := make([]int, len(s.Scenarios))
+	seen := map[group]int{}
+	for i, next := range s.Scenarios {
+		g := group{nodes: len(next.Cluster.Nodes), hasInstaller: next.Installer != nil}
+		turns[i] = 2 * seen[g]
+		if !g.hasInstaller {
+			turns[i]++
 		}
-		return seat != s.index-1
-	})
-}
-
-// Order is how a suite is gone through.
-type Order struct {
-	Repeat int
-	// Seed shuffles each pass, unless it is nil.
-	Seed *uint64
-}
-
-// Of lists each run that is to be made.
-func (o Order) Of(scenarios []*scenario.Scenario) []*scenario.Scenario {
-	runs := slices.Repeat(scenarios, o.Repeat)
-	if o.Seed != nil && len(scenarios) > 0 {
-		random := rand.New(rand.NewPCG(*o.Seed, 0))
-		for pass := range slices.Chunk(runs, len(scenarios)) {
-			random.Shuffle(len(pass), func(i, j int) { pass[i], pass[j] = pass[j], pass[i] })
-		}
+		seen[g]++
 	}
-	return runs
+	return turns
 }

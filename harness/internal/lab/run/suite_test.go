@@ -25,10 +25,12 @@ func TestShardsAreEvenWholeAndStable(t *testing.T) {
 				t.Fatal(err)
 			}
 			part, other := shard.Of(all), shard.Of(reversed)
-			if slices.Reverse(other); !slices.Equal(part, other) {
+			slices.Reverse(other)
+			if !slices.Equal(part, other) {
 				t.Errorf("%s depends on the order given", shard)
 			}
-			sizes, nodes = append(sizes, len(part)), append(nodes, 0)
+			sizes = append(sizes, len(part))
+			nodes = append(nodes, 0)
 			for _, s := range part {
 				taken[s.Name]++
 				nodes[index-1] += len(s.Cluster.Nodes)

@@ -31,53 +31,59 @@ func (r *run) verifyWithin(ctx context.Context, timeout time.Duration) error {
 	return r.awaitHealthy(ctx)
 }
 
-// The detector wants a container to outlast its last crash, which may take longer than recovery.
+// awaitHealthy may take longer than recovery, because the detector wants a container to outlast its last crash.
 func (r *run) awaitHealthy(ctx context.Context) error {
-	var s *snapshot.Snapshot
-	err := kube.Await(ctx, "the detector to call the recovered cluster healthy", func(ctx context.Context) (err error) {
-		var verdict cause.Verdict
-		if s, verdict, err = r.look(ctx); err == nil && verdict.Status != cause.Healthy {
-			return fmt.Errorf("%s: %s", verdict.Status, verdict.Summary)
-		}
-		return err
-	})
+	s, _, err := r.awaitStatus(ctx, "the detector to call the recovered cluster healthy", cause.Healthy)
 	if err != nil {
 		return err
 	}
 	return r.record(ctx, s, "recovered")
 }
 
-// converge verifies a sound cluster, and fails if the detector blames it at any time.
+// converge verifies a sound cluster, and fails if the detector finds an error in it at any time.
 func (r *run) converge(parent context.Context) error {
 	group, ctx := errgroup.WithContext(parent)
-	watching, stop := context.WithCancel(ctx)
-	defer stop()
+	watching, stopWatching := context.WithCancel(ctx)
+	defer stopWatching()
 	var converging *snapshot.Snapshot
 	group.Go(func() error {
-		defer stop()
+		defer stopWatching()
 		return r.verify(ctx)
 	})
-	group.Go(func() error {
-		var blamed error
-		_ = kube.Await(watching, "a false alarm", func(ctx context.Context) error { // It ends when the watching does.
-			s, verdict, err := r.look(ctx)
-			if first, broken := verdict.FirstError(); broken {
-				r.result.Causes, r.result.Rounds = []cause.ID{first.ID}, []Round{{Cause: first}}
-				blamed = fmt.Errorf("the detector names %s in a scenario that has no fault: %s", first.ID, first.Summary)
-				return nil
-			}
-			if verdict.Status == cause.Converging {
-				converging = s
-			}
-			return cmp.Or(err, errors.New("no cause"))
-		})
-		return blamed
+	group.Go(func() (err error) {
+		converging, err = r.watchForFalseAlarm(watching)
+		return err
 	})
 	if r.Observe != nil {
 		group.Go(func() error { return r.Observe(ctx, r.cluster.Kubeconfig(), "") })
 	}
-	if err := group.Wait(); err != nil || converging == nil {
+	if err := group.Wait(); err != nil {
 		return err
 	}
+	if converging == nil {
+		return nil
+	}
 	return r.record(parent, converging, "converging")
+}
+
+// watchForFalseAlarm diagnoses the cluster until ctx ends or an error is found.
+// It returns the last snapshot in which the cluster was converging, if it saw one.
+func (r *run) watchForFalseAlarm(ctx context.Context) (converging *snapshot.Snapshot, falseAlarm error) {
+	// The wait's own error only says that ctx has ended.
+	_ = kube.Await(ctx, "a false alarm", func(ctx context.Context) error {
+		s, verdict, err := r.snapshotAndDiagnose(ctx)
+		if err != nil {
+			return err
+		}
+		if first, broken := verdict.FirstError(); broken {
+			r.addRound(first)
+			falseAlarm = fmt.Errorf("the detector names %s in a scenario that has no fault: %s", first.ID, first.Summary)
+			return nil
+		}
+		if verdict.Status == cause.Converging {
+			converging = s
+		}
+		return errors.New("no cause")
+	})
+	return converging, falseAlarm
 }

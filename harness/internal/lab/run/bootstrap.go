@@ -22,17 +22,18 @@ const (
 
 // bootstrap passes when the cluster comes up by itself, and fails as soon as a cause shows that it will not.
 func (r *run) bootstrap(ctx context.Context) error {
-	trial := r.scenario.UserManifests
-	ctx, cancel := context.WithTimeout(ctx, r.Timeout+trial.StaysUp)
+	manifests := r.scenario.UserManifests
+	timeout := r.Timeout + manifests.StaysUp
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	verified := make(chan error, 1)
 	watching, stop := context.WithCancel(ctx)
 	defer stop()
 	go func() {
 		defer stop()
-		verified <- r.verifyWithin(ctx, r.Timeout+trial.StaysUp)
+		verified <- r.verifyWithin(ctx, timeout)
 	}()
-	found, confirmed := r.lastingCause(watching)
+	found, confirmed := r.awaitLastingCause(watching)
 	if confirmed {
 		cancel()
 	}
@@ -40,33 +41,29 @@ func (r *run) bootstrap(ctx context.Context) error {
 	if err == nil || found.ID == "" {
 		return err
 	}
-	found.Position = trial.Locate(found)
-	r.result.Causes, r.result.Rounds = []cause.ID{found.ID}, []Round{{Cause: found}}
+	found.Position = manifests.Locate(found)
+	r.addRound(found)
 	if found.Detail.HostPath != "" {
 		r.Progress.Note("if your installer writes that file, say so with --node-file")
 	}
 	return fmt.Errorf("%s: %s", found.ID, found.Summary)
 }
 
-// lastingCause returns a first error that has held for long enough, or else the one that stood when ctx ended.
-func (r *run) lastingCause(ctx context.Context) (found cause.Cause, confirmed bool) {
+// awaitLastingCause returns a first error that has held for long enough, or else the one that stood when ctx ended.
+func (r *run) awaitLastingCause(ctx context.Context) (found cause.Cause, confirmed bool) {
 	var steady ready.Steady
 	err := kube.Await(ctx, "a cause", func(ctx context.Context) error {
-		_, verdict, err := r.look(ctx)
+		_, verdict, err := r.snapshotAndDiagnose(ctx)
 		if err != nil {
 			return err
 		}
-		first, broken := verdict.FirstError()
-		// On a user's cluster this is only a warning, since the nodes get initialised.
-		paired := slices.IndexFunc(verdict.Causes, func(c cause.Cause) bool { return slices.Contains(r.scenario.UserManifests.Paired, c.Object) })
-		if !broken && paired >= 0 {
-			first, broken = verdict.Causes[paired], true
-			first.Severity = cause.Error
-		}
+		first, broken := r.firstDefect(verdict)
 		if first.ID != found.ID {
 			steady.Reset()
 		}
-		if found, steady.For = first, confirmOthers; first.Permanent {
+		found = first
+		steady.For = confirmOthers
+		if first.Permanent {
 			steady.For = confirmPermanent
 		}
 		if broken && steady.Holds(time.Now(), nil) {
@@ -75,4 +72,19 @@ func (r *run) lastingCause(ctx context.Context) (found cause.Cause, confirmed bo
 		return errors.New(cmp.Or(first.Summary, "no cause"))
 	})
 	return found, err == nil
+}
+
+// firstDefect returns the first error, or else a cause in a paired workload. On a user's cluster such a cause is only
+// a warning, since the nodes get initialised, but it is a defect of the manifests all the same.
+func (r *run) firstDefect(verdict cause.Verdict) (defect cause.Cause, found bool) {
+	if first, broken := verdict.FirstError(); broken {
+		return first, true
+	}
+	for _, c := range verdict.Causes {
+		if slices.Contains(r.scenario.UserManifests.Paired, c.Object) {
+			c.Severity = cause.Error
+			return c, true
+		}
+	}
+	return cause.Cause{}, false
 }
