@@ -10,7 +10,6 @@ import (
 	"time"
 
 	v1 "github.com/google/go-containerregistry/pkg/v1"
-	"golang.org/x/sync/errgroup"
 	"sigs.k8s.io/kind/pkg/apis/config/v1alpha4"
 	"sigs.k8s.io/kind/pkg/cluster"
 	"sigs.k8s.io/kind/pkg/cluster/nodes"
@@ -20,93 +19,80 @@ import (
 
 const (
 	bootTimeout = 10 * time.Minute
-	// shortcutTimeout leaves a plain boot its time. Saving or restoring takes a tenth of it.
+	// shortcutTimeout limits saving, restoring and reusing, which normally take a tenth of it.
+	// It leaves enough of bootTimeout to fall back on kubeadm.
 	shortcutTimeout = 2 * time.Minute
 	abortPoll       = 500 * time.Millisecond
 )
 
-// Boot creates the cluster and all that surrounds it. No pod network is installed yet.
+// Boot creates the cluster and its simulated cloud, registry and firewall. No pod network is installed yet.
 func (c *Cluster) Boot(ctx context.Context, note func(string)) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, bootTimeout, fmt.Errorf("the cluster did not boot in %s", bootTimeout))
 	defer cancel()
 	if c.spec.Fresh {
-		return c.bootPlainly(ctx)
+		return c.bootWithKubeadm(ctx)
 	}
-	discard, err := c.bootFromSeed(ctx, note)
+	discard, err := c.bootFromSaved(ctx, note)
 	if err == nil {
-		return c.furnishNodes(ctx)
+		return c.configureNodes(ctx)
 	}
-	if _, plain := errors.AsType[plainError](err); plain || errors.Is(err, ErrNodeStopped) || ctx.Err() != nil {
+	_, unrelated := errors.AsType[unrelatedError](err)
+	if unrelated || errors.Is(err, ErrNodeStopped) || ctx.Err() != nil {
 		return err
 	}
 	note(fmt.Sprintf("booting afresh, because a saved control plane cannot be used: %v", err))
-	c.pristine = nil
-	if err := sequence(ctx, c.deleteNodes, c.bootPlainly); err != nil {
+	c.baseline = nil
+	if err := inSequence(ctx, c.deleteNodes, c.bootWithKubeadm); err != nil {
 		return err
 	}
-	return discard() // Only now is it plain that the seed was at fault, and not the scenario or the machine.
+	// kubeadm has worked, so the saved control plane was at fault, and not the scenario or the machine.
+	return discard()
 }
 
-func (c *Cluster) bootPlainly(ctx context.Context) error {
+func (c *Cluster) bootWithKubeadm(ctx context.Context) error {
 	if err := c.create(ctx, kindConfig(c.spec)); err != nil {
 		return err
 	}
-	return c.WhileNodeRuns(ctx, func(ctx context.Context) error {
-		return sequence(ctx,
-			c.findNodes,
-			c.writeKubeconfig,
-			c.connect,
-			c.hastenDNS,
-			c.startCloud,
-			c.pointAtRegistry,
-			c.pointAtCloud,
-			c.isolate,
-			c.replaceWorkerProxies,
-			c.pushImages,
-			c.checkKubelets,
-			c.furnishNodes,
-			c.awaitServices,
-		)
-	})
+	return c.WhileNodeRuns(ctx, sequenceOf(
+		c.findNodes,
+		c.writeKubeconfig,
+		c.connect,
+		c.speedUpDNSProbe,
+		c.startCloud,
+		c.pointAtRegistry,
+		c.pointAtCloud,
+		c.isolate,
+		c.replaceWorkerProxies,
+		c.pushImages,
+		c.checkKubelets,
+		c.configureNodes,
+		c.awaitServices,
+	))
 }
 
-func sequence(ctx context.Context, steps ...func(context.Context) error) error {
-	for _, step := range steps {
-		if err := step(ctx); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func together(ctx context.Context, steps ...func(context.Context) error) error {
-	group, ctx := errgroup.WithContext(ctx)
-	for _, step := range steps {
-		group.Go(func() error { return step(ctx) })
-	}
-	return group.Wait()
-}
-
-// kind takes no context. To stop it, its nodes are deleted under it until it gives up.
+// create runs kind, which takes no context. When ctx ends, the nodes are deleted again and again until kind gives up.
 func (c *Cluster) create(ctx context.Context, config *v1alpha4.Cluster, options ...cluster.CreateOption) error {
 	ensureNetwork(ctx, c.spec.Engine, filepath.Dir(c.record.folder))
-	if err := c.record.expectNodes(c.spec.Image.Name, len(config.Nodes)); err != nil {
+	if err := c.record.markNodesPending(c.spec.Image.Name, len(config.Nodes)); err != nil {
 		return err
 	}
+	options = append(options,
+		cluster.CreateWithV1Alpha4Config(config),
+		cluster.CreateWithKubeconfigPath(c.Kubeconfig()),
+		cluster.CreateWithRetain(true),
+	)
 	done := make(chan error, 1)
-	go func() {
-		done <- c.kind.Create(c.Name(), append(options, cluster.CreateWithV1Alpha4Config(config),
-			cluster.CreateWithKubeconfigPath(c.Kubeconfig()), cluster.CreateWithRetain(true))...)
-	}()
+	go func() { done <- c.kind.Create(c.Name(), options...) }()
 	select {
 	case err := <-done:
 		if err != nil {
 			return withOutput(err)
 		}
-		return c.record.nodesExist()
+		return c.record.clearPendingNodes()
 	case <-ctx.Done():
 	}
-	for retry := time.Tick(abortPoll); ; {
+	retry := time.Tick(abortPoll)
+	for {
 		_ = c.deleteNodes(context.WithoutCancel(ctx)) // The caller's Delete reports what still fails.
 		select {
 		case <-done:
@@ -121,7 +107,9 @@ func (c *Cluster) findNodes(ctx context.Context) error {
 	if err != nil {
 		return withOutput(err)
 	}
-	c.nodes, c.addresses, c.uploaded = map[string]nodes.Node{}, map[string]string{}, map[v1.Hash]bool{}
+	c.nodes = map[string]nodes.Node{}
+	c.addresses = map[string]string{}
+	c.uploaded = map[v1.Hash]bool{}
 	c.ipv6Addresses = nil
 	for i, name := range c.spec.Scenario.Cluster.NodeNames() {
 		container := containerName(c.Name(), i)

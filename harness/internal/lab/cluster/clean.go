@@ -35,7 +35,8 @@ func Recorded(e engine.Engine) ([]string, error) {
 	folders, err := os.ReadDir(parent)
 	var names []string
 	for _, folder := range folders {
-		if id, _ := os.ReadFile(filepath.Join(parent, folder.Name(), engineFile)); string(id) == e.ID {
+		id, _ := os.ReadFile(filepath.Join(parent, folder.Name(), engineFile)) // A record that is still being made has none.
+		if string(id) == e.ID {
 			names = append(names, folder.Name())
 		}
 	}
@@ -53,11 +54,13 @@ func Clean(ctx context.Context, e engine.Engine, name string, evenIfKept bool) (
 		_, err := os.Stat(filepath.Join(r.folder, keptFile))
 		return err == nil && !evenIfKept
 	}
-	if isKept() { // Even a moment's lock would make it look in use to a 'repro clean' beside this.
+	// This is checked before locking too, since even a brief lock would make the cluster look in use to another 'repro clean'.
+	if isKept() {
 		return Leftover{name, Kept}, nil
 	}
 	defer r.lock.Close()
-	switch free, err := r.lock.TryLock(); {
+	free, err := r.lock.TryLock()
+	switch {
 	case errors.Is(err, os.ErrNotExist): // Its run has just deleted it.
 		return Leftover{name, Removed}, nil
 	case err != nil || !free:
@@ -74,7 +77,8 @@ func Sweep(ctx context.Context, e engine.Engine) (removed []string, err error) {
 	names, err := Recorded(e)
 	for _, name := range names {
 		leftover, cleanErr := Clean(ctx, e, name, false)
-		if err = errors.Join(err, cleanErr); cleanErr == nil && leftover.Fate == Removed {
+		err = errors.Join(err, cleanErr)
+		if cleanErr == nil && leftover.Fate == Removed {
 			removed = append(removed, name)
 		}
 	}

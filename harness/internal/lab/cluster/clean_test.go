@@ -27,7 +27,8 @@ esac
 
 func killedWhileCreating(t *testing.T, script string) (e engine.Engine, name, engineFolder string) {
 	t.Helper()
-	e, engineFolder = engine.Engine{Name: engine.Docker, ID: "late"}, t.TempDir()
+	e = engine.Engine{Name: engine.Docker, ID: "late"}
+	engineFolder = t.TempDir()
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())
 	t.Setenv("PATH", engineFolder+string(os.PathListSeparator)+os.Getenv("PATH"))
 	if err := os.WriteFile(filepath.Join(engineFolder, e.Name), []byte(script), 0o700); err != nil {
@@ -37,7 +38,7 @@ func killedWhileCreating(t *testing.T, script string) (e engine.Engine, name, en
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := r.expectNodes("image", 1); err != nil {
+	if err := r.markNodesPending("image", 1); err != nil {
 		t.Fatal(err)
 	}
 	r.lock.Close()
@@ -61,7 +62,7 @@ func TestCleanAwaitsANodeThatTheEngineIsStillMaking(t *testing.T) {
 func TestASlowFirstFailureLeavesTimeForAnotherAttempt(t *testing.T) {
 	e, name, _ := killedWhileCreating(t, fmt.Sprintf(`#!/bin/sh
 [ $1 != create ] || [ -e "$0.asked" ] || { touch "$0.asked"; sleep %.0f; exit 1; }
-`, enginePatience.Seconds()))
+`, deleteRetryTimeout.Seconds()))
 	if leftover, err := Clean(t.Context(), e, name, false); err != nil || leftover.Fate != Removed {
 		t.Errorf("got %v and %v", leftover, err)
 	}
@@ -85,7 +86,8 @@ func TestEachCacheHasANetworkOfItsOwnUnlessTheUserNamesOne(t *testing.T) {
 	}
 	for inherited, want := range map[string]string{"": networkName("/a"), networkName("/b"): networkName("/a"), "mine": "mine"} {
 		t.Setenv(variable, inherited)
-		if chooseNetwork("/a"); os.Getenv(variable) != want {
+		chooseNetwork("/a")
+		if os.Getenv(variable) != want {
 			t.Errorf("with %q: got %q, want %q", inherited, os.Getenv(variable), want)
 		}
 	}

@@ -21,15 +21,31 @@ const (
 	controlPort  = 7500
 )
 
+// startCloudScript takes the program on its standard input. It is formatted with the configuration, the address and the two ports.
+const startCloudScript = `mkdir -p /opt/cloud/blobs
+cd /opt/cloud
+[ ! -e cloud ] || systemctl stop cloud
+cat >cloud
+chmod +x cloud
+printf %%s %[1]s >config.json
+ip address replace %[2]s/32 dev lo
+systemd-run --collect --unit=cloud /opt/cloud/cloud --config=/opt/cloud/config.json \
+  --api=%[2]s:%[3]d --dns=%[2]s:53 --control=:%[4]d --blobs=/opt/cloud/blobs`
+
 func (c *Cluster) startCloud(ctx context.Context) error {
 	hosts := map[string]string{cloudHost: cloudAddress}
 	for name, node := range c.nodes {
-		hosts[name], hosts[node.String()] = c.addresses[name], c.addresses[name]
+		hosts[name] = c.addresses[name]
+		hosts[node.String()] = c.addresses[name]
 	}
 	cloud := c.spec.Scenario.Cloud
 	config, err := json.Marshal(map[string]any{
-		"provider": cloud.Provider, "token": cloud.Token, "instances": c.addresses, "hosts": hosts,
-		"refusedSignIns": cloud.RefusedSignIns, "signInDelay": cloud.SignInDelay.Duration,
+		"provider":       cloud.Provider,
+		"token":          cloud.Token,
+		"instances":      c.addresses,
+		"hosts":          hosts,
+		"refusedSignIns": cloud.RefusedSignIns,
+		"signInDelay":    cloud.SignInDelay.Duration,
 	})
 	if err != nil {
 		return err
@@ -38,10 +54,7 @@ func (c *Cluster) startCloud(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	script := fmt.Sprintf(`mkdir -p /opt/cloud/blobs; cd /opt/cloud; [ ! -e cloud ] || systemctl stop cloud; cat >cloud; chmod +x cloud; printf %%s %[1]s >config.json
-ip address replace %[2]s/32 dev lo
-systemd-run --collect --unit=cloud /opt/cloud/cloud --config=/opt/cloud/config.json --api=%[2]s:%[3]d --dns=%[2]s:53 --control=:%[4]d --blobs=/opt/cloud/blobs`,
-		shellescape.Quote(string(config)), cloudAddress, cloudPort, controlPort)
+	script := fmt.Sprintf(startCloudScript, shellescape.Quote(string(config)), cloudAddress, cloudPort, controlPort)
 	if _, err := c.shell(ctx, scenario.NodeName(0), script, bytes.NewReader(program)); err != nil {
 		return fmt.Errorf("starting the simulated cloud: %w", err)
 	}
@@ -53,10 +66,10 @@ systemd-run --collect --unit=cloud /opt/cloud/cloud --config=/opt/cloud/config.j
 
 // CloudState returns the cloud's instances and load balancers, as JSON.
 func (c *Cluster) CloudState(ctx context.Context) ([]byte, error) {
-	return c.ask(ctx, http.MethodGet, "/state", nil)
+	return c.requestCloud(ctx, http.MethodGet, "/state", nil)
 }
 
-func (c *Cluster) ask(ctx context.Context, method, path string, body io.Reader) ([]byte, error) {
+func (c *Cluster) requestCloud(ctx context.Context, method, path string, body io.Reader) ([]byte, error) {
 	request, err := http.NewRequestWithContext(ctx, method, "http://"+c.control+path, body)
 	if err != nil {
 		return nil, err

@@ -30,9 +30,9 @@ type Spec struct {
 	APIServerPort uint16
 	// Kept means that it will outlive the run.
 	Kept bool
-	// Fresh runs kubeadm, and neither reads nor saves a seed.
+	// Fresh runs kubeadm, and neither reads nor saves a control plane.
 	Fresh bool
-	// Reusable prepares for Reset.
+	// Reusable records the state after the boot, which Reset needs.
 	Reusable bool
 }
 
@@ -52,8 +52,10 @@ type Cluster struct {
 	// ipv6Addresses are the nodes', where the engine's network has any.
 	ipv6Addresses []string
 
-	seed     saved.Seed // that it started from
-	pristine inventory.Inventory
+	// controlPlane is the saved one that it started from.
+	controlPlane saved.ControlPlane
+	// baseline is what the API server held just after the boot. It is nil if the cluster cannot be reset.
+	baseline inventory.Inventory
 }
 
 // Reserve names a cluster and records it as this process's. Call Delete or Keep in the end.

@@ -12,19 +12,21 @@ import (
 const registryPatch = `[plugins."io.containerd.grpc.v1.cri".registry]
   config_path = "/etc/containerd/certs.d"`
 
-// enginesChoice as a host port leaves it to the engine, which cannot lose a race for it as kind can.
-const enginesChoice = -1
+// anyFreePort lets the engine choose a host port. If kind chose, another program could take the port before the engine binds it.
+const anyFreePort = -1
 
 type patch = map[string]any
 
 // KindConfig is the cluster's configuration as the kind command takes it.
 func (s Spec) KindConfig() ([]byte, error) {
 	config := kindConfig(s)
-	config.Kind, config.APIVersion = "Cluster", "kind.x-k8s.io/v1alpha4"
+	config.Kind = "Cluster"
+	config.APIVersion = "kind.x-k8s.io/v1alpha4"
 	return json.Marshal(config)
 }
 
-// shape keeps of a scenario what a seed depends on: the roles of its nodes. Kubelet flags are set at each start.
+// shape keeps only what a saved control plane depends on: the roles of its nodes.
+// Kubelet flags are set at each start.
 func shape(s *scenario.Scenario) *scenario.Scenario {
 	bare := &scenario.Scenario{Cluster: scenario.Cluster{CloudProvider: scenario.None}}
 	for _, node := range s.Cluster.Nodes {
@@ -33,8 +35,8 @@ func shape(s *scenario.Scenario) *scenario.Scenario {
 	return bare
 }
 
-// seedConfig is that of a cluster from which a seed is taken, or into which one is put.
-func seedConfig(spec Spec) *v1alpha4.Cluster {
+// savedKindConfig configures a cluster whose control plane will be saved or restored.
+func savedKindConfig(spec Spec) *v1alpha4.Cluster {
 	spec.Scenario = shape(spec.Scenario)
 	config := kindConfig(spec)
 	config.KubeadmConfigPatches = append(config.KubeadmConfigPatches, encode(restartPatch())...)
@@ -56,17 +58,19 @@ func kindConfig(spec Spec) *v1alpha4.Cluster {
 			patch{"kind": "JoinConfiguration", "nodeRegistration": registration},
 		)
 		if i == 0 {
-			kindNode.ExtraPortMappings = []v1alpha4.PortMapping{{ContainerPort: controlPort, HostPort: enginesChoice, ListenAddress: "127.0.0.1"}}
+			kindNode.ExtraPortMappings = []v1alpha4.PortMapping{
+				{ContainerPort: controlPort, HostPort: anyFreePort, ListenAddress: "127.0.0.1"},
+			}
 		}
 		config.Nodes = append(config.Nodes, kindNode)
 	}
 	return config
 }
 
-// The engine chooses anew when it restarts, which would break a kept cluster's kubeconfig.
+// apiServerPort leaves the choice to kind for a kept cluster. The engine would choose anew when it restarts, and break the kubeconfig.
 func apiServerPort(spec Spec) int32 {
 	if spec.APIServerPort == 0 && !spec.Kept {
-		return enginesChoice
+		return anyFreePort
 	}
 	return int32(spec.APIServerPort)
 }
@@ -79,11 +83,12 @@ func clusterPatch() patch {
 	return patch{"kind": "ClusterConfiguration", "controllerManager": noElection, "scheduler": noElection, "etcd": patch{"local": etcd}}
 }
 
-// A nil value removes an argument that kind would pass.
+// kubeletArgs returns the flags to change. A nil value removes an argument that kind would pass.
 func kubeletArgs(cluster scenario.Cluster, node scenario.Node) patch {
 	args := patch{}
 	if cluster.CloudProvider != scenario.None {
-		args["cloud-provider"], args["provider-id"] = "external", nil
+		args["cloud-provider"] = "external"
+		args["provider-id"] = nil
 	}
 	for name, value := range node.KubeletArgs {
 		args[name] = value

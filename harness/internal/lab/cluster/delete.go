@@ -14,8 +14,8 @@ import (
 
 const (
 	clusterLabel = "io.x-k8s.kind.cluster"
-	// enginePatience is for an engine that is half-way through a command of a client that was killed.
-	enginePatience = 6 * time.Second
+	// deleteRetryTimeout gives the engine time to finish a command whose client was killed.
+	deleteRetryTimeout = 6 * time.Second
 )
 
 // Delete removes the cluster. If that fails, its record stays for 'repro clean'.
@@ -28,7 +28,7 @@ func (c *Cluster) deleteNodes(ctx context.Context) error {
 }
 
 func (r *record) delete(ctx context.Context, e engine.Engine) error {
-	defer dropNetwork(ctx, e, filepath.Dir(r.folder))
+	defer removeNetworkIfUnused(ctx, e, filepath.Dir(r.folder))
 	defer r.network.Close()
 	defer r.lock.Close()
 	// Without the kubeconfig kind has nothing to rewrite, which it could not do on a full disk.
@@ -38,7 +38,7 @@ func (r *record) delete(ctx context.Context, e engine.Engine) error {
 	if err := r.awaitDeletion(ctx, e); err != nil {
 		return fmt.Errorf("cannot delete cluster %s: %w; 'repro clean' tries again", r.name, err)
 	}
-	// Moved first, so that a sweep cannot make a new lock in a folder that is half gone.
+	// The folder is moved first, so that a sweep cannot make a new lock in a folder that is half gone.
 	gone := filepath.Join(filepath.Dir(r.folder), "..", r.name+".gone")
 	if err := os.Rename(r.folder, gone); err != nil {
 		return err
@@ -46,26 +46,29 @@ func (r *record) delete(ctx context.Context, e engine.Engine) error {
 	return os.RemoveAll(gone)
 }
 
-// The patience starts at the first failure, since on a busy machine one attempt can use it all.
-func (r *record) awaitDeletion(ctx context.Context, e engine.Engine) (failure error) {
+// awaitDeletion starts its time-out after the first failure, since on a busy machine one attempt can take all of it.
+func (r *record) awaitDeletion(ctx context.Context, e engine.Engine) error {
+	var failure error
 	attempt := func(context.Context) error {
-		if failure = r.deleteNodes(ctx, e); failure == nil {
-			failure = r.ruleOutStragglers(ctx, e)
+		failure = r.deleteNodes(ctx, e)
+		if failure == nil {
+			failure = r.deletePendingNodes(ctx, e)
 		}
 		return failure
 	}
-	if attempt(ctx) != nil {
-		patient, cancel := context.WithTimeout(ctx, enginePatience)
-		defer cancel()
-		_ = kube.Await(patient, "the nodes to go", attempt) // Its last failure says more.
+	if err := attempt(ctx); err == nil {
+		return nil
 	}
+	retrying, cancel := context.WithTimeout(ctx, deleteRetryTimeout)
+	defer cancel()
+	_ = kube.Await(retrying, "the nodes to go", attempt) // The last failure says more than its error does.
 	return failure
 }
 
-// The engine goes on to create a node whose run was killed. Such a node cannot be listed yet, but it
-// holds its name. So once each name can be taken, no node is still to appear.
-func (r *record) ruleOutStragglers(ctx context.Context, e engine.Engine) (err error) {
-	image, names := r.expectedNodes()
+// deletePendingNodes deals with nodes that the engine is still creating for a run that was killed. Such a node cannot be
+// listed yet, but it holds its name. So this creates a container of each name: once that works, no node is still to appear.
+func (r *record) deletePendingNodes(ctx context.Context, e engine.Engine) (err error) {
+	image, names := r.pendingNodes()
 	if len(names) == 0 || !e.HasImage(ctx, image) {
 		return nil
 	}
@@ -83,6 +86,6 @@ func (r *record) deleteNodes(ctx context.Context, e engine.Engine) error {
 	if err := kindProvider(e).Delete(r.name, r.kubeconfig()); err != nil {
 		return withOutput(err)
 	}
-	// There kind makes and removes a node's volume in a step of its own, so one may be left without its node.
+	// On podman, kind makes and removes a node's volume in a step of its own, so one may be left without its node.
 	return e.RemoveVolumes(ctx, r.name+"-")
 }

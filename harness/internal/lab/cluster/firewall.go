@@ -28,7 +28,7 @@ func (c *Cluster) isolate(ctx context.Context) error {
 	rules.WriteString(firewallRules)
 
 	return c.eachNode(ctx, func(ctx context.Context, name string, _ scenario.Node) error {
-		if _, err := c.onNode(ctx, name, "install_firewall", strings.NewReader(rules.String())); err != nil {
+		if _, err := c.callOnNode(ctx, name, "install_firewall", strings.NewReader(rules.String())); err != nil {
 			return fmt.Errorf("cannot cut the cluster off from the outside, which takes a kernel with nftables: %w", err)
 		}
 		return nil

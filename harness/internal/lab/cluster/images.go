@@ -42,7 +42,8 @@ func (c *Cluster) pushImages(ctx context.Context) error {
 	}
 	indexes := map[name.Reference]remote.Taggable{}
 	for _, served := range slices.Concat([]scenario.Image{defaultCNIImage}, c.spec.Scenario.Images, c.served) {
-		if i := slices.IndexFunc(c.spec.Own, func(own build.OwnImage) bool { return own.Replaces(served.Name) }); i >= 0 {
+		i := slices.IndexFunc(c.spec.Own, func(own build.OwnImage) bool { return own.Replaces(served.Name) })
+		if i >= 0 {
 			if err := c.pushOwn(ctx, served, c.spec.Own[i]); err != nil {
 				return err
 			}
@@ -56,7 +57,8 @@ func (c *Cluster) pushImages(ctx context.Context) error {
 			return fmt.Errorf("serving the stand-ins: %w", err)
 		}
 		platform := c.spec.platformOf(served)
-		indexes[target] = mutate.AppendManifests(empty.Index, mutate.IndexAddendum{Add: standIns[served.Name], Descriptor: v1.Descriptor{Platform: &platform}})
+		entry := mutate.IndexAddendum{Add: standIns[served.Name], Descriptor: v1.Descriptor{Platform: &platform}}
+		indexes[target] = mutate.AppendManifests(empty.Index, entry)
 	}
 	if err := remote.MultiWrite(indexes, remote.WithContext(ctx)); err != nil {
 		return fmt.Errorf("serving the stand-ins: %w", err)
@@ -87,7 +89,8 @@ func (c *Cluster) uploadLayers(ctx context.Context, served scenario.Image, image
 		if err != nil {
 			return err
 		}
-		if _, err := c.ask(ctx, http.MethodPost, "/v2/"+target.RepositoryStr()+"/blobs/uploads/?digest="+digest.String(), content); err != nil {
+		path := "/v2/" + target.RepositoryStr() + "/blobs/uploads/?digest=" + digest.String()
+		if _, err := c.requestCloud(ctx, http.MethodPost, path, content); err != nil {
 			return err
 		}
 		c.uploaded[digest] = true
@@ -100,7 +103,8 @@ func (c *Cluster) Serve(ctx context.Context, own build.OwnImage) error {
 	if err := own.Check(ctx, c.spec.Engine); err != nil {
 		return err
 	}
-	c.spec.Own, c.served = append(c.spec.Own, own), append(c.served, scenario.Image{Name: own.Name})
+	c.spec.Own = append(c.spec.Own, own)
+	c.served = append(c.served, scenario.Image{Name: own.Name})
 	return c.pushOwn(ctx, scenario.Image{Name: own.Name}, own)
 }
 
@@ -124,11 +128,13 @@ func (c *Cluster) push(ctx context.Context, served scenario.Image, image v1.Imag
 // names of their own, so each image of a scenario is still pulled, or not found, when its pod asks for it.
 // A cluster that will be reused gets the CCM's even if its first scenario has none, since a reset keeps them.
 func (c *Cluster) unpackPrograms(ctx context.Context) error {
+	programs := []string{"cni"}
+	hasCCM := slices.ContainsFunc(c.spec.Scenario.Images, func(image scenario.Image) bool { return image.Program == "ccm" })
+	if hasCCM || c.spec.Reusable {
+		programs = append(programs, "ccm")
+	}
 	script := ""
-	for _, program := range []string{"cni", "ccm"} {
-		if program == "ccm" && !c.spec.Reusable && !slices.ContainsFunc(c.spec.Scenario.Images, func(image scenario.Image) bool { return image.Program == program }) {
-			continue
-		}
+	for _, program := range programs {
 		served := scenario.Image{Name: "ccm-repro.test/stand-in/layers:" + program, Program: program, Command: "unpacked"}
 		image, err := c.spec.standIn(served)
 		if err != nil {

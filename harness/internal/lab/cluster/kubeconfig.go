@@ -19,7 +19,7 @@ const (
 // writeKubeconfig takes the API server's address from the real port binding. kind's own export prefers
 // a label of Docker Desktop's, which has the port that was asked for, and that may be zero.
 func (c *Cluster) writeKubeconfig(ctx context.Context) error {
-	admin, err := c.onNode(ctx, scenario.NodeName(0), "cat "+adminConfig, nil)
+	admin, err := c.callOnNode(ctx, scenario.NodeName(0), "cat "+adminConfig, nil)
 	if err != nil {
 		return err
 	}
@@ -27,15 +27,15 @@ func (c *Cluster) writeKubeconfig(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	config, err := fromOutside(admin, kindEntryPrefix+c.Name(), "https://"+address)
+	config, err := externalKubeconfig(admin, kindEntryPrefix+c.Name(), "https://"+address)
 	if err != nil {
 		return err
 	}
 	return clientcmd.WriteToFile(config, c.Kubeconfig())
 }
 
-// fromOutside gives the one context of kubeadm's kubeconfig another name and server.
-func fromOutside(admin []byte, name, server string) (api.Config, error) {
+// externalKubeconfig gives the one context of kubeadm's kubeconfig another name and server.
+func externalKubeconfig(admin []byte, name, server string) (api.Config, error) {
 	inside, err := clientcmd.Load(admin)
 	if err != nil {
 		return api.Config{}, err

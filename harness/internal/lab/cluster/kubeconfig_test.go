@@ -13,7 +13,7 @@ const kubeadmsConfig = `{apiVersion: v1, kind: Config, current-context: admin@a,
   contexts: [{name: admin@a, context: {cluster: a, user: admin}}]}`
 
 func TestTheKubeconfigHasKindsNameAndThePublishedAddress(t *testing.T) {
-	config, err := fromOutside([]byte(kubeadmsConfig), "kind-a", "https://127.0.0.1:1234")
+	config, err := externalKubeconfig([]byte(kubeadmsConfig), "kind-a", "https://127.0.0.1:1234")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -29,7 +29,8 @@ func TestTheKubeconfigHasKindsNameAndThePublishedAddress(t *testing.T) {
 
 func TestAKubeconfigThatLacksAPartIsRefused(t *testing.T) {
 	for _, part := range []string{"current-context: admin@a", "cluster: a", "user: admin"} {
-		if _, err := fromOutside([]byte(strings.Replace(kubeadmsConfig, part, part+"x", 1)), "kind-a", "https://127.0.0.1:1234"); err == nil {
+		broken := strings.Replace(kubeadmsConfig, part, part+"x", 1)
+		if _, err := externalKubeconfig([]byte(broken), "kind-a", "https://127.0.0.1:1234"); err == nil {
 			t.Errorf("no error without %s", part)
 		}
 	}

@@ -15,41 +15,48 @@ import (
 
 const networkPrefix = "ccm-repro-"
 
-// The clusters of one cache have a network apart from all others on the engine, so that its last run may remove it.
+// networkName gives the clusters of each cache a network of their own, so that the cache's last run may remove it.
 func networkName(records string) string {
 	host, _ := os.Hostname() // It tells apart containers that share an engine.
 	digest := sha256.Sum256([]byte(host + records))
 	return fmt.Sprintf("%s%x", networkPrefix, digest[:4])
 }
 
-// kind takes the name from the environment alone. A user's choice there stands, and that of a run around this one does not.
+// chooseNetwork sets the variables from which kind takes the name. It keeps a name that the user has set there,
+// but replaces one that was inherited from another run of repro.
 func chooseNetwork(records string) {
 	for _, variable := range []string{"KIND_EXPERIMENTAL_DOCKER_NETWORK", "KIND_EXPERIMENTAL_PODMAN_NETWORK"} {
-		if chosen := os.Getenv(variable); chosen == "" || strings.HasPrefix(chosen, networkPrefix) {
+		chosen := os.Getenv(variable)
+		if chosen == "" || strings.HasPrefix(chosen, networkPrefix) {
 			_ = os.Setenv(variable, networkName(records)) // The name is a valid one.
 		}
 	}
 }
 
-// On podman, kind fails if another run creates the network just as it does.
+// ensureNetwork is for podman, where kind fails if another run creates the network at the same moment.
 func ensureNetwork(ctx context.Context, e engine.Engine, records string) {
-	if name := networkName(records); e.Name == engine.Podman && os.Getenv("KIND_EXPERIMENTAL_PODMAN_NETWORK") == name {
+	name := networkName(records)
+	if e.Name == engine.Podman && os.Getenv("KIND_EXPERIMENTAL_PODMAN_NETWORK") == name {
 		e.CreateNetwork(ctx, name)
 	}
 }
 
-// Each live run shares this lock, since kind makes sure of the network some time before it joins a node to it.
+// networkLock is shared by all live runs, because kind checks for the network some time before it joins a node to it.
 func networkLock(e engine.Engine, records string) *flock.Flock {
 	return flock.New(filepath.Join(records, "..", e.Name+"-network.lock"))
 }
 
-// dropNetwork removes the network once no run is left. The engine refuses while a kept cluster is on it.
-func dropNetwork(ctx context.Context, e engine.Engine, records string) {
+// removeNetworkIfUnused removes the network once no run is left.
+// The engine refuses while a kept cluster is on it.
+func removeNetworkIfUnused(ctx context.Context, e engine.Engine, records string) {
 	lock := networkLock(e, records)
 	defer lock.Close()
-	if last, _ := lock.TryLock(); last {
-		if names, err := Recorded(e); err == nil && len(names) == 0 {
-			e.RemoveNetwork(ctx, networkName(records))
-		}
+	isLastRun, _ := lock.TryLock() // After an error the network stays, which does no harm.
+	if !isLastRun {
+		return
+	}
+	names, err := Recorded(e)
+	if err == nil && len(names) == 0 {
+		e.RemoveNetwork(ctx, networkName(records))
 	}
 }

@@ -1,13 +1,13 @@
 # shellcheck shell=bash
-# What isolating, saving, restoring and resetting a cluster do on a node. The caller appends a call of one function.
+# These functions run on a node to isolate, save, restore and reset a cluster. The caller appends a call of one function.
 cd / || exit
 export LC_ALL=C
 # On cgroup v1, each call of ctr would add a warning to the errors.
 export CONTAINERD_SUPPRESS_DEPRECATION_WARNINGS=1
-notes=/run/ccm-repro
+baseline=/run/ccm-repro
 control_plane='^(etcd|kube-(apiserver|controller-manager|scheduler))'
 
-# Its own limit is two seconds.
+# By default crictl would give up after two seconds.
 cri=(crictl --timeout 1m)
 
 stop_containers() { "${cri[@]}" ps --quiet --name "$1" | xargs --no-run-if-empty "${cri[@]}" stop --timeout "$2"; }
@@ -26,7 +26,7 @@ await_services() {
   false
 }
 
-# Rules that are left would pass for those of the next kube-proxy.
+# Rules that are left behind would be mistaken for those of the next kube-proxy.
 drop_rules() {
   for backend in nft legacy; do
     [[ $(rules $backend) != *KUBE-* ]] || rules $backend | grep -vE 'KUBE-|CNI-' | iptables-$backend-restore
@@ -52,13 +52,13 @@ install_firewall() {
 
 # Saving
 
-# Leaves the API server and etcd alone at work, so that nothing makes again what is deleted.
-halt() {
+# Only the API server and etcd keep running, so that nothing recreates the objects that are deleted.
+stop_controllers() {
   systemctl stop kubelet
   stop_containers '^kube-(controller-manager|scheduler|proxy)$' 0
 }
 
-take_etcd() {
+export_etcd() {
   # Stopped gently, the API server takes its address out of the 'kubernetes' Service.
   stop_containers '^kube-apiserver$' 30 >&2
   stop_containers '^etcd$' 30 >&2
@@ -68,7 +68,7 @@ take_etcd() {
   tar --create --sparse --remove-files --directory var/cache var
 }
 
-take_files() {
+export_files() {
   # Collecting garbage less often trades some memory for time, most of all in a program's first seconds.
   # With one thread, a program that has little to do does not wake others to look for work.
   find etc/kubernetes/manifests -type f | while read -r manifest; do
@@ -88,7 +88,7 @@ take_files() {
 # Restoring
 
 # kind may return before systemd has started, which would then start the kubelet too soon.
-plant() {
+extract_files() {
   until systemctl is-active --quiet multi-user.target 2>/dev/null; do sleep 0.05; done
   tar --extract --ignore-zeros
 }
@@ -106,7 +106,7 @@ start_control_plane() {
 
 # Resetting
 
-# Left out are what the node's own programs keep changing, and the simulated cloud, which starts anew.
+# This leaves out the files that the node's own programs keep changing, and the simulated cloud, which starts anew.
 files() {
   find / /var /tmp /run -xdev -ignore_readdir_race -regextype posix-extended \
     -regex '/var/(log|lib/(containerd|etcd|kubelet/(pods|kubeadm-flags.env|[^/]*(_state|plugins|pod-resources|checkpoint)[^/]*)))|/opt/cloud|/etc/resolv.conf|/run/(containerd|systemd|log|netns|mount|ccm-repro|xtables.lock)' -prune \
@@ -134,11 +134,11 @@ settings() {
 
 programs() { ps -e -o comm= | sort -u; }
 
-remember() {
-  mkdir -p $notes
-  for aspect in files images programs; do $aspect >$notes/$aspect; done
-  (set +e; settings) >$notes/settings
-  for backend in nft legacy; do rules $backend >$notes/rules-$backend; done
+record_baseline() {
+  mkdir -p $baseline
+  for aspect in files images programs; do $aspect >$baseline/$aspect; done
+  (set +e; settings) >$baseline/settings
+  for backend in nft legacy; do rules $backend >$baseline/rules-$backend; done
 }
 
 stop_pods() {
@@ -147,8 +147,8 @@ stop_pods() {
     xargs --no-run-if-empty "${cri[@]}" rmp --force
 }
 
-# Removes what was added, and fails on any other difference from what was remembered.
-return_to_remembered() {
+# Removes what was added, and fails on any other difference from the baseline.
+restore_baseline() {
   findmnt --raw --noheadings --output TARGET | { grep '^/var/lib/kubelet/pods/' || true; } | xargs --no-run-if-empty umount
   # A pod from the API has a UID with dashes, and a static one does not.
   rm -rf var/lib/kubelet/pods/*-*
@@ -156,20 +156,20 @@ return_to_remembered() {
   find var/log/pods -mindepth 1 -maxdepth 1 -regextype posix-extended ! -regex ".*/kube-system_${control_plane#^}-.*" -exec rm -rf {} +
   find var/log/containers -xtype l -delete
   conntrack --flush 2>/dev/null
-  grep '^net.ipv4.ip_forward =' $notes/settings | sysctl --quiet --load - # The pod network turns it on.
+  grep '^net.ipv4.ip_forward =' $baseline/settings | sysctl --quiet --load - # The pod network turns it on.
   ip route flush root 10.244.0.0/16
-  images | comm -13 $notes/images - | xargs --no-run-if-empty ctr --namespace k8s.io images remove >/dev/null
-  files | cut -f 1 | sort | comm -13 <(cut -f 1 $notes/files | sort) - | xargs --no-run-if-empty --delimiter '\n' rm -rf --one-file-system
+  images | comm -13 $baseline/images - | xargs --no-run-if-empty ctr --namespace k8s.io images remove >/dev/null
+  files | cut -f 1 | sort | comm -13 <(cut -f 1 $baseline/files | sort) - | xargs --no-run-if-empty --delimiter '\n' rm -rf --one-file-system
   {
-    files | diff $notes/files - || true
-    images | diff $notes/images - || true
-    (set +e; settings) | diff $notes/settings - || true
-    programs | comm -13 $notes/programs - | grep -vxE 'comm|grep|sed|sort|ps|kube-scheduler' | sed 's/^/> the program /' || true
-  } >$notes/differences
-  if grep --max-count 1 '^[<>]' $notes/differences >&2; then return 1; fi
+    files | diff $baseline/files - || true
+    images | diff $baseline/images - || true
+    (set +e; settings) | diff $baseline/settings - || true
+    programs | comm -13 $baseline/programs - | grep -vxE 'comm|grep|sed|sort|ps|kube-scheduler' | sed 's/^/> the program /' || true
+  } >$baseline/differences
+  if grep --max-count 1 '^[<>]' $baseline/differences >&2; then return 1; fi
   # With kube-proxy's first rules back, the next scenario need not wait for the next kube-proxy.
   drop_rules
   for backend in nft legacy; do
-    ! grep -q KUBE- $notes/rules-$backend || iptables-$backend-restore <$notes/rules-$backend
+    ! grep -q KUBE- $baseline/rules-$backend || iptables-$backend-restore <$baseline/rules-$backend
   done
 }

@@ -38,7 +38,8 @@ func TestAnEditOfANodeOutlastsConflictsAndNothingElse(t *testing.T) {
 		"conflicts":       {apierrors.NewConflict(nodes, "node-1", errors.New("it has been modified")), false},
 		"an invalid edit": {apierrors.NewBadRequest("no such taint"), true},
 	} {
-		client, refusals := fake.NewClientset(&corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "node-1"}}), 10
+		client := fake.NewClientset(&corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "node-1"}})
+		refusals := 10
 		client.PrependReactor("update", "nodes", func(k8stesting.Action) (bool, runtime.Object, error) {
 			refusals--
 			return refusals >= 0, nil, test.refusal

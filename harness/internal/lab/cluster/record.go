@@ -27,13 +27,18 @@ type record struct {
 	name   string
 	folder string
 	lock   *flock.Flock
-	// network is this run's share in the clusters' network.
+	// network is this run's shared lock on the clusters' network.
 	network *flock.Flock
 }
 
 func recordAt(e engine.Engine, parent, name string) *record {
 	folder := filepath.Join(parent, name)
-	return &record{name: name, folder: folder, lock: flock.New(filepath.Join(folder, "lock")), network: networkLock(e, parent)}
+	return &record{
+		name:    name,
+		folder:  folder,
+		lock:    flock.New(filepath.Join(folder, "lock")),
+		network: networkLock(e, parent),
+	}
 }
 
 func newRecord(e engine.Engine) (*record, error) {
@@ -58,7 +63,7 @@ func (r *record) keep() error {
 	return errors.Join(os.WriteFile(filepath.Join(r.folder, keptFile), nil, 0o600), r.lock.Close(), r.network.Close())
 }
 
-func (r *record) expectNodes(image string, count int) error {
+func (r *record) markNodesPending(image string, count int) error {
 	lines := []string{image}
 	for i := range count {
 		lines = append(lines, containerName(r.name, i))
@@ -66,10 +71,10 @@ func (r *record) expectNodes(image string, count int) error {
 	return os.WriteFile(filepath.Join(r.folder, creatingFile), []byte(strings.Join(lines, "\n")), 0o600)
 }
 
-func (r *record) nodesExist() error { return os.Remove(filepath.Join(r.folder, creatingFile)) }
+func (r *record) clearPendingNodes() error { return os.Remove(filepath.Join(r.folder, creatingFile)) }
 
-func (r *record) expectedNodes() (image string, names []string) {
-	content, _ := os.ReadFile(filepath.Join(r.folder, creatingFile)) // Without it, none is expected.
+func (r *record) pendingNodes() (image string, names []string) {
+	content, _ := os.ReadFile(filepath.Join(r.folder, creatingFile)) // Without the file, no node is pending.
 	image, rest, _ := strings.Cut(string(content), "\n")
 	return image, strings.Fields(rest)
 }

@@ -18,38 +18,42 @@ func SameShape(a, b *scenario.Scenario) bool { return reflect.DeepEqual(shape(a)
 
 // Adopt sets a cluster that has nothing installed up for another scenario with the same nodes and kubelet flags.
 func (c *Cluster) Adopt(ctx context.Context, next *scenario.Scenario) error {
-	if !reflect.DeepEqual(kindConfig(Spec{Scenario: next}), kindConfig(Spec{Scenario: c.spec.Scenario})) {
+	wanted := kindConfig(Spec{Scenario: next})
+	current := kindConfig(Spec{Scenario: c.spec.Scenario})
+	if !reflect.DeepEqual(wanted, current) {
 		return fmt.Errorf("%s needs other nodes or kubelet flags than this cluster has; boot one for it", next.Name)
 	}
 	c.spec.Scenario = next
-	return sequence(ctx, c.startCloud, c.pushImages, c.furnishNodes)
+	return inSequence(ctx, c.startCloud, c.pushImages, c.configureNodes)
 }
 
-// remember notes what Reset has to get back to.
-func (c *Cluster) remember(ctx context.Context) error {
+// recordBaseline records the state that Reset has to get back to.
+func (c *Cluster) recordBaseline(ctx context.Context) error {
 	if !c.spec.Reusable {
 		return nil
 	}
-	return together(ctx, func(ctx context.Context) error { return c.onEachNode(ctx, "remember") }, func(ctx context.Context) (err error) {
-		c.pristine, err = c.lasting(ctx, c.seed)
+	recordNodes := func(ctx context.Context) error { return c.callOnEachNode(ctx, "record_baseline") }
+	recordObjects := func(ctx context.Context) (err error) {
+		c.baseline, err = c.persistentObjects(ctx, c.controlPlane)
 		return err
-	})
+	}
+	return inParallel(ctx, recordNodes, recordObjects)
 }
 
 // Reset removes all that a scenario brought, and the Nodes too. It succeeds only if the API server and each
 // node then show no difference from just after the boot. After an error the cluster is good only for Delete.
 func (c *Cluster) Reset(ctx context.Context) error {
-	if c.pristine == nil {
+	if c.baseline == nil {
 		return errors.New("it was not booted from a saved control plane")
 	}
 	ctx, cancel := context.WithTimeout(ctx, resetTimeout)
 	defer cancel()
-	if err := c.onEachNode(ctx, "systemctl stop kubelet; stop_pods"); err != nil {
+	if err := c.callOnEachNode(ctx, "systemctl stop kubelet; stop_pods"); err != nil {
 		return err
 	}
-	return together(ctx,
-		func(ctx context.Context) error { return c.store().ReturnTo(ctx, c.pristine) },
-		func(ctx context.Context) error { return c.onEachNode(ctx, "return_to_remembered") })
+	resetObjects := func(ctx context.Context) error { return c.store().ReturnTo(ctx, c.baseline) }
+	resetNodes := func(ctx context.Context) error { return c.callOnEachNode(ctx, "restore_baseline") }
+	return inParallel(ctx, resetObjects, resetNodes)
 }
 
 // Reuse brings a cluster that was Reset up for a scenario of the same shape, as Boot would a new one.
@@ -60,11 +64,15 @@ func (c *Cluster) Reuse(ctx context.Context, next *scenario.Scenario) error {
 	if err := c.connect(ctx); err != nil { // The old client remembers kinds that are gone.
 		return err
 	}
-	return c.WhileNodeRuns(ctx, func(ctx context.Context) error {
-		return together(ctx,
-			func(ctx context.Context) error { return sequence(ctx, c.startCloud, c.pushImages) },
-			func(ctx context.Context) error {
-				return sequence(ctx, c.createObjects, c.startKubelets(0), c.markNodes, c.checkKubelets, c.awaitServices, c.awaitControllers, c.furnishNodes)
-			})
-	})
+	startKubernetes := sequenceOf(
+		c.createObjects,
+		c.startAllKubelets,
+		c.markNodes,
+		c.checkKubelets,
+		c.awaitServices,
+		c.awaitControllers,
+		c.configureNodes,
+	)
+	startCloudAndRegistry := sequenceOf(c.startCloud, c.pushImages)
+	return c.WhileNodeRuns(ctx, func(ctx context.Context) error { return inParallel(ctx, startCloudAndRegistry, startKubernetes) })
 }

@@ -17,8 +17,32 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario"
 )
 
-// save takes a seed from a cluster that kubeadm has just made, and leaves its nodes as if it never had.
-func (c *Cluster) save(ctx context.Context) (s saved.Seed, err error) {
+// createAndSave runs kubeadm, and writes its control plane to a folder.
+func (c *Cluster) createAndSave(ctx context.Context, folder string) error {
+	if err := c.create(ctx, savedKindConfig(c.spec)); err != nil {
+		return err
+	}
+	err := inSequence(ctx,
+		c.findNodes,
+		c.writeKubeconfig,
+		c.connect,
+		c.speedUpDNSProbe,
+		c.pointAtRegistry,
+	)
+	if err != nil {
+		return err
+	}
+	return c.WhileNodeRuns(ctx, func(ctx context.Context) error {
+		controlPlane, err := c.save(ctx)
+		if err != nil {
+			return fmt.Errorf("saving it: %w", err)
+		}
+		return controlPlane.Write(folder)
+	})
+}
+
+// save takes the control plane out of a cluster that kubeadm has just made, and leaves the nodes ready for restore.
+func (c *Cluster) save(ctx context.Context) (s saved.ControlPlane, err error) {
 	ctx, cancel := context.WithTimeout(ctx, shortcutTimeout)
 	defer cancel()
 	if err := c.awaitServices(ctx); err != nil { // By then the controllers have made what they make in any cluster.
@@ -28,53 +52,67 @@ func (c *Cluster) save(ctx context.Context) (s saved.Seed, err error) {
 	if err != nil {
 		return s, err
 	}
-	s = saved.Seed{Identity: c.identity(), Nodes: nodes.Items, Files: map[string][]byte{}, KubeletFlags: map[string][]string{}}
-	if err := c.onEachNode(ctx, "halt"); err != nil {
+	s = saved.ControlPlane{
+		Identity:     c.identity(),
+		Nodes:        nodes.Items,
+		Files:        map[string][]byte{},
+		KubeletFlags: map[string][]string{},
+	}
+	if err := c.callOnEachNode(ctx, "stop_controllers"); err != nil {
 		return s, err
 	}
-	if err := c.takeObjects(ctx, &s); err != nil {
+	if err := c.saveObjects(ctx, &s); err != nil {
 		return s, err
 	}
-	lasting, err := c.lasting(ctx, s)
+	persistent, err := c.persistentObjects(ctx, s)
 	if err != nil {
 		return s, err
 	}
-	if err := c.store().ReturnTo(ctx, lasting); err != nil {
+	if err := c.store().ReturnTo(ctx, persistent); err != nil {
 		return s, err
 	}
-	if s.Etcd, err = c.onNode(ctx, scenario.NodeName(0), "take_etcd", nil); err != nil {
+	s.Etcd, err = c.callOnNode(ctx, scenario.NodeName(0), "export_etcd", nil)
+	if err != nil {
 		return s, err
 	}
 	for name := range c.nodes {
-		flags, err := c.onNode(ctx, name, "read_flags", nil)
+		flags, err := c.callOnNode(ctx, name, "read_flags", nil)
 		if err != nil {
 			return s, err
 		}
 		s.KubeletFlags[name] = strings.Fields(string(flags))
-		if s.Files[name], err = c.onNode(ctx, name, "take_files", nil); err != nil {
+		s.Files[name], err = c.callOnNode(ctx, name, "export_files", nil)
+		if err != nil {
 			return s, err
 		}
 	}
 	return s, nil
 }
 
-// takeObjects notes the workloads, and the ConfigMaps that name this cluster. The pods of DaemonSets are among
+// saveObjects saves the workloads, and the ConfigMaps that name this cluster. The pods of DaemonSets are among
 // them, so that kube-proxy need not wait for the controller manager, which adopts them later.
-func (c *Cluster) takeObjects(ctx context.Context, s *saved.Seed) error {
+func (c *Cluster) saveObjects(ctx context.Context, s *saved.ControlPlane) error {
 	var manifest bytes.Buffer
-	for _, kind := range []struct{ apiVersion, name string }{{"v1", "ConfigMap"}, {"v1", "Pod"}, {"apps/v1", "DaemonSet"}, {"apps/v1", "Deployment"}} {
-		list := &unstructured.UnstructuredList{Object: map[string]any{"apiVersion": kind.apiVersion, "kind": kind.name + "List"}}
+	kinds := []metav1.TypeMeta{
+		{APIVersion: "v1", Kind: "ConfigMap"},
+		{APIVersion: "v1", Kind: "Pod"},
+		{APIVersion: "apps/v1", Kind: "DaemonSet"},
+		{APIVersion: "apps/v1", Kind: "Deployment"},
+	}
+	for _, kind := range kinds {
+		list := &unstructured.UnstructuredList{Object: map[string]any{"apiVersion": kind.APIVersion, "kind": kind.Kind + "List"}}
 		if err := c.Objects.List(ctx, list); err != nil {
 			return err
 		}
 		for _, o := range list.Items {
-			switch owner := metav1.GetControllerOf(&o); kind.name {
+			switch kind.Kind {
 			case "ConfigMap":
 				if !strings.Contains(fmt.Sprint(o.Object["data"]), c.Name()) {
 					continue
 				}
 				s.ConfigMaps = append(s.ConfigMaps, o.GetNamespace()+"/"+o.GetName())
 			case "Pod":
+				owner := metav1.GetControllerOf(&o)
 				if owner == nil || owner.Kind != "DaemonSet" {
 					continue
 				}
@@ -91,22 +129,40 @@ func (c *Cluster) takeObjects(ctx context.Context, s *saved.Seed) error {
 	return nil
 }
 
-// Each start from a seed makes the objects of these kinds anew.
-var perishable = []string{
-	"nodes", "csinodes", "certificatesigningrequests", "leases", "events", "deployments", "daemonsets", "replicasets", "controllerrevisions", "pods",
+// recreatedResources are not saved in etcd, because each start from a saved control plane makes them anew.
+var recreatedResources = []string{
+	"nodes",
+	"csinodes",
+	"certificatesigningrequests",
+	"leases",
+	"events",
+	"deployments",
+	"daemonsets",
+	"replicasets",
+	"controllerrevisions",
+	"pods",
 }
 
-// lasting lists the objects that are in a seed's etcd, given a cluster in which nothing is installed.
-func (c *Cluster) lasting(ctx context.Context, s saved.Seed) (all inventory.Inventory, err error) {
-	err = kube.Await(ctx, "a list of all objects", func(ctx context.Context) (err error) {
+// persistentObjects lists the objects that belong in a saved control plane's etcd, given a cluster in which nothing is installed.
+func (c *Cluster) persistentObjects(ctx context.Context, s saved.ControlPlane) (inventory.Inventory, error) {
+	var all inventory.Inventory
+	err := kube.Await(ctx, "a list of all objects", func(ctx context.Context) (err error) {
 		all, err = c.store().Take(ctx)
 		return err
 	})
-	return all.Without(func(key inventory.Key) bool {
-		return slices.Contains(perishable, key.Resource.Resource) ||
-			key.Resource.Resource == "secrets" && strings.HasPrefix(key.Name, "bootstrap-token-") || // It expires within a day.
-			key.Resource.Resource == "configmaps" && slices.Contains(s.ConfigMaps, key.Namespace+"/"+key.Name)
-	}), err
+	if err != nil {
+		return nil, err
+	}
+	isTransient := func(key inventory.Key) bool {
+		switch key.Resource.Resource {
+		case "secrets":
+			return strings.HasPrefix(key.Name, "bootstrap-token-") // It expires within a day.
+		case "configmaps":
+			return slices.Contains(s.ConfigMaps, key.Namespace+"/"+key.Name)
+		}
+		return slices.Contains(recreatedResources, key.Resource.Resource)
+	}
+	return all.Without(isTransient), nil
 }
 
 func (c *Cluster) store() inventory.Store {

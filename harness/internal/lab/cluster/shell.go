@@ -34,10 +34,11 @@ func (c *Cluster) shell(ctx context.Context, node, script string, stdin io.Reade
 //go:embed node.sh
 var nodeScript string
 
-// onNode calls a function of node.sh, and returns its standard output.
-func (c *Cluster) onNode(ctx context.Context, node, function string, stdin io.Reader) ([]byte, error) {
+// callOnNode calls a function of node.sh, and returns its standard output.
+func (c *Cluster) callOnNode(ctx context.Context, node, function string, stdin io.Reader) ([]byte, error) {
 	var stdout, stderr bytes.Buffer
-	cmd := c.nodes[node].CommandContext(ctx, "bash", "-eo", "pipefail", "-c", nodeScript+function).SetStdout(&stdout).SetStderr(&stderr)
+	cmd := c.nodes[node].CommandContext(ctx, "bash", "-eo", "pipefail", "-c", nodeScript+function)
+	cmd.SetStdout(&stdout).SetStderr(&stderr)
 	if stdin != nil {
 		cmd.SetStdin(stdin)
 	}
@@ -47,9 +48,9 @@ func (c *Cluster) onNode(ctx context.Context, node, function string, stdin io.Re
 	return stdout.Bytes(), nil
 }
 
-func (c *Cluster) onEachNode(ctx context.Context, function string) error {
+func (c *Cluster) callOnEachNode(ctx context.Context, function string) error {
 	return c.eachNode(ctx, func(ctx context.Context, name string, _ scenario.Node) error {
-		_, err := c.onNode(ctx, name, function, nil)
+		_, err := c.callOnNode(ctx, name, function, nil)
 		return err
 	})
 }

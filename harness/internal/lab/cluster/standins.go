@@ -4,7 +4,6 @@ import (
 	"archive/tar"
 	"bytes"
 	"cmp"
-	"errors"
 	"path"
 	"strings"
 	"sync"
@@ -25,15 +24,16 @@ const programFolder = "/opt/stand-in"
 func (s Spec) StandIns() (map[string]v1.Image, error) {
 	images := map[string]v1.Image{}
 	for _, served := range append([]scenario.Image{defaultCNIImage}, s.Scenario.Images...) {
-		var err error
-		if images[served.Name], err = s.standIn(served); err != nil {
+		image, err := s.standIn(served)
+		if err != nil {
 			return nil, err
 		}
+		images[served.Name] = image
 	}
 	return images, nil
 }
 
-// programLayers spares each cluster of a suite reading and digesting a hundred megabytes again.
+// programLayers caches the layers, so that each cluster of a suite need not read and digest a hundred megabytes again.
 var programLayers sync.Map
 
 func (s Spec) programLayer(program string) (v1.Layer, error) {
@@ -41,21 +41,23 @@ func (s Spec) programLayer(program string) (v1.Layer, error) {
 		build.Programs
 		name string
 	}
-	once, _ := programLayers.LoadOrStore(key{s.Programs, program}, sync.OnceValues(func() (v1.Layer, error) {
+	read := sync.OnceValues(func() (v1.Layer, error) {
 		content, err := s.Programs.Read(program)
 		if err != nil {
 			return nil, err
 		}
-		return layerOf(tar.Header{Name: path.Join(programFolder, program)[1:], Mode: 0o755, Size: int64(len(content))}, content)
-	}))
-	return once.(func() (v1.Layer, error))()
+		header := tar.Header{Name: path.Join(programFolder, program)[1:], Mode: 0o755, Size: int64(len(content))}
+		return layerOf(header, content)
+	})
+	cached, _ := programLayers.LoadOrStore(key{s.Programs, program}, read)
+	return cached.(func() (v1.Layer, error))()
 }
 
 func (s Spec) platformOf(served scenario.Image) v1.Platform {
 	return v1.Platform{OS: "linux", Architecture: cmp.Or(served.Architecture, s.Programs.Architecture)}
 }
 
-// Each image adds its command as a link, so that all names of a program share the one large layer.
+// standIn adds the image's command as a link, so that all images of a program share its one large layer.
 func (s Spec) standIn(served scenario.Image) (v1.Image, error) {
 	program := served.Program
 	if program == "job" {
@@ -69,15 +71,18 @@ func (s Spec) standIn(served scenario.Image) (v1.Image, error) {
 	if !path.IsAbs(command) {
 		command = path.Join("/bin", command)
 	}
-	link, err := layerOf(tar.Header{Typeflag: tar.TypeSymlink, Name: command[1:], Linkname: path.Join(programFolder, program), Mode: 0o777}, nil)
+	symlink := tar.Header{Typeflag: tar.TypeSymlink, Name: command[1:], Linkname: path.Join(programFolder, program), Mode: 0o777}
+	link, err := layerOf(symlink, nil)
 	if err != nil {
 		return nil, err
 	}
 	platform := s.platformOf(served)
 	base := mutate.ConfigMediaType(mutate.MediaType(empty.Image, types.OCIManifestSchema1), types.OCIConfigJSON)
 	image, err := mutate.ConfigFile(base, &v1.ConfigFile{
-		OS: platform.OS, Architecture: platform.Architecture, RootFS: v1.RootFS{Type: "layers"},
-		Config: v1.Config{Entrypoint: []string{command}, Env: imageEnv(served, s.Scenario.Cloud)},
+		OS:           platform.OS,
+		Architecture: platform.Architecture,
+		RootFS:       v1.RootFS{Type: "layers"},
+		Config:       v1.Config{Entrypoint: []string{command}, Env: imageEnv(served, s.Scenario.Cloud)},
 	})
 	if err != nil {
 		return nil, err
@@ -91,7 +96,11 @@ func imageEnv(served scenario.Image, cloud scenario.Cloud) []string {
 	case "job":
 		env = append(env, "STAND_IN_JOB=true")
 	case "ccm":
-		env = append(env, "STAND_IN_PROVIDER="+cloud.Provider, "STAND_IN_ENDPOINT="+served.Endpoint, "STAND_IN_FEATURE_GATES="+strings.Join(served.FeatureGates, " "))
+		env = append(env,
+			"STAND_IN_PROVIDER="+cloud.Provider,
+			"STAND_IN_ENDPOINT="+served.Endpoint,
+			"STAND_IN_FEATURE_GATES="+strings.Join(served.FeatureGates, " "),
+		)
 		if served.Lenient {
 			env = append(env, "STAND_IN_TOKEN="+cloud.Token, "STAND_IN_REJECTS="+strings.Join(served.Rejects, " "))
 		}
@@ -110,8 +119,10 @@ func layerOf(header tar.Header, content []byte) (v1.Layer, error) {
 	if err := writer.WriteHeader(&header); err != nil {
 		return nil, err
 	}
-	_, err := writer.Write(content)
-	if err = errors.Join(err, writer.Close()); err != nil {
+	if _, err := writer.Write(content); err != nil {
+		return nil, err
+	}
+	if err := writer.Close(); err != nil {
 		return nil, err
 	}
 	return static.NewLayer(archive.Bytes(), types.OCIUncompressedLayer), nil

@@ -19,15 +19,22 @@ func TestAScenariosKubeletFlagsReplaceTheSavedOnes(t *testing.T) {
 		args     map[string]string
 		want     string
 	}{
-		"no cloud provider":        {scenario.None, nil, saved},
-		"an external provider":     {"external", nil, "--node-ip=192.0.2.2 --node-labels=a=b --cloud-provider=external"},
-		"a provider ID of its own": {"external", map[string]string{"provider-id": "zork://1"}, "--node-ip=192.0.2.2 --node-labels=a=b --cloud-provider=external --provider-id=zork://1"},
-		"a replaced flag":          {scenario.None, map[string]string{"node-labels": "c=d"}, "--node-ip=192.0.2.2 --provider-id=kind://a/b --node-labels=c=d"},
-		"a removed flag":           {scenario.None, map[string]string{"node-ip": ""}, "--node-labels=a=b --provider-id=kind://a/b"},
-		"new flags, one a prefix":  {scenario.None, map[string]string{"v": "4", "node": "a"}, saved + " --node=a --v=4"},
+		"no cloud provider":    {scenario.None, nil, saved},
+		"an external provider": {"external", nil, "--node-ip=192.0.2.2 --node-labels=a=b --cloud-provider=external"},
+		"a provider ID of its own": {
+			"external", map[string]string{"provider-id": "zork://1"},
+			"--node-ip=192.0.2.2 --node-labels=a=b --cloud-provider=external --provider-id=zork://1",
+		},
+		"a replaced flag": {
+			scenario.None, map[string]string{"node-labels": "c=d"},
+			"--node-ip=192.0.2.2 --provider-id=kind://a/b --node-labels=c=d",
+		},
+		"a removed flag":          {scenario.None, map[string]string{"node-ip": ""}, "--node-labels=a=b --provider-id=kind://a/b"},
+		"new flags, one a prefix": {scenario.None, map[string]string{"v": "4", "node": "a"}, saved + " --node=a --v=4"},
 	} {
 		flags := strings.Fields(saved)
-		got := withKubeletArgs(flags, kubeletArgs(scenario.Cluster{CloudProvider: test.provider}, scenario.Node{KubeletArgs: test.args}))
+		args := kubeletArgs(scenario.Cluster{CloudProvider: test.provider}, scenario.Node{KubeletArgs: test.args})
+		got := withKubeletArgs(flags, args)
 		if !slices.Equal(got, strings.Fields(test.want)) {
 			t.Errorf("%s: got %q, want %q", name, got, test.want)
 		}
@@ -37,7 +44,10 @@ func TestAScenariosKubeletFlagsReplaceTheSavedOnes(t *testing.T) {
 	}
 }
 
-const uninitialized = "node.cloudprovider.kubernetes.io/uninitialized"
+const (
+	uninitialized = "node.cloudprovider.kubernetes.io/uninitialized"
+	socket        = "kubeadm.alpha.kubernetes.io/cri-socket"
+)
 
 func tainted(keys ...string) (taints []corev1.Taint) {
 	for _, key := range keys {
@@ -48,25 +58,39 @@ func tainted(keys ...string) (taints []corev1.Taint) {
 
 func registered(taints ...string) *corev1.Node {
 	return &corev1.Node{
-		ObjectMeta: metav1.ObjectMeta{Labels: map[string]string{corev1.LabelHostname: "new"}, Annotations: map[string]string{"by-kubelet": "new"}},
-		Spec:       corev1.NodeSpec{Taints: tainted(taints...)},
+		ObjectMeta: metav1.ObjectMeta{
+			Labels:      map[string]string{corev1.LabelHostname: "new"},
+			Annotations: map[string]string{"by-kubelet": "new"},
+		},
+		Spec: corev1.NodeSpec{Taints: tainted(taints...)},
 	}
 }
 
 func TestANodeGetsKubeadmsMarksAndNoOthers(t *testing.T) {
-	const socket = "kubeadm.alpha.kubernetes.io/cri-socket"
 	was := &corev1.Node{
 		ObjectMeta: metav1.ObjectMeta{
-			Labels:      map[string]string{controlPlaneRole: "", corev1.LabelNodeExcludeBalancers: "", corev1.LabelHostname: "old", corev1.LabelTopologyZone: "old"},
+			Labels: map[string]string{
+				controlPlaneRole:                 "",
+				corev1.LabelNodeExcludeBalancers: "",
+				corev1.LabelHostname:             "old",
+				corev1.LabelTopologyZone:         "old",
+			},
 			Annotations: map[string]string{socket: "unix:///run/cri", "by-kubelet": "old", "by-controller": "old"},
 		},
-		Spec: corev1.NodeSpec{ProviderID: "kind://a/b", PodCIDR: "10.244.0.0/24", Taints: tainted(uninitialized, controlPlaneRole, corev1.TaintNodeNotReady)},
+		Spec: corev1.NodeSpec{
+			ProviderID: "kind://a/b",
+			PodCIDR:    "10.244.0.0/24",
+			Taints:     tainted(uninitialized, controlPlaneRole, corev1.TaintNodeNotReady),
+		},
 	}
 	for _, own := range [][]string{nil, {uninitialized}} {
 		node, want := registered(own...), registered(append(own, controlPlaneRole)...)
-		want.Labels[controlPlaneRole], want.Labels[corev1.LabelNodeExcludeBalancers], want.Annotations[socket] = "", "", "unix:///run/cri"
+		want.Labels[controlPlaneRole] = ""
+		want.Labels[corev1.LabelNodeExcludeBalancers] = ""
+		want.Annotations[socket] = "unix:///run/cri"
 		for pass := range 2 {
-			if markAs(was, node); !reflect.DeepEqual(node, want) {
+			copyKubeadmMarks(was, node)
+			if !reflect.DeepEqual(node, want) {
 				t.Errorf("pass %d: got %v, want %v", pass+1, node, want)
 			}
 		}
@@ -75,7 +99,18 @@ func TestANodeGetsKubeadmsMarksAndNoOthers(t *testing.T) {
 
 func TestAWorkerIsNotMarkedAsAControlPlane(t *testing.T) {
 	node := registered()
-	if markAs(registered(uninitialized, corev1.TaintNodeNotReady), node); !reflect.DeepEqual(node, registered()) {
+	copyKubeadmMarks(registered(uninitialized, corev1.TaintNodeNotReady), node)
+	if !reflect.DeepEqual(node, registered()) {
 		t.Errorf("got %v", node)
+	}
+}
+
+func TestANodeWithoutAnnotationsCanBeMarked(t *testing.T) {
+	was, node := registered(), registered()
+	was.Annotations[socket] = "unix:///run/cri"
+	node.Annotations = nil
+	copyKubeadmMarks(was, node)
+	if node.Annotations[socket] == "" {
+		t.Errorf("got %v", node.Annotations)
 	}
 }

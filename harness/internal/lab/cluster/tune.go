@@ -8,11 +8,13 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 )
 
-// hastenDNS has the kubelet ask CoreDNS each second whether it is ready. It is in under one, and kubeadm asks every ten.
-func (c *Cluster) hastenDNS(ctx context.Context) error {
+// speedUpDNSProbe has the kubelet ask CoreDNS each second whether it is ready.
+// CoreDNS is ready in under a second, and kubeadm has it asked only every ten.
+func (c *Cluster) speedUpDNSProbe(ctx context.Context) error {
 	const patch = `{"spec": {"strategy": {"type": "Recreate", "rollingUpdate": null},
 		"template": {"spec": {"containers": [{"name": "coredns", "readinessProbe": {"periodSeconds": 1}}]}}}}`
-	_, err := c.Typed.AppsV1().Deployments(metav1.NamespaceSystem).Patch(ctx, "coredns", types.StrategicMergePatchType, []byte(patch), metav1.PatchOptions{})
+	deployments := c.Typed.AppsV1().Deployments(metav1.NamespaceSystem)
+	_, err := deployments.Patch(ctx, "coredns", types.StrategicMergePatchType, []byte(patch), metav1.PatchOptions{})
 	return err
 }
 
@@ -26,12 +28,15 @@ func restartPatch() patch {
 	// The default limit on requests is for a shared API server, and costs seconds when all controllers start at once.
 	controllers := patch{"kube-api-qps": "1000", "kube-api-burst": "1000"}
 	maps.Copy(controllers, serving)
+	apiServer := patch{"enable-priority-and-fairness": "false", "etcd-servers": plainEtcd}
+	pkiVolume := patch{"name": "pki", "hostPath": pki, "mountPath": pki, "readOnly": true}
+	// etcd's one member need not wait for other votes.
+	etcd := patch{"heartbeat-interval": "40", "election-timeout": "200", "listen-client-urls": "https://0.0.0.0:2379," + plainEtcd}
 	return patch{
 		"kind":              "ClusterConfiguration",
-		"apiServer":         patch{"extraArgs": patch{"enable-priority-and-fairness": "false", "etcd-servers": plainEtcd}},
+		"apiServer":         patch{"extraArgs": apiServer},
 		"controllerManager": patch{"extraArgs": controllers},
-		"scheduler":         patch{"extraArgs": serving, "extraVolumes": []patch{{"name": "pki", "hostPath": pki, "mountPath": pki, "readOnly": true}}},
-		// etcd's one member need not wait for other votes.
-		"etcd": patch{"local": patch{"extraArgs": patch{"heartbeat-interval": "40", "election-timeout": "200", "listen-client-urls": "https://0.0.0.0:2379," + plainEtcd}}},
+		"scheduler":         patch{"extraArgs": serving, "extraVolumes": []patch{pkiVolume}},
+		"etcd":              patch{"local": patch{"extraArgs": etcd}},
 	}
 }

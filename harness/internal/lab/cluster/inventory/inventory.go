@@ -24,7 +24,8 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
 )
 
-const sideBySide = 8
+// maxRequests is how many requests go to the API server at a time.
+const maxRequests = 8
 
 // Key names an object.
 type Key struct {
@@ -54,14 +55,15 @@ func (s Store) Take(ctx context.Context) (Inventory, error) {
 	if err != nil {
 		return nil, err
 	}
-	resources, err := discovery.GroupVersionResources(discovery.FilteredBy(discovery.SupportsAllVerbs{Verbs: []string{"list", "delete"}}, served))
+	deletable := discovery.FilteredBy(discovery.SupportsAllVerbs{Verbs: []string{"list", "delete"}}, served)
+	resources, err := discovery.GroupVersionResources(deletable)
 	if err != nil {
 		return nil, err
 	}
 	var mu sync.Mutex
 	found := Inventory{}
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(sideBySide)
+	group.SetLimit(maxRequests)
 	for resource := range resources {
 		if resource.Group == "events.k8s.io" { // These are the core group's again.
 			continue
@@ -95,18 +97,20 @@ var ErrChanged = errors.New("was changed or deleted")
 // Extras returns what a later inventory has besides this one, provided that it has all of this one untouched.
 func (inv Inventory) Extras(later Inventory) (Inventory, error) {
 	for key, was := range inv {
-		if now, exists := later[key]; !inv.keepsItself(key, was) && (!exists || version(now) != version(was)) {
+		now, exists := later[key]
+		unchanged := exists && version(now) == version(was)
+		if !unchanged && !inv.isDerived(key, was) {
 			return nil, fmt.Errorf("%s %w", key, ErrChanged)
 		}
 	}
 	return later.Without(func(key Key) bool {
 		_, known := inv[key]
-		return known || inv.keepsItself(key, later[key])
+		return known || inv.isDerived(key, later[key])
 	}), nil
 }
 
-// keepsItself is true of what the control plane rewrites from objects that the inventory has.
-func (inv Inventory) keepsItself(key Key, meta metav1.ObjectMeta) bool {
+// isDerived reports whether the control plane itself keeps an object up to date, from others that the inventory has.
+func (inv Inventory) isDerived(key Key, meta metav1.ObjectMeta) bool {
 	hasService := func(name string) bool {
 		_, has := inv[Key{corev1.SchemeGroupVersion.WithResource("services"), key.Namespace, name}]
 		return has
@@ -116,14 +120,15 @@ func (inv Inventory) keepsItself(key Key, meta metav1.ObjectMeta) bool {
 		return hasService(key.Name)
 	case "endpointslices":
 		_, known := inv[key]
-		return hasService(meta.Labels[discoveryv1.LabelServiceName]) && (known || meta.Labels[discoveryv1.LabelManagedBy] == "endpointslice-controller.k8s.io")
+		managed := meta.Labels[discoveryv1.LabelManagedBy] == "endpointslice-controller.k8s.io"
+		return hasService(meta.Labels[discoveryv1.LabelServiceName]) && (known || managed)
 	case "leases":
 		return meta.Labels["apiserver.kubernetes.io/identity"] != ""
 	}
 	return false
 }
 
-// Where there is a generation, a status may change without harm.
+// version changes when an object does. For an object that has a generation, it ignores changes of the status.
 func version(meta metav1.ObjectMeta) string {
 	if meta.Generation == 0 {
 		return meta.ResourceVersion
@@ -140,7 +145,8 @@ func version(meta metav1.ObjectMeta) string {
 func (s Store) ReturnTo(ctx context.Context, wanted Inventory) error {
 	return kube.Await(ctx, "the API server to hold nothing more", func(ctx context.Context) error {
 		// Each pass that deletes less than the one before is followed by another at once.
-		for before := math.MaxInt; ; {
+		before := math.MaxInt
+		for {
 			now, err := s.Take(ctx)
 			if err != nil {
 				return err
@@ -148,51 +154,64 @@ func (s Store) ReturnTo(ctx context.Context, wanted Inventory) error {
 			extras, err := wanted.Extras(now)
 			if err != nil {
 				return kube.Final(err)
-			} else if len(extras) == 0 {
+			}
+			if len(extras) == 0 {
 				return nil
 			}
-			if err := s.deleteAll(ctx, extras); err != nil || len(extras) >= before {
-				return errors.Join(fmt.Errorf("%s is left", slices.Collect(maps.Keys(extras))[0]), err)
+			err = s.deleteAll(ctx, extras)
+			if err != nil || len(extras) >= before {
+				example := slices.Collect(maps.Keys(extras))[0]
+				return errors.Join(fmt.Errorf("%s is left", example), err)
 			}
 			before = len(extras)
 		}
 	})
 }
 
-// Owners go before what they would make again. A namespace goes only once it was seen empty, as it is not given time to empty itself.
+// deleteAll deletes the objects without an owner first, because an owner would recreate what it owns.
 func (s Store) deleteAll(ctx context.Context, objects Inventory) error {
-	keys := slices.Collect(maps.Keys(objects))
-	var problems []error
-	for _, owned := range []bool{false, true} {
-		var group errgroup.Group
-		group.SetLimit(sideBySide)
-		for key, meta := range objects {
-			if len(meta.OwnerReferences) > 0 != owned {
-				continue
-			}
-			group.Go(func() error {
-				err := s.delete(ctx, key, meta)
-				if err == nil && key.Resource.Resource == "namespaces" && !slices.ContainsFunc(keys, func(other Key) bool { return other.Namespace == key.Name }) {
-					_, err = s.Typed.CoreV1().Namespaces().Finalize(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: key.Name}}, metav1.UpdateOptions{})
-				}
-				return client.IgnoreNotFound(err)
-			})
-		}
-		problems = append(problems, group.Wait())
+	isOwned := func(key Key) bool { return len(objects[key].OwnerReferences) > 0 }
+	unowned := objects.Without(isOwned)
+	owned := objects.Without(func(key Key) bool { return !isOwned(key) })
+	occupied := map[string]bool{}
+	for key := range objects {
+		occupied[key.Namespace] = true
 	}
-	return errors.Join(problems...)
+	unownedErr := s.deleteEach(ctx, unowned, occupied)
+	ownedErr := s.deleteEach(ctx, owned, occupied)
+	return errors.Join(unownedErr, ownedErr)
+}
+
+// deleteEach does not wait for the namespace controller. It finalises a namespace itself, unless that is still occupied.
+func (s Store) deleteEach(ctx context.Context, objects Inventory, occupied map[string]bool) error {
+	var group errgroup.Group
+	group.SetLimit(maxRequests)
+	for key, meta := range objects {
+		group.Go(func() error {
+			err := s.delete(ctx, key, meta)
+			isEmptyNamespace := key.Resource.Resource == "namespaces" && !occupied[key.Name]
+			if err == nil && isEmptyNamespace {
+				namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: key.Name}}
+				_, err = s.Typed.CoreV1().Namespaces().Finalize(ctx, namespace, metav1.UpdateOptions{})
+			}
+			return client.IgnoreNotFound(err)
+		})
+	}
+	return group.Wait()
 }
 
 func (s Store) delete(ctx context.Context, key Key, meta metav1.ObjectMeta) error {
 	objects := s.Metadata.Resource(key.Resource).Namespace(key.Namespace)
 	// A definition's finalizer is the API server's own, and deletes its objects.
 	if len(meta.Finalizers) > 0 && key.Resource.Resource != "customresourcedefinitions" {
-		if _, err := objects.Patch(ctx, key.Name, types.MergePatchType, []byte(`{"metadata": {"finalizers": null}}`), metav1.PatchOptions{}); err != nil {
+		dropFinalizers := []byte(`{"metadata": {"finalizers": null}}`)
+		if _, err := objects.Patch(ctx, key.Name, types.MergePatchType, dropFinalizers, metav1.PatchOptions{}); err != nil {
 			return err
 		}
 	}
 	if meta.DeletionTimestamp != nil && key.Resource.Resource == "namespaces" {
 		return nil
 	}
-	return objects.Delete(ctx, key.Name, metav1.DeleteOptions{GracePeriodSeconds: new(int64(0)), PropagationPolicy: new(metav1.DeletePropagationBackground)})
+	atOnce := metav1.DeleteOptions{GracePeriodSeconds: new(int64(0)), PropagationPolicy: new(metav1.DeletePropagationBackground)}
+	return objects.Delete(ctx, key.Name, atOnce)
 }

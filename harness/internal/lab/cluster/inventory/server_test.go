@@ -25,7 +25,8 @@ type apiServer struct {
 }
 
 func (api *apiServer) store() inventory.Store {
-	typed, bare := fake.NewSimpleClientset(), metadatafake.NewSimpleMetadataClient(metadatafake.NewTestScheme())
+	typed := fake.NewSimpleClientset()
+	bare := metadatafake.NewSimpleMetadataClient(metadatafake.NewTestScheme())
 	served := map[string]*metav1.APIResourceList{}
 	for key := range api.objects {
 		version := key.Resource.GroupVersion().String()
@@ -33,7 +34,8 @@ func (api *apiServer) store() inventory.Store {
 			served[version] = &metav1.APIResourceList{GroupVersion: version}
 			typed.Resources = append(typed.Resources, served[version])
 		}
-		served[version].APIResources = append(served[version].APIResources, metav1.APIResource{Name: key.Resource.Resource, Verbs: []string{"list", "delete"}})
+		resource := metav1.APIResource{Name: key.Resource.Resource, Verbs: []string{"list", "delete"}}
+		served[version].APIResources = append(served[version].APIResources, resource)
 	}
 	react := func(action clienttesting.Action) (bool, runtime.Object, error) {
 		api.mu.Lock()
@@ -52,19 +54,22 @@ func (api *apiServer) answer(action clienttesting.Action) (runtime.Object, error
 	case clienttesting.ListActionImpl:
 		list := &metav1.List{}
 		for other, meta := range api.objects {
-			if meta.Namespace, meta.Name = other.Namespace, other.Name; other.Resource == key.Resource {
+			if other.Resource == key.Resource {
+				meta.Namespace, meta.Name = other.Namespace, other.Name
 				list.Items = append(list.Items, runtime.RawExtension{Object: &metav1.PartialObjectMetadata{ObjectMeta: meta}})
 			}
 		}
 		return list, nil
 	case clienttesting.PatchActionImpl:
-		key.Name, api.writes = action.Name, append(api.writes, "patch "+action.Name)
+		key.Name = action.Name
+		api.writes = append(api.writes, "patch "+action.Name)
 		patched := &metav1.PartialObjectMetadata{ObjectMeta: api.objects[key]}
 		err := json.Unmarshal(action.Patch, patched)
 		api.objects[key] = patched.ObjectMeta
 		return patched, err
 	case clienttesting.DeleteActionImpl:
-		key.Name, api.writes = action.Name, append(api.writes, "delete "+action.Name)
+		key.Name = action.Name
+		api.writes = append(api.writes, "delete "+action.Name)
 		return nil, api.delete(key)
 	case clienttesting.CreateActionImpl: // That is how the fake reports Finalize.
 		key.Name = action.Object.(*corev1.Namespace).Name
@@ -78,7 +83,9 @@ func (api *apiServer) answer(action clienttesting.Action) (runtime.Object, error
 }
 
 func (api *apiServer) delete(key inventory.Key) error {
-	switch meta, resource := api.objects[key], key.Resource.Resource; {
+	meta := api.objects[key]
+	resource := key.Resource.Resource
+	switch {
 	case key.Name == api.undeletable:
 		return apierrors.NewForbidden(key.Resource.GroupResource(), key.Name, errors.New("a webhook says so"))
 	case resource == "namespaces", len(meta.Finalizers) > 0 && resource != "customresourcedefinitions":

@@ -27,7 +27,7 @@ func (r renaming) reissue(certificate, caCertificate, caKey []byte) ([]byte, err
 		return nil, err
 	}
 	template := chain[0]
-	template.SerialNumber = nil // A new one is drawn.
+	template.SerialNumber = nil // CreateCertificate then picks a random one.
 	for i, name := range template.DNSNames {
 		template.DNSNames[i] = r.text(name)
 	}

@@ -16,17 +16,18 @@ import (
 	corev1 "k8s.io/api/core/v1"
 )
 
-const file = "seed.json"
+const file = "control-plane.json"
 
-// Identity is all in which two clusters of one shape differ.
+// Identity holds everything in which two clusters of one shape differ.
 type Identity struct {
 	Cluster string
 	// Addresses has each node's IPv4 address, by the node's name.
 	Addresses map[string]string
 }
 
-// Seed is a cluster from just after kubeadm, with no node registered and no pod. It holds the cluster's private keys.
-type Seed struct {
+// ControlPlane is the state of a cluster just after kubeadm, with no node registered and no pod.
+// It holds the cluster's private keys.
+type ControlPlane struct {
 	Identity
 	// Files has a tar archive of each node's configuration and keys.
 	Files map[string][]byte
@@ -42,8 +43,8 @@ type Seed struct {
 	ConfigMaps []string
 }
 
-// Read opens the seed that Write left in a folder.
-func Read(folder string) (s Seed, err error) {
+// Read opens the control plane that Write left in a folder.
+func Read(folder string) (s ControlPlane, err error) {
 	content, err := os.ReadFile(filepath.Join(folder, file))
 	if err == nil {
 		err = json.Unmarshal(content, &s)
@@ -51,8 +52,8 @@ func Read(folder string) (s Seed, err error) {
 	return s, err
 }
 
-// Write saves a seed that only this user can read.
-func (s Seed) Write(folder string) error {
+// Write saves a control plane that only this user can read.
+func (s ControlPlane) Write(folder string) error {
 	content, err := json.Marshal(s)
 	if err != nil {
 		return err
@@ -60,22 +61,31 @@ func (s Seed) Write(folder string) error {
 	return os.WriteFile(filepath.Join(folder, file), content, 0o600)
 }
 
-// For returns the seed as kubeadm would have made it in another cluster.
-func (s Seed) For(next Identity) (Seed, error) {
+// For returns the control plane as kubeadm would have made it in another cluster.
+func (s ControlPlane) For(next Identity) (ControlPlane, error) {
 	r := renaming{from: s.Cluster, to: next.Cluster, addresses: map[string]string{}}
 	for node, address := range s.Addresses {
 		r.addresses[address] = next.Addresses[node]
 	}
-	fitted := Seed{Identity: next, Files: map[string][]byte{}, KubeletFlags: map[string][]string{},
-		Etcd: s.Etcd, Nodes: s.Nodes, ConfigMaps: s.ConfigMaps, Objects: r.text(s.Objects)}
-	for node := range next.Addresses {
-		fitted.KubeletFlags[node] = strings.Fields(r.text(strings.Join(s.KubeletFlags[node], " ")))
-		var err error
-		if fitted.Files[node], err = r.archive(s.Files[node]); err != nil {
-			return Seed{}, fmt.Errorf("the files of %s: %w", node, err)
-		}
+	adapted := ControlPlane{
+		Identity:     next,
+		Files:        map[string][]byte{},
+		KubeletFlags: map[string][]string{},
+		Etcd:         s.Etcd,
+		Nodes:        s.Nodes,
+		Objects:      r.text(s.Objects),
+		ConfigMaps:   s.ConfigMaps,
 	}
-	return fitted, nil
+	for node := range next.Addresses {
+		flags := strings.Join(s.KubeletFlags[node], " ")
+		adapted.KubeletFlags[node] = strings.Fields(r.text(flags))
+		files, err := r.archive(s.Files[node])
+		if err != nil {
+			return ControlPlane{}, fmt.Errorf("the files of %s: %w", node, err)
+		}
+		adapted.Files[node] = files
+	}
+	return adapted, nil
 }
 
 type renaming struct {
@@ -85,7 +95,7 @@ type renaming struct {
 
 var ipv4 = regexp.MustCompile(`\b\d+\.\d+\.\d+\.\d+\b`)
 
-// Addresses are replaced in one pass, since two nodes may have swapped theirs.
+// text replaces the addresses in one pass, since two nodes may have swapped theirs.
 func (r renaming) text(text string) string {
 	return ipv4.ReplaceAllStringFunc(strings.ReplaceAll(text, r.from, r.to), func(address string) string {
 		if next, isNode := r.addresses[address]; isNode {
@@ -96,33 +106,51 @@ func (r renaming) text(text string) string {
 }
 
 func (r renaming) archive(archive []byte) ([]byte, error) {
-	var headers []*tar.Header
-	contents := map[string][]byte{}
-	for reader := tar.NewReader(bytes.NewReader(archive)); ; {
-		header, err := reader.Next()
-		if errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return nil, err
-		}
-		content, err := io.ReadAll(reader)
-		if err != nil {
-			return nil, err
-		}
-		headers, contents[header.Name] = append(headers, header), []byte(r.text(string(content)))
+	headers, contents, err := readArchive(archive)
+	if err != nil {
+		return nil, err
 	}
 	if len(headers) == 0 {
 		return nil, errors.New("there are none")
 	}
+	for name, content := range contents {
+		contents[name] = []byte(r.text(string(content)))
+	}
 	if serving := contents[servingCertificate]; serving != nil {
-		var err error
-		if contents[servingCertificate], err = r.reissue(serving, contents[caCertificate], contents[caKey]); err != nil {
+		reissued, err := r.reissue(serving, contents[caCertificate], contents[caKey])
+		if err != nil {
 			return nil, fmt.Errorf("the API server's certificate: %w", err)
 		}
+		contents[servingCertificate] = reissued
 	}
+	return writeArchive(headers, contents)
+}
 
-	var renamed bytes.Buffer
-	writer := tar.NewWriter(&renamed)
+// readArchive returns the headers of a tar archive in order, and each file's content by its name.
+func readArchive(archive []byte) ([]*tar.Header, map[string][]byte, error) {
+	var headers []*tar.Header
+	contents := map[string][]byte{}
+	reader := tar.NewReader(bytes.NewReader(archive))
+	for {
+		header, err := reader.Next()
+		if errors.Is(err, io.EOF) {
+			return headers, contents, nil
+		}
+		if err != nil {
+			return nil, nil, err
+		}
+		content, err := io.ReadAll(reader)
+		if err != nil {
+			return nil, nil, err
+		}
+		headers = append(headers, header)
+		contents[header.Name] = content
+	}
+}
+
+func writeArchive(headers []*tar.Header, contents map[string][]byte) ([]byte, error) {
+	var archive bytes.Buffer
+	writer := tar.NewWriter(&archive)
 	for _, header := range headers {
 		header.Size = int64(len(contents[header.Name]))
 		if err := writer.WriteHeader(header); err != nil {
@@ -133,5 +161,5 @@ func (r renaming) archive(archive []byte) ([]byte, error) {
 		}
 	}
 	err := writer.Close()
-	return renamed.Bytes(), err
+	return archive.Bytes(), err
 }

@@ -50,7 +50,8 @@ func pack(files ...file) []byte {
 	var archive bytes.Buffer
 	writer := tar.NewWriter(&archive)
 	for _, f := range files {
-		must(0, writer.WriteHeader(&tar.Header{Name: f.name, Linkname: f.link, Mode: f.mode, Typeflag: f.kind, Size: int64(len(f.content))}))
+		header := &tar.Header{Name: f.name, Linkname: f.link, Mode: f.mode, Typeflag: f.kind, Size: int64(len(f.content))}
+		must(0, writer.WriteHeader(header))
 		must(io.WriteString(writer, f.content))
 	}
 	must(0, writer.Close())
@@ -74,9 +75,9 @@ func identity(cluster, first, second string) saved.Identity {
 
 var elsewhere = identity("repro-newer", "198.51.100.7", "198.51.100.8")
 
-// seedWith is a seed whose first node has the given archive.
-func seedWith(archive []byte) saved.Seed {
-	return saved.Seed{
+// controlPlaneWith is a control plane whose first node has the given archive.
+func controlPlaneWith(archive []byte) saved.ControlPlane {
+	return saved.ControlPlane{
 		Identity: identity("repro-old", "192.0.2.2", "192.0.2.3"),
 		Files:    map[string][]byte{"node-1": archive, "node-2": pack(plain("kubelet.conf", ""))},
 	}
@@ -93,22 +94,29 @@ func TestNamesAndAddressesAreReplacedEverywhere(t *testing.T) {
 		"nodes that swap addresses": {identity("repro-old", "192.0.2.2", "192.0.2.3"), identity("repro-old", "192.0.2.3", "192.0.2.2"),
 			"--first=192.0.2.2 --second=192.0.2.3", "--first=192.0.2.3 --second=192.0.2.2"},
 		"an address that is a prefix of others": {identity("repro-old", "192.0.2.2", "192.0.2.20"), elsewhere,
-			"--first=192.0.2.2:6443 --second=192.0.2.20 --no-node=192.0.2.200", "--first=198.51.100.7:6443 --second=198.51.100.8 --no-node=192.0.2.200"},
+			"--first=192.0.2.2:6443 --second=192.0.2.20 --no-node=192.0.2.200",
+			"--first=198.51.100.7:6443 --second=198.51.100.8 --no-node=192.0.2.200"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := saved.Seed{Identity: test.from, Objects: test.text, Files: map[string][]byte{}, KubeletFlags: map[string][]string{}}
-			for node := range s.Addresses {
-				s.Files[node], s.KubeletFlags[node] = pack(plain(node, test.text)), strings.Fields(test.text+" --name="+node)
-			}
-			fitted := must(s.For(test.to))
-			if fitted.Objects != test.want || !reflect.DeepEqual(fitted.Identity, test.to) {
-				t.Errorf("%v has the objects %q", fitted.Identity, fitted.Objects)
+			s := saved.ControlPlane{
+				Identity:     test.from,
+				Objects:      test.text,
+				Files:        map[string][]byte{},
+				KubeletFlags: map[string][]string{},
 			}
 			for node := range s.Addresses {
-				if got := unpack(fitted.Files[node]); !slices.Equal(got, []file{plain(node, test.want)}) {
+				s.Files[node] = pack(plain(node, test.text))
+				s.KubeletFlags[node] = strings.Fields(test.text + " --name=" + node)
+			}
+			adapted := must(s.For(test.to))
+			if adapted.Objects != test.want || !reflect.DeepEqual(adapted.Identity, test.to) {
+				t.Errorf("%v has the objects %q", adapted.Identity, adapted.Objects)
+			}
+			for node := range s.Addresses {
+				if got := unpack(adapted.Files[node]); !slices.Equal(got, []file{plain(node, test.want)}) {
 					t.Errorf("%s has the files %v", node, got)
 				}
-				if got := fitted.KubeletFlags[node]; !slices.Equal(got, strings.Fields(test.want+" --name="+node)) {
+				if got := adapted.KubeletFlags[node]; !slices.Equal(got, strings.Fields(test.want+" --name="+node)) {
 					t.Errorf("%s has the flags %q", node, got)
 				}
 			}
@@ -123,31 +131,35 @@ func TestLinksFoldersAndModesSurvive(t *testing.T) {
 		{name: "pki/client-current.pem", link: "/pki/client-1.pem", mode: 0o777, kind: tar.TypeSymlink},
 		{name: "config.yaml", content: "settings", mode: 0o644, kind: tar.TypeReg},
 	}
-	if got := unpack(must(seedWith(pack(files...)).For(elsewhere)).Files["node-1"]); !slices.Equal(got, files) {
+	if got := unpack(must(controlPlaneWith(pack(files...)).For(elsewhere)).Files["node-1"]); !slices.Equal(got, files) {
 		t.Errorf("got %v, want %v", got, files)
 	}
 }
 
-func whole() saved.Seed {
-	s := seedWith(pack(plain("admin.conf", "repro-old")))
+func whole() saved.ControlPlane {
+	s := controlPlaneWith(pack(plain("admin.conf", "repro-old")))
 	s.KubeletFlags = map[string][]string{"node-1": {"--node-ip=192.0.2.2"}}
-	s.Etcd, s.Objects, s.ConfigMaps = []byte("\x00\xff repro-old 192.0.2.2"), "name: repro-old", []string{"kube-system/kube-proxy"}
+	s.Etcd = []byte("\x00\xff repro-old 192.0.2.2")
+	s.Objects = "name: repro-old"
+	s.ConfigMaps = []string{"kube-system/kube-proxy"}
 	s.Nodes = []corev1.Node{{ObjectMeta: metav1.ObjectMeta{Name: "node-1", Labels: map[string]string{"a": "b"}}}}
 	return s
 }
 
 func TestEtcdNodesAndTheOriginalStayAsTheyWere(t *testing.T) {
 	s, was := whole(), whole()
-	fitted := must(s.For(elsewhere))
-	if !bytes.Equal(fitted.Etcd, was.Etcd) || !reflect.DeepEqual(fitted.Nodes, was.Nodes) || !slices.Equal(fitted.ConfigMaps, was.ConfigMaps) {
-		t.Errorf("got %q, %v and %q", fitted.Etcd, fitted.Nodes, fitted.ConfigMaps)
+	adapted := must(s.For(elsewhere))
+	sameEtcd := bytes.Equal(adapted.Etcd, was.Etcd)
+	sameObjects := reflect.DeepEqual(adapted.Nodes, was.Nodes) && slices.Equal(adapted.ConfigMaps, was.ConfigMaps)
+	if !sameEtcd || !sameObjects {
+		t.Errorf("got %q, %v and %q", adapted.Etcd, adapted.Nodes, adapted.ConfigMaps)
 	}
 	if !reflect.DeepEqual(s, was) {
 		t.Error("the original was changed")
 	}
 }
 
-// certificates are a CA's and the API server's, for the cluster of seedWith.
+// certificates are a CA's and the API server's, for the cluster of controlPlaneWith.
 func certificates() (ca, caKey, serving, servingKey file) {
 	encode := func(name, kind string, der []byte) file {
 		return plain(pki+name, string(pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: der})))
@@ -163,14 +175,16 @@ func certificates() (ca, caKey, serving, servingKey file) {
 		NotBefore:   authority.NotBefore, NotAfter: authority.NotBefore.Add(24 * time.Hour),
 		ExtKeyUsage: []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth},
 	}
-	return encode("ca.crt", "CERTIFICATE", authority.Raw), encode("ca.key", "PRIVATE KEY", must(x509.MarshalPKCS8PrivateKey(signer))),
-		encode("apiserver.crt", "CERTIFICATE", must(x509.CreateCertificate(rand.Reader, template, authority, public, signer))),
-		encode("apiserver.key", "PRIVATE KEY", must(x509.MarshalPKCS8PrivateKey(private)))
+	ca = encode("ca.crt", "CERTIFICATE", authority.Raw)
+	caKey = encode("ca.key", "PRIVATE KEY", must(x509.MarshalPKCS8PrivateKey(signer)))
+	serving = encode("apiserver.crt", "CERTIFICATE", must(x509.CreateCertificate(rand.Reader, template, authority, public, signer)))
+	servingKey = encode("apiserver.key", "PRIVATE KEY", must(x509.MarshalPKCS8PrivateKey(private)))
+	return ca, caKey, serving, servingKey
 }
 
 func TestTheAPIServersCertificateIsForTheNewClusterAlone(t *testing.T) {
 	ca, caKey, serving, servingKey := certificates()
-	files := unpack(must(seedWith(pack(serving, servingKey, ca, caKey)).For(elsewhere)).Files["node-1"])
+	files := unpack(must(controlPlaneWith(pack(serving, servingKey, ca, caKey)).For(elsewhere)).Files["node-1"])
 	pair, err := tls.X509KeyPair([]byte(files[0].content), []byte(files[1].content))
 	if err != nil {
 		t.Fatal(err)
@@ -196,13 +210,13 @@ func TestABadArchiveIsAnErrorThatNamesItsNode(t *testing.T) {
 		"no key of the CA":      pack(ca, serving),
 		"a garbled certificate": pack(ca, caKey, plain(serving.name, "garbage")),
 	} {
-		if _, err := seedWith(archive).For(elsewhere); err == nil || !strings.Contains(err.Error(), "node-1") {
+		if _, err := controlPlaneWith(archive).For(elsewhere); err == nil || !strings.Contains(err.Error(), "node-1") {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}
 }
 
-func TestASeedIsReadBackAndOnlyByItsUser(t *testing.T) {
+func TestAControlPlaneIsReadBackAndOnlyByItsUser(t *testing.T) {
 	folder := t.TempDir()
 	must(0, whole().Write(folder))
 	if got := must(saved.Read(folder)); !reflect.DeepEqual(got, whole()) {
@@ -215,14 +229,14 @@ func TestASeedIsReadBackAndOnlyByItsUser(t *testing.T) {
 	}
 }
 
-func TestAMissingOrTruncatedSeedIsNotRead(t *testing.T) {
+func TestAMissingOrTruncatedControlPlaneIsNotRead(t *testing.T) {
 	folder := t.TempDir()
 	if _, err := saved.Read(folder); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("got %v", err)
 	}
 	must(0, whole().Write(folder))
-	must(0, os.Truncate(filepath.Join(folder, "seed.json"), 100))
+	must(0, os.Truncate(filepath.Join(folder, "control-plane.json"), 100))
 	if _, err := saved.Read(folder); err == nil {
-		t.Error("a truncated seed was read")
+		t.Error("a truncated control plane was read")
 	}
 }
