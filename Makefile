@@ -8,10 +8,11 @@ PROCS ?= 3
 ROUNDS ?= 5
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 KUBERNETES ?= 1.34.3 1.33.4 1.31.4
-FOUNDING := harvester-cloud-config harvester-cloud-config-path machine-controller-false-success \
-	stackit-missing-toleration stackit-image-tag stackit-node-controller-disabled stackit-stacked \
-	hetzner-feature-gate hetzner-pending-cni hetzner-pending-firewall healthy slow-start
-ONE_NODE := harvester-cloud-config harvester-cloud-config-path machine-controller-false-success hetzner-feature-gate healthy
+# The scenarios that follow a public report, and those of a sound cluster.
+MATRIX_FILES = $(shell grep -l '^followsReport: true' scenarios/*/scenario.yaml; grep -L '^faults:' scenarios/*/scenario.yaml)
+MATRIX = $(patsubst scenarios/%/scenario.yaml,%,$(MATRIX_FILES))
+# This list is fixed, so that the figures of two builds can be compared.
+BENCH_SCENARIOS := harvester-cloud-config harvester-cloud-config-path machine-controller-false-success hetzner-feature-gate healthy
 REPORTS := artifacts/reports
 FIXTURES := harness/internal/fixtures/recorded
 GOTESTSUM := go run gotest.tools/gotestsum@v1.13.0 --format-hide-empty-pkg
@@ -62,9 +63,9 @@ test-docker-29: suites
 	client=$$(hack/tools docker-cli=29.5.2) && REPRO_ENGINE=docker $(WITH_ENGINE) sh -c 'PATH=$$0:$$PATH exec "$$@"' "$$client" \
 		$(GINKGO) --label-filter=engine --junit-report=docker-29.xml $(SPECS) -client='version 29\.'
 
-matrix: build ## Run the founding scenarios on each tested Kubernetes; KUBERNETES=1.31.4 picks one
+matrix: build ## Run the scenarios of public reports and of sound clusters on each tested Kubernetes; KUBERNETES=1.31.4 picks one
 	@status=0; for version in $(KUBERNETES); do \
-		$(WITH_ENGINE) bin/repro run --kubernetes "$$version" --parallel 2 --junit "$(REPORTS)/matrix-$$version.xml" $(FOUNDING) || status=1; \
+		$(WITH_ENGINE) bin/repro run --kubernetes "$$version" --parallel 2 --junit "$(REPORTS)/matrix-$$version.xml" $(MATRIX) || status=1; \
 	done; exit $$status
 
 replays: build ## Replay the first recording of every scenario whose cause can be replayed
@@ -80,7 +81,7 @@ lint: ## Run go vet, golangci-lint, shellcheck and actionlint
 bench: build ## Time 'repro run' against a script of kind and kubectl
 	go build -o bin/bench ./harness/internal/lab/bench
 	go build -o bin/by-hand/kind sigs.k8s.io/kind
-	@kubectl=$$(hack/tools kubernetes-client=1.34.3) && PATH=$$PWD/bin/by-hand:$$kubectl:$$PATH $(WITH_ENGINE) bin/bench -rounds $(ROUNDS) "$$PWD/hack/by-hand" bin/repro $(ONE_NODE)
+	@kubectl=$$(hack/tools kubernetes-client=1.34.3) && PATH=$$PWD/bin/by-hand:$$kubectl:$$PATH $(WITH_ENGINE) bin/bench -rounds $(ROUNDS) "$$PWD/hack/by-hand" bin/repro $(BENCH_SCENARIOS)
 
 bench-diagnose: ## Time 'repro diagnose' on dumps of three sizes
 	go test ./harness/cli -run '^$$' -bench . -benchtime 5x

@@ -1,49 +1,25 @@
 package e2e_test
 
 import (
-	"context"
-	"flag"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"os/exec"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 )
 
-var wantedClient = flag.String("client", "", "pattern that the version of the engine's client has to match")
-
-var _ = BeforeSuite(func(ctx SpecContext) {
-	Expect(engineSays(ctx, "--version")).To(MatchRegexp(*wantedClient))
-})
-
-func engineHoldings(ctx context.Context) string {
-	GinkgoHelper()
-	o := execute(exec.CommandContext(ctx, "sh", "-ec", listHoldings(containerEngine())))
-	Expect(o.status).To(BeZero(), o.stderr)
-	return o.stdout
-}
-
-// withClient is the variable that has the engine's client run some lines of shell first.
-func withClient(first string) string {
-	return "PATH=" + wrapClient(containerEngine(), first) + string(os.PathListSeparator) + os.Getenv("PATH")
-}
-
-// Docker Desktop labels a container with the port that was asked for, and not with the one that it got.
-const labelsPortsAsDockerDesktop = `case "$*" in *desktop.docker.io/ports/*) echo 127.0.0.1:0; exit ;; esac`
-
 // 'make test-extra' runs the specs with the label "engine" again, on podman and with Docker 29's client.
-// These run alone, so that the engine's holdings are theirs.
+// These run alone, so that no other spec changes the engine's containers, volumes and networks.
 var _ = Describe("On this engine", Serial, Label("engine"), func() {
-	var before string
-	BeforeEach(func(ctx SpecContext) { before = engineHoldings(ctx) })
+	var before []string
+	BeforeEach(func(ctx SpecContext) { before = engineResources(ctx) })
 
 	It("the README's scenario passes, and leaves nothing", func(ctx SpecContext) {
 		o := repro(ctx, "run", "-o", "json", "--artifacts", inCheckout("artifacts"), "harvester-cloud-config")
 		Expect(o.results()).To(HaveExactElements(HaveField("Passed", true)))
 		Expect(o.stderr).NotTo(ContainSubstring("booting afresh"))
-		Expect(engineHoldings(ctx)).To(Equal(before))
+		Expect(engineResources(ctx)).To(Equal(before))
 	})
 
 	It("each command that repro sends is understood, and so is its answer", func(ctx SpecContext) {
@@ -51,25 +27,25 @@ var _ = Describe("On this engine", Serial, Label("engine"), func() {
 			"-program", inCheckout("bin", "listener")))
 		Expect(o.stdout).To(ContainSubstring("--- PASS: TestARealEngine"))
 		Expect(o.status).To(BeZero())
-		Expect(engineHoldings(ctx)).To(Equal(before))
+		Expect(engineResources(ctx)).To(Equal(before))
 	})
 
 	It("'repro clean' removes what a run leaves that is killed before it has a node", func(ctx SpecContext) {
 		env, _ := ownCache(ctx, "programs", "node-images", "control-planes")
-		runInTurn(ctx, append(env, withClient(`[ "$1" != run ] || { kill -9 $PPID; exit 1; }`)), "healthy")
-		Expect(engineHoldings(ctx)).NotTo(Equal(before))
-		if containerEngine() == "podman" { // There a node's volume is made in a step of its own.
-			Expect(engineSays(ctx, "volume", "ls", "--format", "{{.Labels}}")).To(ContainSubstring("-control-plane"))
+		runSequentially(ctx, append(env, withClient(`[ "$1" != run ] || { kill -9 $PPID; exit 1; }`)), "healthy")
+		Expect(engineResources(ctx)).NotTo(Equal(before))
+		if containerEngine() == "podman" { // On podman a node's volume is made in a step of its own.
+			Expect(runEngine(ctx, "volume", "ls", "--format", "{{.Labels}}")).To(ContainSubstring("-control-plane"))
 		}
 
 		clean := command(ctx, "clean")
 		clean.Env = env
 		Expect(execute(clean).stdout).To(ContainSubstring(": removed"))
-		Expect(engineHoldings(ctx)).To(Equal(before))
+		Expect(engineResources(ctx)).To(Equal(before))
 	})
 })
 
-var _ = Describe("A node as users have it", Label("command"), func() {
+var _ = Describe("A node as users have it", long, Label("command"), func() {
 	It("has the systemd cgroup driver and kind's hook, behind a proxy, and is saved, restored and reused", func(ctx SpecContext) {
 		proxy := httptest.NewServer(http.NotFoundHandler())
 		DeferCleanup(proxy.Close)
@@ -84,7 +60,7 @@ cmp /kind/product_uuid /proc/$etcd/root/product_uuid
 test -z "$(grep -az ^GOMAXPROCS /proc/$(pgrep -x containerd)/environ)"
 test -z "$(grep -ri _proxy /etc/kubernetes/manifests)"
 kubectl -n local-path-storage get deployment/local-path-provisioner`)
-		o := runInTurn(ctx, env, "harvester-cloud-config", inspect)
+		o := runSequentially(ctx, env, "harvester-cloud-config", inspect)
 		Expect(o.reused()).To(Equal([]bool{false, true}))
 		Expect(o.stderr).To(And(ContainSubstring("saving its control plane"), Not(ContainSubstring("booting afresh"))))
 	})

@@ -14,14 +14,15 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness"
 )
 
-// Each false fix first waits for the state that would fool a weaker check, so this need not be long.
-const noRecovery = 10 * time.Second
+// recoveryTimeout can be short, because each false fix first waits for the state that would fool a weaker check.
+const recoveryTimeout = 10 * time.Second
 
-var _ = Describe("A false fix", Label("false-fix"), func() {
+var _ = Describe("A false fix", failing, Label("false-fix", pooled), func() {
 	fails := func(ctx context.Context, scenario string, repair func(kubeconfig string, derived func() error)) harness.Result {
 		GinkgoHelper()
 		result := runScenario(ctx, scenario, harness.Options{
-			RecoveryTimeout: noRecovery, Artifacts: GinkgoT().TempDir(),
+			RecoveryTimeout: recoveryTimeout,
+			Artifacts:       GinkgoT().TempDir(),
 			Repair: func(_ context.Context, kubeconfig string, derived func() error) error {
 				return InterceptGomegaFailure(func() { repair(kubeconfig, derived) })
 			},
@@ -46,10 +47,12 @@ var _ = Describe("A false fix", Label("false-fix"), func() {
 
 	It("fails when the taint is merely removed, although the victims run", func(ctx SpecContext) {
 		result := fails(ctx, "harvester-cloud-config", func(kubeconfig string, _ func() error) {
-			_, err := clientFor(kubeconfig).CoreV1().Nodes().Patch(ctx, "node-1", types.MergePatchType, []byte(`{"spec": {"taints": null}}`), metav1.PatchOptions{})
+			api := clientFor(kubeconfig)
+			noTaints := []byte(`{"spec": {"taints": null}}`)
+			_, err := api.CoreV1().Nodes().Patch(ctx, "node-1", types.MergePatchType, noTaints, metav1.PatchOptions{})
 			Expect(err).NotTo(HaveOccurred())
 			Eventually(ctx, func() (int32, error) {
-				agent, err := clientFor(kubeconfig).AppsV1().Deployments("cattle-system").Get(ctx, "cattle-cluster-agent", metav1.GetOptions{})
+				agent, err := api.AppsV1().Deployments("cattle-system").Get(ctx, "cattle-cluster-agent", metav1.GetOptions{})
 				return agent.Status.ReadyReplicas, err
 			}).WithTimeout(3 * time.Minute).WithPolling(time.Second).Should(BeEquivalentTo(1))
 		})
@@ -58,7 +61,8 @@ var _ = Describe("A false fix", Label("false-fix"), func() {
 
 	It("fails when the victims are scaled to zero, although the node is initialised", func(ctx SpecContext) {
 		result := fails(ctx, "unknown-flag", func(kubeconfig string, derived func() error) {
-			_, err := clientFor(kubeconfig).AppsV1().Deployments("kube-system").Patch(ctx, "coredns", types.MergePatchType, []byte(`{"spec": {"replicas": 0}}`), metav1.PatchOptions{})
+			deployments := clientFor(kubeconfig).AppsV1().Deployments("kube-system")
+			_, err := deployments.Patch(ctx, "coredns", types.MergePatchType, []byte(`{"spec": {"replicas": 0}}`), metav1.PatchOptions{})
 			Expect(err).NotTo(HaveOccurred())
 			Expect(derived()).To(Succeed())
 			succeeds(ctx, kubeconfig, "wait", "--stable-for", "1s")

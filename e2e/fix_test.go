@@ -2,7 +2,6 @@ package e2e_test
 
 import (
 	"context"
-	"encoding/json"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -18,23 +17,25 @@ import (
 	"k8s.io/client-go/kubernetes"
 )
 
-var _ = Describe("A fix on a real kubelet", Ordered, Label("command"), func() {
+var _ = Describe("A fix on a real kubelet", Ordered, long, Label("command"), func() {
 	const namespace, ccm = "kube-system", "cloud-controller-manager"
-	var kept struct{ Cluster, Kubeconfig string }
+	var kept keptCluster
 	var api kubernetes.Interface
 	var scratch string
 
-	// The cache is the spec's own, so that no other spec hears of its unfinished fix.
+	// The cache is the spec's own, so that no other spec is told of its unfinished fix.
 	commandOn := func(ctx context.Context, args ...string) *exec.Cmd {
 		cmd := command(ctx, append(args, "--kubeconfig", kept.Kubeconfig)...)
-		cmd.Dir, cmd.Env = scratch, append(os.Environ(), "XDG_CACHE_HOME="+scratch)
+		cmd.Dir = scratch
+		cmd.Env = append(os.Environ(), "XDG_CACHE_HOME="+scratch)
 		return cmd
 	}
 	on := func(ctx context.Context, args ...string) outcome { return execute(commandOn(ctx, args...)) }
 	awaitCause := func(ctx context.Context, id string) {
 		GinkgoHelper()
 		Eventually(ctx, func() verdict { return on(ctx, "diagnose", "-o", "json").verdict() }).
-			WithTimeout(2 * time.Minute).WithPolling(500 * time.Millisecond).Should(HaveField("Causes", ContainElement(HaveField("ID", id))))
+			WithTimeout(2 * time.Minute).WithPolling(500 * time.Millisecond).
+			Should(HaveField("Causes", ContainElement(HaveField("ID", id))))
 	}
 	barePod := func(ctx context.Context) (*corev1.Pod, error) {
 		return api.CoreV1().Pods(namespace).Get(ctx, ccm, metav1.GetOptions{})
@@ -42,20 +43,14 @@ var _ = Describe("A fix on a real kubelet", Ordered, Label("command"), func() {
 
 	BeforeAll(func(ctx SpecContext) {
 		scratch = GinkgoT().TempDir()
-		o := repro(ctx, "run", "--keep", "-o", "json", "--artifacts", inCheckout("artifacts"), "config-object-missing")
-		var printed struct {
-			Results []struct{ Kept json.RawMessage }
-		}
-		Expect(json.Unmarshal([]byte(o.stdout), &printed)).To(Succeed())
-		Expect(json.Unmarshal(printed.Results[0].Kept, &kept)).To(Succeed())
-		DeferCleanup(func(ctx SpecContext) { Expect(repro(ctx, "clean", kept.Cluster).status).To(BeZero()) })
-		Expect(o.status).To(BeZero())
+		kept = runSequentially(ctx, nil, "--keep", "config-object-missing").kept()
 		api = clientFor(kept.Kubeconfig)
 	})
 
 	It("takes the right token at once after a wrong one is undone", func(ctx SpecContext) {
 		Expect(os.WriteFile(filepath.Join(scratch, "wrong"), []byte("example-revoked-token"), 0o600)).To(Succeed())
-		wrong := on(ctx, "fix", "--apply", "--yes", "-o", "json", "--timeout", "1s", "--cloud-config", "wrong", "--undo-file", "wrong.json")
+		wrong := on(ctx, "fix", "--apply", "--yes", "-o", "json", "--timeout", "1s",
+			"--cloud-config", "wrong", "--undo-file", "wrong.json")
 		Expect(wrong.verdict().Applied).To(BeTrue())
 		awaitCause(ctx, "cloud-config-invalid")
 
@@ -74,7 +69,8 @@ var _ = Describe("A fix on a real kubelet", Ordered, Label("command"), func() {
 		Expect(api.AppsV1().Deployments(namespace).Delete(ctx, ccm, metav1.DeleteOptions{})).To(Succeed())
 		pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Name: ccm}, Spec: deployment.Spec.Template.Spec}
 		slow := *pod.Spec.Containers[0].DeepCopy()
-		slow.Name, slow.Args = "slow", append(slow.Args, "--secure-port=0", "--controllers=service")
+		slow.Name = "slow"
+		slow.Args = append(slow.Args, "--secure-port=0", "--controllers=service")
 		slow.Lifecycle = &corev1.Lifecycle{PreStop: &corev1.LifecycleHandler{Sleep: &corev1.SleepAction{Seconds: 4}}}
 		pod.Spec.Containers[0].Args = []string{"--cloud-provider=bad", "--leader-elect=false", "--secure-port=0"}
 		pod.Spec.Containers = append(pod.Spec.Containers, slow)

@@ -23,33 +23,30 @@ var _ = Describe("A run that cannot finish", Label("command"), func() {
 	var env []string
 	var records string
 	var before []string
-	holdings := func(ctx context.Context) []string {
-		GinkgoHelper()
-		o := execute(exec.CommandContext(ctx, "sh", "-ec", listHoldings(containerEngine())))
-		Expect(o.status).To(BeZero(), o.stderr)
-		return strings.Fields(o.stdout)
-	}
 
 	// A cache of its own keeps this run's clusters apart from those of the specs beside it.
 	BeforeEach(func(ctx SpecContext) {
 		var cache string
 		env, cache = ownCache(ctx, "programs", "node-images", "control-planes")
-		records, before = filepath.Join(cache, "clusters"), holdings(ctx)
+		records = filepath.Join(cache, "clusters")
+		before = engineResources(ctx)
 	})
 
-	own := func(ctx context.Context, args ...string) *exec.Cmd {
+	isolated := func(ctx context.Context, args ...string) *exec.Cmd {
 		cmd := command(ctx, args...)
-		cmd.Env, cmd.SysProcAttr = env, &syscall.SysProcAttr{Setpgid: true}
+		cmd.Env = env
+		cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 		return cmd
 	}
 	// start returns once the run is in a phase, and has a node.
 	start := func(ctx context.Context, scenario, phase string, flags ...string) (*gexec.Session, string) {
 		GinkgoHelper()
-		session, err := gexec.Start(own(ctx, append([]string{"run", scenario, "--artifacts", GinkgoT().TempDir()}, flags...)...), GinkgoWriter, GinkgoWriter)
+		args := append([]string{"run", scenario, "--artifacts", GinkgoT().TempDir()}, flags...)
+		session, err := gexec.Start(isolated(ctx, args...), GinkgoWriter, GinkgoWriter)
 		Expect(err).NotTo(HaveOccurred())
 		DeferCleanup(func(ctx SpecContext) {
 			Eventually(ctx, session.Interrupt()).WithTimeout(time.Minute).Should(gexec.Exit())
-			execute(own(ctx, "clean"))
+			execute(isolated(ctx, "clean"))
 		})
 		Eventually(ctx, session.Err).WithTimeout(time.Hour).Should(gbytes.Say("→ " + phase))
 		recorded, err := os.ReadDir(records)
@@ -71,10 +68,14 @@ var _ = Describe("A run that cannot finish", Label("command"), func() {
 		Expect(syscall.Kill(-session.Command.Process.Pid, syscall.SIGINT)).To(Succeed())
 		Eventually(ctx, session).WithTimeout(10 * time.Second).Should(gexec.Exit(2))
 		Expect(session.Err).To(gbytes.Say("repro: interrupted"))
-		Expect(holdings(ctx)).To(ConsistOf(before))
+		Expect(engineResources(ctx)).To(ConsistOf(before))
 		Expect(os.ReadDir(records)).To(BeEmpty())
 	}
-	const fault = "faults:\n  - cause: controller-crashing\n    symptom: [{taintedNodes: %d}]\n"
+	// falseFault is the healthy scenario with a fault that it does not have.
+	falseFault := func(taintedNodes int) string {
+		const fault = "faults:\n  - cause: controller-crashing\n    symptom: [{taintedNodes: %d}]\n"
+		return variantOf("healthy", "recovery:", fmt.Sprintf(fault, taintedNodes)+"recovery:")
+	}
 
 	// These run alone, so that the limit is on repro and not on its neighbours.
 	DescribeTable("deletes its cluster within ten seconds of Ctrl-C", Serial, func(ctx SpecContext, scenario func() string, phase string) {
@@ -82,9 +83,9 @@ var _ = Describe("A run that cannot finish", Label("command"), func() {
 		expectCleanEnd(ctx, session)
 	},
 		Entry("while it boots", func() string { return "healthy" }, "boot"),
-		Entry("while it installs", func() string { return variantOf("healthy", "install:\n", "install:\n  - run: sleep 600\n") }, "install"),
-		Entry("while it awaits a symptom", func() string { return variantOf("healthy", "recovery:", fmt.Sprintf(fault, 7)+"recovery:") }, "reproduce"),
-		Entry("while it awaits a cause", func() string { return variantOf("healthy", "recovery:", fmt.Sprintf(fault, 0)+"recovery:") }, "diagnose"),
+		Entry("while it installs", func() string { return healthyAfter("sleep 600") }, "install"),
+		Entry("while it awaits a symptom", func() string { return falseFault(7) }, "reproduce"),
+		Entry("while it awaits a cause", func() string { return falseFault(0) }, "diagnose"),
 		Entry("while two things wait side by side", func() string { return "hetzner-feature-gate" }, "gate"),
 		Entry("while it repairs", func() string {
 			return variantOf("controller-crashing", "- run: |\n", "- run: |\n          sleep 600\n")
@@ -98,7 +99,7 @@ var _ = Describe("A run that cannot finish", Label("command"), func() {
 	})
 
 	It("deletes two clusters of several nodes within ten seconds of Ctrl-C", Serial, func(ctx SpecContext) {
-		session, err := gexec.Start(own(ctx, "run", "--repeat=2", "--parallel=2", "stackit-stacked"), GinkgoWriter, GinkgoWriter)
+		session, err := gexec.Start(isolated(ctx, "run", "--repeat=2", "--parallel=2", "stackit-stacked"), GinkgoWriter, GinkgoWriter)
 		Expect(err).NotTo(HaveOccurred())
 		DeferCleanup(func(ctx SpecContext) {
 			Eventually(ctx, session.Interrupt()).WithTimeout(time.Minute).Should(gexec.Exit())
@@ -112,8 +113,9 @@ var _ = Describe("A run that cannot finish", Label("command"), func() {
 	It("ends within ten seconds of Ctrl-C while it compiles", Serial, func(ctx SpecContext) {
 		var cache string
 		env, cache = ownCache(ctx)
-		env, records = append(env, "GOCACHE="+GinkgoT().TempDir()), filepath.Join(cache, "clusters")
-		session, err := gexec.Start(own(ctx, "run", "healthy"), GinkgoWriter, GinkgoWriter)
+		env = append(env, "GOCACHE="+GinkgoT().TempDir())
+		records = filepath.Join(cache, "clusters")
+		session, err := gexec.Start(isolated(ctx, "run", "healthy"), GinkgoWriter, GinkgoWriter)
 		Expect(err).NotTo(HaveOccurred())
 		Eventually(ctx, session.Err).WithTimeout(time.Minute).Should(gbytes.Say("compiling the stand-ins"))
 		expectCleanEnd(ctx, session)
@@ -130,30 +132,30 @@ var _ = Describe("A run that cannot finish", Label("command"), func() {
 
 	// The engine is shared with the other specs, so it dies for this run alone: its node stops, and its client fails from then on.
 	DescribeTable("says so when the engine dies", func(ctx SpecContext, phase string) {
-		name, dead := containerEngine(), filepath.Join(GinkgoT().TempDir(), "dead")
-		folder := wrapClient(name, "[ ! -e '"+dead+"' ] || { echo 'Cannot connect to the daemon' >&2; exit 1; }")
-		env = append(env, "REPRO_ENGINE="+name, "PATH="+folder+string(os.PathListSeparator)+os.Getenv("PATH"))
+		dead := filepath.Join(GinkgoT().TempDir(), "dead")
+		failOnceDead := "[ ! -e '" + dead + "' ] || { echo 'Cannot connect to the daemon' >&2; exit 1; }"
+		env = append(env, "REPRO_ENGINE="+containerEngine(), withClient(failOnceDead))
 
 		session, cluster := start(ctx, "slow-start", phase)
 		kubeconfig := filepath.Join(records, cluster, "kubeconfig")
 		Eventually(ctx, kubeconfig).WithTimeout(3 * time.Minute).Should(BeAnExistingFile())
 		Expect(os.WriteFile(dead, nil, 0o600)).To(Succeed())
 		DeferCleanup(os.Remove, dead)
-		engineSays(ctx, append([]string{"kill"}, containersOf(ctx, cluster)...)...)
+		runEngine(ctx, append([]string{"kill"}, containersOf(ctx, cluster)...)...)
 		Eventually(ctx, session).WithTimeout(time.Minute).Should(gexec.Exit(2))
 		Expect(session.Err).To(gbytes.Say("the engine has stopped answering"))
 	}, Entry("while it awaits the API server", "boot"), Entry("while it verifies", "verify"))
 
 	It("leaves its cluster to 'repro clean' after kill -9, and not before", func(ctx SpecContext) {
 		session, cluster := start(ctx, "slow-start", "boot")
-		Expect(execute(own(ctx, "clean", "--kept")).stdout).To(ContainSubstring(cluster + ": in use"))
+		Expect(execute(isolated(ctx, "clean", "--kept")).stdout).To(ContainSubstring(cluster + ": in use"))
 		Eventually(ctx, session.Kill()).WithTimeout(time.Minute).Should(gexec.Exit())
 
 		By("refusing it where there is no record of it")
 		Expect(repro(ctx, "clean", cluster).status).To(Equal(2))
 		Expect(containersOf(ctx, cluster)).NotTo(BeEmpty())
 
-		Expect(execute(own(ctx, "clean")).stdout).To(ContainSubstring(cluster + ": removed"))
+		Expect(execute(isolated(ctx, "clean")).stdout).To(ContainSubstring(cluster + ": removed"))
 		Expect(containersOf(ctx, cluster)).To(BeEmpty())
 	})
 
@@ -163,7 +165,7 @@ var _ = Describe("A run that cannot finish", Label("command"), func() {
 		DeferCleanup(listener.Close)
 		_, port, _ := strings.Cut(listener.Addr().String(), ":")
 
-		o := execute(own(ctx, "run", "healthy", "--api-server-port", port))
+		o := execute(isolated(ctx, "run", "healthy", "--api-server-port", port))
 		Expect(o.status).To(Equal(2))
 		Expect(o.stderr).To(ContainSubstring("port " + port + " is in use"))
 	})

@@ -2,7 +2,6 @@ package e2e_test
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
@@ -19,30 +18,30 @@ type listener struct{ container, address, port string }
 
 func inspectContainer(ctx context.Context, container, format string) string {
 	GinkgoHelper()
-	return strings.TrimSpace(engineSays(ctx, "inspect", "--format", format, container))
+	return strings.TrimSpace(runEngine(ctx, "inspect", "--format", format, container))
 }
 
 func startListener(ctx context.Context, container, image, network string) listener {
 	GinkgoHelper()
-	engineSays(ctx, "create", "--name", container, "--network", network, "--entrypoint", "/listener", "--stop-signal", "KILL", image)
-	DeferCleanup(func(ctx SpecContext) { engineSays(ctx, "rm", "--force", "--volumes", container) })
-	engineSays(ctx, "cp", inCheckout("bin", "listener"), container+":/listener")
-	engineSays(ctx, "start", container)
+	runEngine(ctx, "create", "--name", container, "--network", network, "--entrypoint", "/listener", "--stop-signal", "KILL", image)
+	DeferCleanup(func(ctx SpecContext) { runEngine(ctx, "rm", "--force", "--volumes", container) })
+	runEngine(ctx, "cp", inCheckout("bin", "listener"), container+":/listener")
+	runEngine(ctx, "start", container)
 
 	l := listener{container: container}
 	announcement := regexp.MustCompile(`listening on .*:(\d+)`)
-	Eventually(ctx, l.heard).WithTimeout(time.Minute).Should(MatchRegexp(announcement.String()))
-	l.port = announcement.FindStringSubmatch(l.heard(ctx))[1]
+	Eventually(ctx, l.received).WithTimeout(time.Minute).Should(MatchRegexp(announcement.String()))
+	l.port = announcement.FindStringSubmatch(l.received(ctx))[1]
 	return l
 }
 
-func (l listener) heard(ctx context.Context) string { return engineSays(ctx, "logs", l.container) }
+func (l listener) received(ctx context.Context) string { return runEngine(ctx, "logs", l.container) }
 
 // call sends a word to the listener over TCP and UDP from a node, and over UDP from each of the node's pods.
 // No answer could find its way back to a pod.
 func (l listener) call(ctx context.Context, node, word string) {
 	GinkgoHelper()
-	engineSays(ctx, "exec", node, "bash", "-c", fmt.Sprintf(`
+	runEngine(ctx, "exec", node, "bash", "-c", fmt.Sprintf(`
 timeout 10 bash -c 'echo %[1]s $HOSTNAME >/dev/tcp/%[2]s/%[3]s'
 echo %[1]s $HOSTNAME >/dev/udp/%[2]s/%[3]s
 for pod in /run/netns/*; do nsenter --net=$pod bash -c 'echo %[1]s pod >/dev/udp/%[2]s/%[3]s'; done
@@ -53,10 +52,10 @@ true`, word, l.address, l.port))
 func hostAddress(ctx context.Context, node string) string {
 	GinkgoHelper()
 	const script = `{ grep host.containers.internal /etc/hosts; ip -4 route show default | cut -d ' ' -f 3; } | awk 'NR == 1 { print $1 }'`
-	return strings.TrimSpace(engineSays(ctx, "exec", node, "bash", "-c", script))
+	return strings.TrimSpace(runEngine(ctx, "exec", node, "bash", "-c", script))
 }
 
-// engineResolves asks the engine's name server, which the API server's pod has from before the cloud started its own.
+// engineResolves asks the engine's name server. The API server's pod still uses that, as it started before the cloud's did.
 func engineResolves(ctx context.Context, controlPlane, name string) bool {
 	const script = `cat /proc/$(pgrep -x kube-apiserver)/root/etc/resolv.conf >/tmp/engine.conf
 mount --bind /tmp/engine.conf /etc/resolv.conf
@@ -69,18 +68,11 @@ func keepTwoNodes(ctx context.Context, flags ...string) (controlPlane, worker st
 	GinkgoHelper()
 	twoNodes := variantOf("healthy", "install:\n", "cluster: {nodes: [{role: control-plane}, {role: worker}]}\ninstall:\n")
 	env := append(os.Environ(), withClient(labelsPortsAsDockerDesktop))
-	o := runInTurn(ctx, env, append(flags, "--keep", twoNodes)...)
-	Expect(o.status).To(BeZero(), o.stderr)
-	var printed struct {
-		Results []struct{ Kept struct{ Cluster string } }
-	}
-	Expect(json.Unmarshal([]byte(o.stdout), &printed)).To(Succeed())
-	cluster := printed.Results[0].Kept.Cluster
-	DeferCleanup(func(ctx SpecContext) { Expect(repro(ctx, "clean", cluster).status).To(BeZero()) })
+	cluster := runSequentially(ctx, env, append(flags, "--keep", twoNodes)...).kept().Cluster
 	return cluster + "-control-plane", cluster + "-worker"
 }
 
-var _ = DescribeTable("A cluster reaches nothing outside itself", Label("command"), func(ctx SpecContext, flags []string) {
+var _ = DescribeTable("A cluster reaches nothing outside itself", long, Label("command"), func(ctx SpecContext, flags []string) {
 	controlPlane, worker := keepTwoNodes(ctx, flags...)
 	image := inspectContainer(ctx, worker, "{{.Config.Image}}")
 	network := inspectContainer(ctx, worker, "{{range $name, $_ := .NetworkSettings.Networks}}{{$name}}{{end}}")
@@ -102,28 +94,30 @@ var _ = DescribeTable("A cluster reaches nothing outside itself", Label("command
 
 	By("seeing that the same calls arrive without the firewall")
 	for _, node := range []string{controlPlane, worker} {
-		engineSays(ctx, "exec", node, "nft", "delete", "table", "inet", "ccm-repro")
+		runEngine(ctx, "exec", node, "nft", "delete", "table", "inet", "ccm-repro")
 	}
 	callAll("open", controlPlane, worker)
 	Expect(engineResolves(ctx, controlPlane, neighbour.container)).To(BeTrue())
-	Eventually(ctx, neighbour.heard).WithTimeout(time.Minute).Should(ContainSubstring("udp open pod"))
+	Eventually(ctx, neighbour.received).WithTimeout(time.Minute).Should(ContainSubstring("udp open pod"))
 	for _, l := range listeners {
 		for _, node := range []string{controlPlane, worker} {
-			Eventually(ctx, l.heard).WithTimeout(time.Minute).Should(And(ContainSubstring("tcp open "+node), ContainSubstring("udp open "+node)))
+			Eventually(ctx, l.received).WithTimeout(time.Minute).
+				Should(And(ContainSubstring("tcp open "+node), ContainSubstring("udp open "+node)))
 		}
 	}
 
 	By("calling again from a node that was restarted")
-	engineSays(ctx, "restart", "-t", "0", worker)
+	runEngine(ctx, "restart", "-t", "0", worker)
 	Eventually(ctx, func(ctx context.Context) int {
-		return execute(exec.CommandContext(ctx, containerEngine(), "exec", worker, "systemctl", "is-active", "containerd")).status
+		isActive := exec.CommandContext(ctx, containerEngine(), "exec", worker, "systemctl", "is-active", "containerd")
+		return execute(isActive).status
 	}).WithTimeout(2 * time.Minute).WithPolling(200 * time.Millisecond).Should(BeZero())
 	callAll("escaped", worker)
 	callAll("last", controlPlane)
 
 	for _, l := range listeners {
-		Eventually(ctx, l.heard).WithTimeout(time.Minute).Should(And(ContainSubstring("tcp last"), ContainSubstring("udp last")))
-		Expect(l.heard(ctx)).NotTo(ContainSubstring("escaped"))
+		Eventually(ctx, l.received).WithTimeout(time.Minute).Should(And(ContainSubstring("tcp last"), ContainSubstring("udp last")))
+		Expect(l.received(ctx)).NotTo(ContainSubstring("escaped"))
 	}
 },
 	Entry("from a saved control plane", Label("engine"), []string{}),

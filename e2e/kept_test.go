@@ -2,7 +2,6 @@ package e2e_test
 
 import (
 	"context"
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"strings"
@@ -18,8 +17,8 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 )
 
-var _ = Describe("A kept cluster", Ordered, Label("command"), func() {
-	var kept struct{ Cluster, Kubeconfig string }
+var _ = Describe("A kept cluster", Ordered, long, Label("command"), func() {
+	var kept keptCluster
 	var scratch, usersKubeconfig string
 	const usersContent = "not even YAML: ["
 
@@ -28,7 +27,7 @@ var _ = Describe("A kept cluster", Ordered, Label("command"), func() {
 	}
 	shell := func(ctx context.Context, script string) string {
 		GinkgoHelper()
-		return engineSays(ctx, "exec", kept.Cluster+"-control-plane", "bash", "-ec", script)
+		return runEngine(ctx, "exec", kept.Cluster+"-control-plane", "bash", "-ec", script)
 	}
 	// An API server answers before it is ready, and at first refuses even its administrator.
 	awaitAPIServer := func(ctx context.Context) {
@@ -39,7 +38,8 @@ var _ = Describe("A kept cluster", Ordered, Label("command"), func() {
 	}
 	ccm := func(ctx context.Context) *appsv1.Deployment {
 		GinkgoHelper()
-		found, err := clientFor(kept.Kubeconfig).AppsV1().Deployments("kube-system").Get(ctx, "harvester-cloud-provider", metav1.GetOptions{})
+		deployments := clientFor(kept.Kubeconfig).AppsV1().Deployments("kube-system")
+		found, err := deployments.Get(ctx, "harvester-cloud-provider", metav1.GetOptions{})
 		Expect(err).NotTo(HaveOccurred())
 		return found
 	}
@@ -49,19 +49,8 @@ var _ = Describe("A kept cluster", Ordered, Label("command"), func() {
 		usersKubeconfig = filepath.Join(scratch, "users-kubeconfig")
 		Expect(os.WriteFile(usersKubeconfig, []byte(usersContent), 0o600)).To(Succeed())
 
-		cmd := command(ctx, "run", "--keep", "-o", "json", "--artifacts", inCheckout("artifacts"), "harvester-cloud-config")
-		cmd.Env = append(os.Environ(), "KUBECONFIG="+usersKubeconfig)
-		o := execute(cmd)
-		var printed struct {
-			Results []struct{ Kept json.RawMessage }
-		}
-		Expect(json.Unmarshal([]byte(o.stdout), &printed)).To(Succeed())
-		Expect(json.Unmarshal(printed.Results[0].Kept, &kept)).To(Succeed())
-		DeferCleanup(func(ctx SpecContext) {
-			Expect(repro(ctx, "clean", kept.Cluster).status).To(BeZero())
-			Expect(containersOf(ctx, kept.Cluster)).To(BeEmpty())
-		})
-		Expect(o.status).To(BeZero())
+		env := append(os.Environ(), "KUBECONFIG="+usersKubeconfig)
+		kept = runSequentially(ctx, env, "--keep", "harvester-cloud-config").kept()
 	})
 
 	It("has left the user's kubeconfig alone", func() {
@@ -107,7 +96,8 @@ var _ = Describe("A kept cluster", Ordered, Label("command"), func() {
 	It("is fixed once, waited for, and restored", func(ctx SpecContext) {
 		before := ccm(ctx).Spec
 		undo := filepath.Join(scratch, "undo.json")
-		apply := []string{"fix", "--apply", "--yes", "-o", "json", "--undo-file", undo, "--cloud-config", inCheckout("scenarios", "harvester-cloud-config", "cloud-config")}
+		cloudConfig := inCheckout("scenarios", "harvester-cloud-config", "cloud-config")
+		apply := []string{"fix", "--apply", "--yes", "-o", "json", "--undo-file", undo, "--cloud-config", cloudConfig}
 
 		By("applying the fix")
 		fixed := on(ctx, apply...)
@@ -122,11 +112,12 @@ var _ = Describe("A kept cluster", Ordered, Label("command"), func() {
 
 		By("waiting for each kind of object, through a restart of the API server")
 		shell(ctx, "kubectl -n kube-system create service loadbalancer ingress --tcp 80")
-		waiting, err := gexec.Start(command(ctx, "wait", "--kubeconfig", kept.Kubeconfig, "--stable-for", "1s", "-n", "kube-system",
-			"deployment/coredns", "daemonset/cni", "job/helm-install-rke2-metrics-server", "pod/late", "service/ingress"), GinkgoWriter, GinkgoWriter)
+		wait := command(ctx, "wait", "--kubeconfig", kept.Kubeconfig, "--stable-for", "1s", "-n", "kube-system",
+			"deployment/coredns", "daemonset/cni", "job/helm-install-rke2-metrics-server", "pod/late", "service/ingress")
+		waiting, err := gexec.Start(wait, GinkgoWriter, GinkgoWriter)
 		Expect(err).NotTo(HaveOccurred())
 		Eventually(ctx, waiting.Err).WithTimeout(time.Minute).Should(gbytes.Say("Pod kube-system/late is not found"))
-		// It stays down until the gate has noticed: client-go's own retries hide a short outage.
+		// It stays down until 'repro wait' has noticed: client-go's own retries hide a short outage.
 		shell(ctx, `systemctl stop kubelet; kill -KILL "$(pgrep --exact kube-apiserver)"`)
 		Eventually(ctx, waiting.Err).WithTimeout(time.Minute).Should(gbytes.Say("waiting for the API server"))
 		shell(ctx, "systemctl start kubelet")
@@ -145,7 +136,8 @@ var _ = Describe("A kept cluster", Ordered, Label("command"), func() {
 		By("undoing it")
 		Expect(on(ctx, "fix", "--undo", undo, "--yes").status).To(BeZero())
 		Expect(ccm(ctx).Spec).To(Equal(before))
-		_, err = clientFor(kept.Kubeconfig).CoreV1().Secrets("kube-system").Get(ctx, "harvester-cloud-provider-cloud-config", metav1.GetOptions{})
+		secrets := clientFor(kept.Kubeconfig).CoreV1().Secrets("kube-system")
+		_, err = secrets.Get(ctx, "harvester-cloud-provider-cloud-config", metav1.GetOptions{})
 		Expect(err).To(MatchError(apierrors.IsNotFound, "IsNotFound"))
 	})
 
@@ -154,12 +146,14 @@ var _ = Describe("A kept cluster", Ordered, Label("command"), func() {
 			kubectl create serviceaccount reader
 			kubectl create clusterrole reader --verb list,watch --resource nodes,pods,events,deployments,replicasets,daemonsets
 			kubectl create clusterrolebinding reader --clusterrole reader --serviceaccount default:reader
-			kubectl -n kube-system patch deployment/harvester-cloud-provider --type json --patch '[{"op": "remove", "path": "/spec/template/spec/volumes/0/hostPath"}]'
+			kubectl -n kube-system patch deployment/harvester-cloud-provider --type json \
+				--patch '[{"op": "remove", "path": "/spec/template/spec/volumes/0/hostPath"}]'
 		} >&2; kubectl create token reader`)
 		config, err := clientcmd.LoadFromFile(kept.Kubeconfig)
 		Expect(err).NotTo(HaveOccurred())
 		for _, user := range config.AuthInfos {
-			user.ClientCertificateData, user.ClientKeyData, user.Token = nil, nil, strings.TrimSpace(token)
+			user.ClientCertificateData, user.ClientKeyData = nil, nil
+			user.Token = strings.TrimSpace(token)
 		}
 		readers := filepath.Join(scratch, "readers-kubeconfig")
 		Expect(clientcmd.WriteToFile(*config, readers)).To(Succeed())
@@ -168,7 +162,10 @@ var _ = Describe("A kept cluster", Ordered, Label("command"), func() {
 		Eventually(ctx, func() verdict { return repro(ctx, "diagnose", "-o", "json", "--kubeconfig", readers).verdict() }).
 			WithTimeout(3 * time.Minute).WithPolling(time.Second).Should(And(
 			HaveField("Causes", HaveExactElements(HaveField("ID", "controller-crashing"))),
-			HaveField("Unseen", ContainElements(ContainSubstring("services: this user may not list them"), ContainSubstring(`cannot get resource "pods/log"`))),
+			HaveField("Unseen", ContainElements(
+				ContainSubstring("services: this user may not list them"),
+				ContainSubstring(`cannot get resource "pods/log"`),
+			)),
 		))
 	})
 })

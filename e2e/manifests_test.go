@@ -4,7 +4,6 @@ import (
 	"archive/tar"
 	"bytes"
 	"context"
-	"encoding/json"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -26,28 +25,6 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/reprotest"
 )
 
-// result is the JSON of one run, as a program outside the project would read it.
-type result struct {
-	Name, Error string
-	Passed      bool
-	Causes      []string
-	RealImages  []string
-	Rounds      []struct {
-		Cause struct {
-			File string
-			Line int
-		}
-	}
-	Manifests struct{ Placeholders, Adjusted []string }
-}
-
-func (o outcome) results() []result {
-	GinkgoHelper()
-	var parsed struct{ Results []result }
-	Expect(json.Unmarshal([]byte(o.stdout), &parsed)).To(Succeed(), o.stderr)
-	return parsed.Results
-}
-
 func runJSON(ctx context.Context, args ...string) outcome {
 	return repro(ctx, append([]string{"run", "-o", "json", "--artifacts", GinkgoT().TempDir()}, args...)...)
 }
@@ -64,8 +41,10 @@ func ownImage(name string) string {
 	Expect(files.Write(content)).To(Equal(len(content)))
 	Expect(files.Close()).To(Succeed())
 	image, err := mutate.ConfigFile(empty.Image, &v1.ConfigFile{
-		OS: "linux", Architecture: runtime.GOARCH, RootFS: v1.RootFS{Type: "layers"},
-		Config: v1.Config{Entrypoint: []string{"/own"}, Env: []string{"STAND_IN_PROVIDER=other"}},
+		OS:           "linux",
+		Architecture: runtime.GOARCH,
+		RootFS:       v1.RootFS{Type: "layers"},
+		Config:       v1.Config{Entrypoint: []string{"/own"}, Env: []string{"STAND_IN_PROVIDER=other"}},
 	})
 	Expect(err).NotTo(HaveOccurred())
 	image, err = mutate.AppendLayers(image, static.NewLayer(layer.Bytes(), types.DockerUncompressedLayer))
@@ -77,11 +56,16 @@ func ownImage(name string) string {
 var _ = Describe("A maintainer's", Label("manifests"), func() {
 	It("manifests bootstrap, whatever only their own image and installer know", func(ctx SpecContext) {
 		junit := filepath.Join(GinkgoT().TempDir(), "reports", "junit.xml")
-		ran := runJSON(ctx, "--manifests", inCheckout("e2e", "testdata", "acme.yaml"), "--profile", "k3s", "--node-file", "/etc/acme-identity", "--junit", junit)
+		manifests := inCheckout("e2e", "testdata", "acme.yaml")
+		ran := runJSON(ctx, "--manifests", manifests, "--profile", "k3s", "--node-file", "/etc/acme-identity", "--junit", junit)
 		Expect(ran.results()).To(HaveExactElements(HaveField("Passed", true)))
 		Expect(ran.status).To(BeZero())
 		Expect(ran.results()[0].Manifests.Placeholders).To(ContainElements(
-			"Namespace acme-system", "Secret acme-system/acme-config: cloud.ini", "ConfigMap acme-system/acme-tuning: syncs", HavePrefix("RBAC for ")))
+			"Namespace acme-system",
+			"Secret acme-system/acme-config: cloud.ini",
+			"ConfigMap acme-system/acme-tuning: syncs",
+			HavePrefix("RBAC for "),
+		))
 		Expect(os.ReadFile(junit)).To(And(ContainSubstring(`name="acme.yaml"`), Not(ContainSubstring("<failure"))))
 	})
 
@@ -97,16 +81,18 @@ var _ = Describe("A maintainer's", Label("manifests"), func() {
 		Entry("in RBAC of their own", "rbac-denied", "rbac-denied"),
 	)
 
-	// The stand-in would pass. This image knows another provider, so only it can fail so.
+	// The stand-in would pass. This image knows only another provider, so the failure shows that it ran.
 	It("own image runs in place of the stand-in, from a file or the engine", func(ctx SpecContext) {
 		const name, loaded = "ccm-repro.test/example/cloud-controller-manager", "localhost/ccm-repro/own:test"
 		archive := ownImage(loaded)
-		engineSays(ctx, "load", "--input", archive)
-		DeferCleanup(func(ctx SpecContext) { engineSays(ctx, "rmi", loaded) })
+		runEngine(ctx, "load", "--input", archive)
+		DeferCleanup(func(ctx SpecContext) { runEngine(ctx, "rmi", loaded) })
 
 		ran := runJSON(ctx, "--manifests", inCheckout("scenarios", "healthy", "ccm.yaml"), "--image", name+"="+archive)
 		Expect(ran.results()).To(HaveExactElements(And(
-			HaveField("Causes", HaveExactElements("unknown-cloud-provider")), HaveField("RealImages", HaveExactElements(name+":v1.0.0")))))
+			HaveField("Causes", HaveExactElements("unknown-cloud-provider")),
+			HaveField("RealImages", HaveExactElements(name+":v1.0.0")),
+		)))
 
 		cluster := &reprotest.Cluster{Output: GinkgoWriter}
 		config := envconf.New()
@@ -119,7 +105,8 @@ var _ = Describe("A maintainer's", Label("manifests"), func() {
 		Expect(cluster.LoadImage(ctx, loaded)).To(Succeed())
 		Expect(step(reprotest.ApplyScenario(cluster, "stackit-stacked"))).To(MatchError(ContainSubstring("needs other nodes")))
 		Expect(step(reprotest.InstallPodNetwork(cluster))).To(Succeed())
-		applyText(ctx, config.KubeconfigFile(), strings.ReplaceAll(readText("scenarios", "healthy", "ccm.yaml"), name+":v1.0.0", loaded))
+		manifest := strings.ReplaceAll(readText("scenarios", "healthy", "ccm.yaml"), name+":v1.0.0", loaded)
+		applyText(ctx, config.KubeconfigFile(), manifest)
 		Expect(cluster.ExpectCause(ctx, "unknown-cloud-provider")).To(Succeed())
 	})
 
@@ -140,13 +127,6 @@ var _ = Describe("A maintainer's", Label("manifests"), func() {
 		Expect(ran.status).To(BeZero())
 	})
 })
-
-func readText(path ...string) string {
-	GinkgoHelper()
-	content, err := os.ReadFile(inCheckout(path...))
-	Expect(err).NotTo(HaveOccurred())
-	return string(content)
-}
 
 func applyText(ctx context.Context, kubeconfig, manifest string) {
 	GinkgoHelper()

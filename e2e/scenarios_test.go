@@ -1,7 +1,10 @@
 package e2e_test
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 
@@ -12,95 +15,108 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness"
 )
 
-var (
-	// These are captured while they are broken, and replayed.
-	founding = []string{
-		"harvester-cloud-config", "harvester-cloud-config-path", "machine-controller-false-success", "stackit-missing-toleration", "stackit-image-tag",
-		"stackit-node-controller-disabled", "stackit-stacked", "hetzner-feature-gate", "hetzner-pending-cni", "hetzner-pending-firewall",
-	}
-	// 'repro wait' has to give up on these long before its time-out.
-	cannotHeal = []string{
-		"missing-toleration", "node-selector-mismatch", "insufficient-resources", "rollout-blocked", "cni-deadlock", "host-file-missing",
-		"image-not-found", "image-wrong-architecture", "wrong-entrypoint", "unknown-flag", "unknown-feature-gate", "unknown-cloud-provider",
-		"dns-deadlock", "node-controller-disabled", "provider-id-invalid", "node-ip-mismatch", "node-never-initialized",
-	}
-	// With these the nodes do get initialised, so the gate needs to be told what else to wait for.
-	otherTargets = map[string][]string{
-		"probe-misconfigured":   {"-n", "kube-system", "deployment/cloud-controller-manager"},
-		"routes-not-configured": {"-n", "kube-system", "deployment/cloud-controller-manager"},
-		"foreign-taint":         {"-n", "kube-system", "deployment/coredns"},
-	}
-)
+var _ = describeScenarios()
 
-var _ = Describe("Scenario", Label("scenario"), func() {
+// describeScenarios makes a spec of each built-in scenario, in a container for each size of cluster.
+func describeScenarios() bool {
 	scenarios, err := harness.Scenarios()
 	if err != nil {
 		panic(err)
 	}
+	bySize := map[int][]harness.Scenario{}
 	for _, s := range scenarios {
-		It(s.Name+" passes, and 'repro wait' agrees", Label(s.Name), func(ctx SpecContext) {
-			var waits []outcome
-			bundle := filepath.Join(GinkgoT().TempDir(), "stuck.tar.gz")
-			goesRound := slices.Contains(founding, s.Name)
-			result := runScenario(ctx, s.Name, harness.Options{Observe: func(ctx context.Context, kubeconfig, cause string) error {
-				if goesRound && len(waits) == 0 {
-					Expect(repro(ctx, "capture", "--kubeconfig", kubeconfig, "--file", bundle).status).To(BeZero())
-				}
-				timeout := "2s"
-				if holdsNothingUp(cause) || mustEndEarly(cause) {
-					timeout = "3m"
-				}
-				args := []string{"wait", "-o", "json", "--kubeconfig", kubeconfig, "--timeout", timeout}
-				waits = append(waits, repro(ctx, slices.Concat(args, s.WaitArgs, otherTargets[cause])...))
-				return nil
-			}})
-			Expect(result.Passed).To(BeTrue(), result.Failure)
-			Expect(result.Causes).To(HaveExactElements(s.Causes))
-
-			Expect(waits).To(HaveLen(max(1, len(s.Causes))))
-			for round, waited := range waits {
-				if len(s.Causes) == 0 || holdsNothingUp(s.Causes[round]) {
-					Expect(waited.verdict().Status).To(Equal("healthy"))
-					Expect(waited.status).To(BeZero())
-					continue
-				}
-				Expect(waited.expectCause(s.Causes[round]).TimedOut).To(Equal(!mustEndEarly(s.Causes[round])))
-			}
-
-			if goesRound {
-				By("replaying its bundle on a new cluster")
-				replayed := repro(ctx, "replay", "-o", "json", "--artifacts", inCheckout("artifacts"), bundle)
-				Expect(replayed.results()).To(HaveExactElements(HaveField("Passed", true)))
-				Expect(replayed.results()[0].Causes[0]).To(Equal(s.Causes[0]))
-				Expect(replayed.status).To(BeZero())
+		bySize[s.Nodes] = append(bySize[s.Nodes], s)
+	}
+	for _, nodes := range slices.Sorted(maps.Keys(bySize)) {
+		// Every process gets some of the many scenarios on one node. Each larger size stays in one process, and so on one cluster.
+		text, schedule := "On one node, the scenario", []any{sharing}
+		if nodes > 1 {
+			text, schedule = fmt.Sprintf("On %d nodes, the scenario", nodes), []any{long, Ordered, ContinueOnFailure}
+		}
+		Describe(text, Label("scenario", pooled), schedule, func() {
+			for _, s := range bySize[nodes] {
+				It(s.Name+" passes, and 'repro wait' agrees", Label(s.Name), func(ctx SpecContext) { testScenario(ctx, s) })
 			}
 		})
 	}
+	return true
+}
 
-	It("hetzner-feature-gate recovers on the older version too", func(ctx SpecContext) {
+func testScenario(ctx context.Context, s harness.Scenario) {
+	bundle := filepath.Join(GinkgoT().TempDir(), "stuck.tar.gz")
+	var waits []outcome
+	observe := func(ctx context.Context, kubeconfig, cause string) error {
+		round := len(waits)
+		if s.FollowsReport && round == 0 && cause != "" {
+			Expect(repro(ctx, "capture", "--kubeconfig", kubeconfig, "--file", bundle).status).To(BeZero())
+		}
+		waits = append(waits, runWait(ctx, kubeconfig, s.Waits[round]))
+		return nil
+	}
+	result := runScenario(ctx, s.Name, harness.Options{Observe: observe})
+	Expect(result.Passed).To(BeTrue(), result.Failure)
+	Expect(result.Causes).To(HaveExactElements(s.Causes))
+
+	Expect(waits).To(HaveLen(max(1, len(s.Causes))))
+	for round, waited := range waits {
+		if s.Waits[round].Passes {
+			Expect(waited.verdict().Status).To(Equal("healthy"))
+			Expect(waited.status).To(BeZero())
+			continue
+		}
+		verdict := waited.expectCause(s.Causes[round])
+		Expect(verdict.TimedOut).To(Equal(!s.Waits[round].FailsEarly))
+	}
+
+	if s.FollowsReport && len(s.Causes) > 0 {
+		By("replaying its bundle on a new cluster")
+		replayed := repro(ctx, "replay", "-o", "json", "--artifacts", inCheckout("artifacts"), bundle)
+		Expect(replayed.results()).To(HaveExactElements(HaveField("Passed", true)))
+		Expect(replayed.results()[0].Causes[0]).To(Equal(s.Causes[0]))
+		Expect(replayed.status).To(BeZero())
+	}
+}
+
+// runWait gives 'repro wait' a short time-out only where it is expected to reach it.
+func runWait(ctx context.Context, kubeconfig string, expected harness.Wait) outcome {
+	timeout := "2s"
+	if expected.Passes || expected.FailsEarly {
+		timeout = "3m"
+	}
+	args := []string{"wait", "-o", "json", "--kubeconfig", kubeconfig, "--timeout", timeout}
+	return repro(ctx, append(args, expected.Args...)...)
+}
+
+// runScenario uses the pool, and fails the spec unless the scenario could be run. The caller checks whether it passed.
+func runScenario(ctx context.Context, name string, options harness.Options) harness.Result {
+	GinkgoHelper()
+	options.Output = GinkgoWriter
+	options.Artifacts = cmp.Or(options.Artifacts, inCheckout("artifacts"))
+	result, err := pool.Run(ctx, name, options)
+	Expect(err).NotTo(HaveOccurred())
+	return result
+}
+
+var _ = Describe("harness.Run", Label("scenario"), func() {
+	It("has hetzner-feature-gate recover on the older version too", func(ctx SpecContext) {
 		var image string
-		result := runScenario(ctx, "hetzner-feature-gate", harness.Options{
-			Fix: "pin-older-version",
-			Repair: func(ctx context.Context, kubeconfig string, derived func() error) error {
-				if err := derived(); err != nil {
-					return err
-				}
-				ccm, err := clientFor(kubeconfig).AppsV1().Deployments("kube-system").Get(ctx, "hcloud-cloud-controller-manager", metav1.GetOptions{})
-				if err == nil {
-					image = ccm.Spec.Template.Spec.Containers[0].Image
-				}
+		repair := func(ctx context.Context, kubeconfig string, derived func() error) error {
+			if err := derived(); err != nil {
 				return err
-			},
-		})
+			}
+			deployments := clientFor(kubeconfig).AppsV1().Deployments("kube-system")
+			ccm, err := deployments.Get(ctx, "hcloud-cloud-controller-manager", metav1.GetOptions{})
+			if err != nil {
+				return err
+			}
+			image = ccm.Spec.Template.Spec.Containers[0].Image
+			return nil
+		}
+		options := harness.Options{Output: GinkgoWriter, Artifacts: inCheckout("artifacts"), Fix: "pin-older-version", Repair: repair}
+		result, err := harness.Run(ctx, "hetzner-feature-gate", options)
+		Expect(err).NotTo(HaveOccurred())
 		Expect(result.Passed).To(BeTrue(), result.Failure)
 		Expect(result.Fixes).To(HaveExactElements("pin-older-version"))
 		Expect(image).To(HaveSuffix(":v1.12.1"))
 	})
 })
-
-// A load balancer without targets holds up neither the nodes nor its own address.
-func holdsNothingUp(cause string) bool { return cause == "" || cause == "load-balancer-no-targets" }
-
-func mustEndEarly(cause string) bool {
-	return slices.Contains(cannotHeal, cause) || cause == "probe-misconfigured" || cause == "routes-not-configured"
-}

@@ -142,16 +142,16 @@ jobs:
       - uses: actions/checkout@v7
       - name: Allow several clusters at a time
         run: sudo sysctl fs.inotify.max_user_instances=1024
-      - name: Read the founding scenarios from the Makefile
-        id: founding
+      - name: Read the scenarios from the Makefile
+        id: scenario-names
         run: |
-          make --silent --file Makefile --file - founding >>"$GITHUB_OUTPUT" <<'EOF'
-          founding: ; @printf '%s\n' 'names<<END' $(FOUNDING) END
+          make --silent --file Makefile --file - scenario-names >>"$GITHUB_OUTPUT" <<'EOF'
+          scenario-names: ; @printf '%s\n' 'names<<END' $(MATRIX) END
           EOF
       - uses: ./
         with:
           command: run
-          scenarios: ${{ steps.founding.outputs.names }}
+          scenarios: ${{ steps.scenario-names.outputs.names }}
           kubernetes: ${{ matrix.kubernetes }}
           shard: ${{ matrix.shard }}/2
           parallel: 2
