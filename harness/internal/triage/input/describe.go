@@ -158,7 +158,8 @@ func (d *document) collectDescribed(root *field) string {
 	meta.CreationTimestamp = root.get("CreationTimestamp").time()
 	template := corev1.PodTemplateSpec{}
 	// An older kubectl shows no tolerations in a template, and a spec without them would mislead.
-	if shown := root.get("Pod Template"); shown.has("Tolerations") {
+	shown := root.get("Pod Template")
+	if shown.has("Tolerations") {
 		template.Labels = shown.get("Labels").pairs()
 		template.Spec = describedSpec(shown)
 	}

@@ -17,7 +17,8 @@ import (
 func (c *collection) fillNamespaces() {
 	var unqualified []key
 	for k, o := range c.objects {
-		if _, isNode := o.(*corev1.Node); k.namespace == "" && !isNode {
+		_, isNode := o.(*corev1.Node)
+		if k.namespace == "" && !isNode {
 			unqualified = append(unqualified, k)
 		}
 	}

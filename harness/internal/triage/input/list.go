@@ -172,7 +172,8 @@ func (l *list) addHeader(header []byte) error {
 	}
 	if kindOf(header) == "" {
 		var saved snapshot.File
-		if err := json.Unmarshal(header, &saved); err == nil && saved.APIVersion != "" {
+		err := json.Unmarshal(header, &saved)
+		if err == nil && saved.APIVersion != "" {
 			return l.addSaved(saved)
 		}
 	}

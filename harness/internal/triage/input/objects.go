@@ -15,7 +15,8 @@ import (
 // kindOf stops reading at the kind, which comes early.
 func kindOf(item []byte) string {
 	decoder := jsontext.NewDecoder(bytes.NewBuffer(item), lenient)
-	if token, err := decoder.ReadToken(); err != nil || token.Kind() != '{' {
+	token, err := decoder.ReadToken()
+	if err != nil || token.Kind() != '{' {
 		return ""
 	}
 	for decoder.PeekKind() == '"' {

@@ -83,7 +83,8 @@ func (r *reader) path(path string) error {
 		return err
 	}
 	defer file.Close()
-	if info, err := file.Stat(); err == nil && info.IsDir() {
+	info, err := file.Stat()
+	if err == nil && info.IsDir() {
 		return r.folder(os.DirFS(path))
 	}
 	return r.stream(path, file)

@@ -166,7 +166,8 @@ func sketch(namespace, name, detail string) metav1.ObjectMeta {
 // sketchPod makes a pod of which only the name is known. The name shows whether a Deployment made it.
 func sketchPod(namespace, name string) *corev1.Pod {
 	pod := &corev1.Pod{ObjectMeta: sketch(namespace, name, snapshot.Named), Status: corev1.PodStatus{Phase: corev1.PodUnknown}}
-	if parts := podSuffix.FindStringSubmatch(name); parts != nil && parts[2] != "" {
+	parts := podSuffix.FindStringSubmatch(name)
+	if parts != nil && parts[2] != "" {
 		setOwner(pod, object.ReplicaSet, parts[1]+"-"+parts[2])
 		pod.Labels = map[string]string{appsv1.DefaultDeploymentUniqueLabelKey: parts[2]}
 	}

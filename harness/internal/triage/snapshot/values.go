@@ -41,7 +41,8 @@ func (d ConfigData) Split(kind string) (Config, []Value) {
 				text = number.String()
 			}
 			if isText && encoded {
-				if decoded, err := base64.StdEncoding.DecodeString(text); err == nil && utf8.Valid(decoded) {
+				decoded, err := base64.StdEncoding.DecodeString(text)
+				if err == nil && utf8.Valid(decoded) {
 					text = string(decoded)
 				}
 			}

@@ -128,9 +128,12 @@ type walk struct {
 }
 
 func (w *walk) folder(ctx context.Context, folder string) error {
-	target := realPath(folder)
-	if err := ctx.Err(); err != nil || w.visited[target] {
+	if err := ctx.Err(); err != nil {
 		return err
+	}
+	target := realPath(folder)
+	if w.visited[target] {
+		return nil
 	}
 	w.visited[target] = true
 	if in, ok := renderable(folder); ok {

@@ -66,7 +66,7 @@ func nodeSimilarity(written, rendered *yaml.Node) int {
 // A pathMatch is how far a path in a rendered object can be followed in what was written.
 type pathMatch struct {
 	line, depth int
-	// similarity is that of the values, where the pathMatch reaches the path's end.
+	// similarity is that of the values, where the match reaches the path's end.
 	similarity int
 }
 

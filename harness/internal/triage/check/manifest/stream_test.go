@@ -3,7 +3,9 @@ package manifest
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -69,12 +71,10 @@ func describeResult(objects []Object, err error) string {
 	return text.String()
 }
 
-func FuzzStreamingChangesNoResult(f *testing.F) {
-	for _, text := range streamable {
-		f.Add(text)
-	}
+// hardToStream returns files that are easy to cut in the wrong place, some with a mistake.
+func hardToStream() []string {
 	const thing = "apiVersion: example.test/v1\nkind: Thing\nmetadata: {name: a}\n"
-	for _, text := range []string{
+	return []string{
 		thing + "items:\n- 1\n- two\n",
 		thing + "text: 'a\nitems:\n- b\nc'\n",
 		thing + "items:\n- 'a\n- b'\n",
@@ -83,20 +83,43 @@ func FuzzStreamingChangesNoResult(f *testing.F) {
 		"{apiVersion: v1, kind: List,\nitems:\n- a\n}",
 		`{"apiVersion": "example.test/v1", "kind": "Thing", "metadata": {"name": "a"}, "items": [1,` + "\n2]}",
 		`{"apiVersion": "v1", "kind": "List", "items": [], "items": 1}`,
+		"kind: List\napiVersion: v1\nitems:\r \n-",
+		yamlList("'a\u2028    b'", "7"),
 		yamlList("a", "7"),
 		yamlList("7", "["),
 		yamlList("a") + "items:\n- b\n",
 		jsonList("a", ""),
 		jsonList("a", "b")[:100],
-	} {
+	}
+}
+
+func samples() []string { return slices.AppendSeq(hardToStream(), maps.Values(streamable)) }
+
+func TestStreamingChangesNoObjectAndNoMessage(t *testing.T) {
+	for _, text := range samples() {
+		streamed := describeResult(decoder{}.file("f", []byte(text)))
+		whole := describeResult(decoder{}.wholeFile("f", []byte(text)))
+		if streamed != whole {
+			t.Errorf("%q\nstreamed:\n%s\nwhole:\n%s", text, streamed, whole)
+		}
+	}
+}
+
+// Of several mistakes in one list, the two ways may name different ones, so this does not compare messages.
+func FuzzStreamingAcceptsTheSameFiles(f *testing.F) {
+	for _, text := range samples() {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		d := decoder{namespace: "default"}
-		streamed := describeResult(d.file("f", []byte(text)))
-		whole := describeResult(d.wholeFile("f", []byte(text)))
-		if streamed != whole {
-			t.Errorf("streamed:\n%s\nwhole:\n%s", streamed, whole)
+		streamed, streamedErr := decoder{}.file("f", []byte(text))
+		whole, wholeErr := decoder{}.wholeFile("f", []byte(text))
+		if streamedErr != nil && wholeErr != nil {
+			return
+		}
+		got := describeResult(streamed, streamedErr)
+		want := describeResult(whole, wholeErr)
+		if got != want {
+			t.Errorf("streamed:\n%s\nwhole:\n%s", got, want)
 		}
 	})
 }

@@ -56,6 +56,9 @@ func streamYAML(file string, text []byte, visit visitor) error {
 // cutItems replaces the items below each top-level "items:" with empty lines, and returns them by the line of that key.
 // It goes by indentation alone. If it cuts inside a quoted string or between an anchor and its alias, some part fails to parse.
 func cutItems(text []byte) (rest []byte, lists map[int][]itemText) {
+	if hasOtherLineBreaks(text) {
+		return text, nil
+	}
 	lists = map[int][]itemText{}
 	number := 0
 	keyLine := 0 // It is 0 outside a list.
@@ -90,6 +93,12 @@ func cutItems(text []byte) (rest []byte, lists map[int][]itemText) {
 		offset += len(line)
 	}
 	return rest, lists
+}
+
+// hasOtherLineBreaks looks for what the parser takes for the end of a line, beside LF and CRLF.
+func hasOtherLineBreaks(text []byte) bool {
+	hasLoneCR := bytes.Count(text, []byte("\r")) > bytes.Count(text, []byte("\r\n"))
+	return hasLoneCR || bytes.ContainsAny(text, "\u0085\u2028\u2029")
 }
 
 func indentOf(line []byte) int { return len(line) - len(bytes.TrimLeft(line, " ")) }

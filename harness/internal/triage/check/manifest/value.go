@@ -91,8 +91,9 @@ func checkKeys(mapping *yaml.Node) *fieldError {
 
 func scalarOf(node *yaml.Node) (any, *fieldError) {
 	tag := node.ShortTag()
-	if truth, ok := yaml11Booleans[node.Value]; ok && (node.Style == 0 || tag == "!!bool") {
-		return truth, nil
+	boolean, isBoolean := yaml11Booleans[node.Value]
+	if isBoolean && (node.Style == 0 || tag == "!!bool") {
+		return boolean, nil
 	}
 	if tag == "!!str" || tag == "!!timestamp" {
 		return node.Value, nil
