@@ -152,7 +152,7 @@ func (t target) diagnoseForFix(ctx context.Context) (cause.Verdict, error) {
 	verdict := diagnose.Run(s)
 	first, broken := verdict.FirstError()
 	if broken {
-		verdict.Causes[0] = remedy.Reconsider(ctx, t.Client, first)
+		verdict.Causes[0] = remedy.RefineCause(ctx, t.Client, first)
 		verdict.Summary = verdict.Causes[0].Summary
 	}
 	t.flags.addTo(&verdict)

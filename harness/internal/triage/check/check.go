@@ -62,7 +62,7 @@ func Check(ctx context.Context, objects []manifest.Object, options Options) (cau
 			verdict.Ignored = append(verdict.Ignored, c)
 			continue
 		}
-		patched[c.Object] = remedy.Draft(ctx, patched[c.Object], &c, inputs)
+		patched[c.Object] = remedy.PatchManifest(ctx, patched[c.Object], &c, inputs)
 		c.Patch = namedAsWritten(c.Patch, objects, c.Object)
 		verdict.Causes = append(verdict.Causes, c)
 	}

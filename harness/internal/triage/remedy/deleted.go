@@ -10,10 +10,10 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 )
 
-// Reconsider returns the cause to plan for. A pod's log complains of a wrong value until its back-off ends, even if
+// RefineCause returns the cause to plan for. A pod's log complains of a wrong value until its back-off ends, even if
 // the user has deleted that value since. A diagnosis reads no Secret, so it cannot know.
 // The cause stays as it is unless exactly one key is seen to be gone.
-func Reconsider(ctx context.Context, c *kube.Client, found cause.Cause) cause.Cause {
+func RefineCause(ctx context.Context, c *kube.Client, found cause.Cause) cause.Cause {
 	if !found.Traits.MayHideDeletedKey {
 		return found
 	}

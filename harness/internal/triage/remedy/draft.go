@@ -11,9 +11,9 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 )
 
-// Draft works a cause's best fix out against a manifest, with no cluster. It sets the cause's patch and
+// PatchManifest works a cause's best fix out against a manifest, with no cluster. It sets the cause's patch and
 // returns the patched workload. Where the fix takes something that only a person knows, it changes nothing.
-func Draft(ctx context.Context, workload client.Object, found *cause.Cause, inputs Inputs) client.Object {
+func PatchManifest(ctx context.Context, workload client.Object, found *cause.Cause, inputs Inputs) client.Object {
 	if len(found.Fixes) == 0 || found.Fixes[0].ID == cause.Manual {
 		return workload
 	}
