@@ -51,8 +51,8 @@ func CheckPort(ctx context.Context, port uint16) error {
 	return listener.Close()
 }
 
-// Blame returns what has gone wrong with the machine itself, which would explain any failure.
-func Blame(ctx context.Context, e engine.Engine) error {
+// CheckHealth returns what has gone wrong with the machine itself, which would explain any failure.
+func CheckHealth(ctx context.Context, e engine.Engine) error {
 	if _, err := engine.Detect(ctx); err != nil {
 		return fmt.Errorf("the engine has stopped answering: %w", err)
 	}

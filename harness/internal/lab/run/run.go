@@ -145,7 +145,7 @@ func (r *run) bootAndTest(ctx context.Context) (failure, abort error) {
 		return nil, nil
 	}
 	// An interrupt, a broken machine or a stopped node would fail any scenario.
-	abort = cmp.Or(context.Cause(ctx), host.Blame(ctx, r.spec.Engine))
+	abort = cmp.Or(context.Cause(ctx), host.CheckHealth(ctx, r.spec.Engine))
 	if errors.Is(failure, cluster.ErrNodeStopped) {
 		abort = cmp.Or(abort, failure)
 	}
@@ -171,7 +171,7 @@ func (r *run) explainAbort(ctx context.Context, err error) error {
 		return context.Cause(ctx)
 	}
 	if r.cluster != nil {
-		err = errors.Join(host.Blame(ctx, r.spec.Engine), err)
+		err = errors.Join(host.CheckHealth(ctx, r.spec.Engine), err)
 	}
 	return host.Explain(err)
 }

@@ -30,7 +30,7 @@ func redactVerdict(verdict *cause.Verdict, s *snapshot.Snapshot, awaited []objec
 	redactEvidence(r, verdict.Causes)
 
 	texts := append(textFields(verdict.Causes), &verdict.Summary, &verdict.Next)
-	if !r.Suspects(texts) {
+	if !r.WouldRedact(texts) {
 		return
 	}
 	redacted := runRules(r.Copy(s), awaited)
@@ -52,7 +52,7 @@ func redactPrediction(p Prediction, install Install) {
 	redactEvidence(r, p.Notes)
 
 	texts := append(textFields(p.Causes), textFields(p.Notes)...)
-	if !r.Suspects(texts) {
+	if !r.WouldRedact(texts) {
 		return
 	}
 	copies := make([]runtime.Object, len(install.Objects))

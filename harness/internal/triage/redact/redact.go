@@ -76,8 +76,8 @@ func (r *Redactor) Fields(pointer any) {
 	walker{text: redactText}.walk(pointer)
 }
 
-// Suspects reports whether Fields would change anything.
-func (r *Redactor) Suspects(pointer any) bool {
+// WouldRedact reports whether Fields would change anything.
+func (r *Redactor) WouldRedact(pointer any) bool {
 	wouldChange := false
 	check := func(_, text string) string {
 		wouldChange = wouldChange || r.Text(text) != text
