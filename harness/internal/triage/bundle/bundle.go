@@ -20,12 +20,12 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
 
-// Bundle is a finished archive, and an account of it.
+// Bundle is a finished archive, with a summary of what it holds.
 type Bundle struct {
 	APIVersion string `json:"apiVersion"`
 	Bytes      int    `json:"bytes"`
 	Anonymized bool   `json:"anonymized"`
-	// Kept sets what the bundle holds against what the cluster had.
+	// Kept compares what the bundle holds with what the cluster had.
 	Kept []Count `json:"kept"`
 	// Removed and Replaced count over all that was read, also in objects that were then left out.
 	Removed  redact.Tally `json:"removed"`
@@ -36,50 +36,35 @@ type Bundle struct {
 	archive []byte
 }
 
-// scales are tried in turn until the verdict holds. If none will do, everything is kept.
+// scales multiply the limits in prune.go. Each is tried in turn until the pruned snapshot gets the same verdict.
+// If none does, everything is kept.
 var scales = []int{1, 4, 32}
 
 // Make redacts s in place, and packs as little of it as gets the same verdict.
 func Make(ctx context.Context, s *snapshot.Snapshot, anonymize bool) (*Bundle, error) {
-	if len(census(s)) == 0 {
-		return nil, errors.New("there is nothing to capture: no node, workload, event or line was read; see what 'repro diagnose' says of the same input")
+	if len(countByKind(s)) == 0 {
+		return nil, errors.New("there is nothing to capture: no node, workload, event or line was read; " +
+			"see what 'repro diagnose' says of the same input")
 	}
-	unredacted := diagnose.Run(s)
 	b := &Bundle{APIVersion: snapshot.BundleVersion, Anonymized: anonymize, Removed: redact.Tally{}}
-	forgetMachine(s)
-	settle(s)
-	// Redaction comes before pruning, since a kept log may repeat the credential or the name of what is not kept.
-	var accounts []string
-	if anonymize {
-		accounts = redact.Accounts(s)
-	}
-	pasted := newPaste(s)
-	maps.Copy(b.Removed, redact.Snapshot(s))
-	cutLines := pasted.keepOnlyEvidence()
-	if cutLines > 0 {
-		b.Removed["pasted lines that are no evidence"] = cutLines
-	}
-	if anonymize {
-		b.Replaced = redact.Anonymize(s, accounts...)
-	}
-	if b.Verdict = diagnose.Run(s); gist(b.Verdict) != gist(unredacted) {
-		s.Unseen = append(s.Unseen, "evidence that had to be removed: with it, the verdict was "+gist(unredacted))
-		b.Verdict.Unseen = s.Unseen
-	}
+	b.redact(s)
 
 	cluster := workloads.Group(s)
-	kept, verdict := s, b.Verdict
+	kept := s
+	keptVerdict := b.Verdict
 	for _, scale := range scales {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		pruned := prune(s, cluster, b.Verdict, scale)
 		if v := diagnose.Run(pruned); sameCauses(v, b.Verdict) {
-			kept, verdict = pruned, v
+			kept = pruned
+			keptVerdict = v
 			break
 		}
 	}
-	if b.Kept = compare(kept); !sameCounts(verdict, b.Verdict) {
+	b.Kept = keptCounts(kept)
+	if !sameCounts(keptVerdict, b.Verdict) {
 		kept.Unseen = slices.Concat([]string{prunedNote(b.Kept)}, kept.Unseen)
 	}
 	if err := b.pack(kept, gatherFacts(s, cluster)); err != nil {
@@ -88,20 +73,48 @@ func Make(ctx context.Context, s *snapshot.Snapshot, anonymize bool) (*Bundle, e
 	return b, b.check(ctx)
 }
 
+// redact removes from s all that must not be posted, and sets the verdict and the tallies.
+func (b *Bundle) redact(s *snapshot.Snapshot) {
+	unredacted := diagnose.Run(s)
+	removeLocalDetails(s)
+	normalize(s)
+	// Redaction comes before pruning, since a kept log may repeat the credential or the name of what is not kept.
+	var accounts []string
+	if b.Anonymized {
+		accounts = redact.Accounts(s)
+	}
+	pasted := newPaste(s)
+	maps.Copy(b.Removed, redact.Snapshot(s))
+	cutLines := pasted.keepOnlyEvidence()
+	if cutLines > 0 {
+		b.Removed["pasted lines that are no evidence"] = cutLines
+	}
+	if b.Anonymized {
+		b.Replaced = redact.Anonymize(s, accounts...)
+	}
+	b.Verdict = diagnose.Run(s)
+	if signature(b.Verdict) != signature(unredacted) {
+		s.Unseen = append(s.Unseen, "evidence that had to be removed: with it, the verdict was "+signature(unredacted))
+		b.Verdict.Unseen = s.Unseen
+	}
+}
+
 // check opens the archive as its recipient will.
 func (b *Bundle) check(ctx context.Context) error {
 	s, err := input.ReadUntrusted(ctx, "-", bytes.NewReader(b.archive), workloads.Suspects())
 	if err != nil {
 		return fmt.Errorf("the bundle would not open: %w", cmp.Or(errors.Unwrap(err), err))
 	}
-	if got := diagnose.Run(s); gist(got) != gist(b.Verdict) {
-		return fmt.Errorf("the bundle would read as %q, and the cluster as %q; please report this bug", gist(got), gist(b.Verdict))
+	if got := diagnose.Run(s); signature(got) != signature(b.Verdict) {
+		return fmt.Errorf("the bundle would read as %q, and the cluster as %q; please report this bug",
+			signature(got), signature(b.Verdict))
 	}
 	return nil
 }
 
-// gist is what neither redaction nor pruning may change. It names nothing of the cluster.
-func gist(v cause.Verdict) string {
+// signature is the status and the causes' ids and severities, which neither redaction nor pruning may change.
+// It holds no name from the cluster, so it is safe to quote.
+func signature(v cause.Verdict) string {
 	parts := []string{string(v.Status)}
 	for _, c := range v.Causes {
 		parts = append(parts, fmt.Sprintf("%s (%s)", c.ID, c.Severity))
@@ -110,7 +123,7 @@ func gist(v cause.Verdict) string {
 }
 
 func sameCauses(a, b cause.Verdict) bool {
-	return gist(a) == gist(b) && slices.EqualFunc(a.Causes, b.Causes, func(a, b cause.Cause) bool {
+	return signature(a) == signature(b) && slices.EqualFunc(a.Causes, b.Causes, func(a, b cause.Cause) bool {
 		return a.Object == b.Object && a.Confidence == b.Confidence
 	})
 }

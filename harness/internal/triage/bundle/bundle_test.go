@@ -51,6 +51,13 @@ func capture(t *testing.T, s *snapshot.Snapshot, anonymize bool) []byte {
 	return must(os.ReadFile(target))
 }
 
+// captureAndRead returns the snapshot that the recipient of the bundle gets.
+func captureAndRead(t *testing.T, s *snapshot.Snapshot, anonymize bool) *snapshot.Snapshot {
+	t.Helper()
+	archive := capture(t, s, anonymize)
+	return must(readBytes(t, archive))
+}
+
 type entry struct{ name, content string }
 
 func unpack(archive []byte) []entry {
@@ -83,7 +90,8 @@ func TestEveryScenarioKeepsItsCauses(t *testing.T) {
 			for _, name := range names {
 				want := causes(diagnose.Run(fixtures.Load(t, name)))
 				for _, anonymize := range []bool{false, true} {
-					if got := causes(diagnose.Run(must(readBytes(t, capture(t, fixtures.Load(t, name), anonymize))))); got != want {
+					bundled := captureAndRead(t, fixtures.Load(t, name), anonymize)
+					if got := causes(diagnose.Run(bundled)); got != want {
 						t.Errorf("%s, anonymized: %t: got %q, want %q", name, anonymize, got, want)
 					}
 				}
@@ -108,7 +116,7 @@ Error: unknown flag: --zork
 	s := must(readBytes(t, []byte(pasted)))
 	s.Partial = true
 	want := diagnose.Run(s)
-	got := must(readBytes(t, capture(t, s, false)))
+	got := captureAndRead(t, s, false)
 	if got.Whole || !got.Partial || !got.Filtered || len(got.Lines) != 1 || got.Pods[1].DeletionTimestamp == nil {
 		t.Errorf("got %+v", got)
 	}
@@ -117,7 +125,7 @@ Error: unknown flag: --zork
 	}
 }
 
-func TestNothingTellsOfTheCapturingMachine(t *testing.T) {
+func TestABundleSaysNothingOfTheCapturingMachine(t *testing.T) {
 	s := fixtures.Load(t, "rbac-denied.1")
 	s.Unseen = []string{
 		"home/alice/dump/kube-system/events.json: it is truncated, and a part of a cluster could look healthy",
@@ -128,8 +136,10 @@ func TestNothingTellsOfTheCapturingMachine(t *testing.T) {
 	}
 	s.Lines = []string{"alice@laptop:~/work$ helm install ccm /home/alice/chart", `PS C:\Users\alice> helm list`, "[alice@laptop work]$ ls"}
 	archive := capture(t, s, false)
+	unzipped := must(gzip.NewReader(bytes.NewReader(archive)))
+	content := must(io.ReadAll(unzipped))
 	for _, word := range []string{"alice", "laptop", "192.168.7.7"} {
-		if bytes.Contains(must(io.ReadAll(must(gzip.NewReader(bytes.NewReader(archive))))), []byte(word)) {
+		if bytes.Contains(content, []byte(word)) {
 			t.Errorf("the bundle has %q", word)
 		}
 	}
@@ -141,7 +151,8 @@ func TestNothingTellsOfTheCapturingMachine(t *testing.T) {
 }
 
 func TestAnInterruptLeavesTheEarlierBundle(t *testing.T) {
-	folder, earlier := t.TempDir(), must(os.ReadFile(version1))
+	folder := t.TempDir()
+	earlier := must(os.ReadFile(version1))
 	target := filepath.Join(folder, "bundle.tar.gz")
 	must(0, os.WriteFile(target, earlier, 0o600))
 	b := must(bundle.Make(t.Context(), fixtures.Load(t, "healthy.recovered"), false))
@@ -150,7 +161,8 @@ func TestAnInterruptLeavesTheEarlierBundle(t *testing.T) {
 	if err := b.Save(interrupted, target); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
-	if left := must(os.ReadDir(folder)); len(left) != 1 || !bytes.Equal(must(os.ReadFile(target)), earlier) {
+	left := must(os.ReadDir(folder))
+	if len(left) != 1 || !bytes.Equal(must(os.ReadFile(target)), earlier) {
 		t.Errorf("the folder has changed, and holds %v", left)
 	}
 }

@@ -28,27 +28,43 @@ func (p *selection) chooseInvolved() {
 		}
 		p.kept[w.Ref] = true
 		for _, pod := range w.AllPods() {
-			if ref := refOf(object.Pod, pod); p.room(fmt.Sprint(w.Ref, logged[ref], stateOf(pod)), ofEachKind) {
-				p.kept[ref], p.witnesses[ref], p.kept[nodeOf(pod)] = true, true, true
+			ref := refOf(object.Pod, pod)
+			class := fmt.Sprint(w.Ref, logged[ref], stateOf(pod))
+			if p.takeQuota(class, perClass) {
+				p.keepInDetail(ref)
+				p.kept[nodeOf(pod)] = true
 			}
 		}
 	}
 	for _, pod := range p.Pods {
 		ref := refOf(object.Pod, pod)
+		hasEnded := pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
 		switch {
-		case pod.Annotations[snapshot.Sketch] != "" && p.room("pasted pods", pastedObjects): // Someone picked it out.
-			p.kept[ref], p.witnesses[ref] = true, true
-		case pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed || pod.DeletionTimestamp != nil:
-			// A workload leaves these out, yet they show that an installer has run.
-			if owner := workloads.OwnerOf(pod); p.kept[owner] && p.room(fmt.Sprint(owner, pod.Status.Phase), ofEachKind) {
-				p.kept[ref], p.witnesses[ref] = true, true
+		case pod.Annotations[snapshot.Sketch] != "" && p.takeQuota("pasted pods", pastedObjects): // The reporter chose to paste it.
+			p.keepInDetail(ref)
+		case hasEnded || pod.DeletionTimestamp != nil:
+			// These are not among the pods of their workload, but they show that an installer has run.
+			owner := workloads.OwnerOf(pod)
+			if p.kept[owner] && p.takeQuota(fmt.Sprint(owner, pod.Status.Phase), perClass) {
+				p.keepInDetail(ref)
 			}
 		}
 	}
 }
 
+func (p *selection) keepInDetail(pod object.Ref) {
+	p.kept[pod] = true
+	p.detailed[pod] = true
+}
+
+// stateOf is the same for pods of one revision that are in the same state.
 func stateOf(pod *corev1.Pod) string {
-	state := fmt.Sprint(pod.Status.Phase, pod.Spec.NodeName == "", pod.Labels[appsv1.DefaultDeploymentUniqueLabelKey], pod.Labels[appsv1.ControllerRevisionHashLabelKey])
+	state := fmt.Sprint(
+		pod.Status.Phase,
+		isUnscheduled(pod),
+		pod.Labels[appsv1.DefaultDeploymentUniqueLabelKey],
+		pod.Labels[appsv1.ControllerRevisionHashLabelKey],
+	)
 	for _, status := range snapshot.ContainerStatuses(pod) {
 		state += fmt.Sprint(status.Ready, status.RestartCount > 0)
 		if waiting := status.State.Waiting; waiting != nil {
@@ -58,7 +74,8 @@ func stateOf(pod *corev1.Pod) string {
 	return state
 }
 
-// chooseNodes takes the first few of each kind by name, which messages quote, and the oldest, which dates the taint.
+// chooseNodes takes the first few nodes of each class by name, because messages quote those names.
+// It also takes the oldest of each class, which shows how long the taint has been there.
 func (p *selection) chooseNodes() {
 	var selectors []nodeaffinity.RequiredNodeAffinity
 	for _, w := range p.cluster.Workloads {
@@ -68,14 +85,14 @@ func (p *selection) chooseNodes() {
 	}
 	oldest := map[string]*corev1.Node{}
 	for _, node := range p.Nodes {
-		kind := kindOf(node, selectors)
-		if oldest[kind] == nil && len(oldest) >= nodeKinds*p.scale {
+		class := nodeClass(node, selectors)
+		if oldest[class] == nil && len(oldest) >= maxNodeClasses*p.scale {
 			continue
 		}
-		if oldest[kind] == nil || node.CreationTimestamp.Before(&oldest[kind].CreationTimestamp) {
-			oldest[kind] = node
+		if oldest[class] == nil || node.CreationTimestamp.Before(&oldest[class].CreationTimestamp) {
+			oldest[class] = node
 		}
-		if len(p.Nodes) <= smallCluster*p.scale || p.room("nodes "+kind, ofEachKind) {
+		if len(p.Nodes) <= smallCluster*p.scale || p.takeQuota("nodes "+class, perClass) {
 			p.kept[refOf(object.Node, node)] = true
 		}
 	}
@@ -84,8 +101,8 @@ func (p *selection) chooseNodes() {
 	}
 }
 
-// kindOf is the same for nodes that neither the rules nor a waiting suspect can tell apart.
-func kindOf(node *corev1.Node, selectors []nodeaffinity.RequiredNodeAffinity) string {
+// nodeClass is the same for nodes that neither the rules nor a waiting suspect can tell apart.
+func nodeClass(node *corev1.Node, selectors []nodeaffinity.RequiredNodeAffinity) string {
 	scheme, _, _ := strings.Cut(node.Spec.ProviderID, "://")
 	traits := []string{
 		"sketch " + node.Annotations[snapshot.Sketch], node.Labels[corev1.LabelOSStable], node.Status.NodeInfo.Architecture,
@@ -115,14 +132,18 @@ func kindOf(node *corev1.Node, selectors []nodeaffinity.RequiredNodeAffinity) st
 // chooseWorkloads takes the victims, and what runs of the system on the nodes that are kept.
 func (p *selection) chooseWorkloads() {
 	for _, w := range p.cluster.Workloads {
-		waits := slices.ContainsFunc(w.AllPods(), isWaiting)
-		system := w.Role != workloads.NoRole || (w.Ref.Namespace == metav1.NamespaceSystem && p.showsOnKeptNodes(w) && p.room("system", systemWorkloads))
-		if !system && !p.kept[w.Ref] && (!waits || !p.room("victims", victimWorkloads)) {
+		isSystem := w.Role != workloads.NoRole || p.takeAsSystemWorkload(w)
+		keep := isSystem || p.kept[w.Ref] || p.takeAsVictim(w)
+		if !keep {
 			continue
 		}
 		p.kept[w.Ref] = true
 		for _, pod := range w.AllPods() {
-			if (isWaiting(pod) && p.room("pods of "+w.Ref.String(), podsOfAVictim)) || (system && !isWaiting(pod) && p.kept[nodeOf(pod)]) {
+			keepPod := isSystem && p.kept[nodeOf(pod)]
+			if isUnscheduled(pod) {
+				keepPod = p.takeQuota("pods of "+w.Ref.String(), podsPerVictim)
+			}
+			if keepPod {
 				p.kept[refOf(object.Pod, pod)] = true
 			}
 		}
@@ -140,27 +161,38 @@ func (p *selection) needsNode(w *workloads.Workload) bool {
 	return isPending && w.Spec != nil && p.cluster.IsSuspect(w)
 }
 
-func isWaiting(pod *corev1.Pod) bool { return pod.Spec.NodeName == "" }
-
-// showsOnKeptNodes is false for the static pod of a node that is left out.
-func (p *selection) showsOnKeptNodes(w *workloads.Workload) bool {
-	return w.Ref.Kind != object.Pod || slices.ContainsFunc(w.AllPods(), func(pod *corev1.Pod) bool { return isWaiting(pod) || p.kept[nodeOf(pod)] })
+func (p *selection) takeAsSystemWorkload(w *workloads.Workload) bool {
+	return w.Ref.Namespace == metav1.NamespaceSystem && p.isOnKeptNodes(w) && p.takeQuota("system", systemWorkloads)
 }
 
-// chooseRivals takes what could keep a waiting suspect off the nodes that are kept.
-func (p *selection) chooseRivals() {
+func (p *selection) takeAsVictim(w *workloads.Workload) bool {
+	return slices.ContainsFunc(w.AllPods(), isUnscheduled) && p.takeQuota("victims", victimWorkloads)
+}
+
+func isUnscheduled(pod *corev1.Pod) bool { return pod.Spec.NodeName == "" }
+
+// isOnKeptNodes is false for the static pod of a node that is left out.
+func (p *selection) isOnKeptNodes(w *workloads.Workload) bool {
+	isKept := func(pod *corev1.Pod) bool { return isUnscheduled(pod) || p.kept[nodeOf(pod)] }
+	return w.Ref.Kind != object.Pod || slices.ContainsFunc(w.AllPods(), isKept)
+}
+
+// chooseCompetitors takes what could keep a waiting suspect off the nodes that are kept.
+func (p *selection) chooseCompetitors() {
 	for _, w := range p.cluster.Workloads {
 		if !p.needsNode(w) {
 			continue
 		}
-		wantsRoom, ports := hasRequests(&corev1.Pod{Spec: *w.Spec}), workloads.HostPorts(w.Spec)
+		wantsRoom := hasRequests(&corev1.Pod{Spec: *w.Spec})
+		ports := workloads.HostPorts(w.Spec)
 		for _, pod := range p.Pods {
-			if isWaiting(pod) || !p.kept[nodeOf(pod)] {
+			if isUnscheduled(pod) || !p.kept[nodeOf(pod)] {
 				continue
 			}
 			sharesPort := slices.ContainsFunc(workloads.HostPorts(&pod.Spec), func(port int32) bool { return slices.Contains(ports, port) })
-			if sharesPort || (wantsRoom && hasRequests(pod)) || workloads.HasAntiAffinity(w.Spec, pod.Labels) {
-				p.rivals[refOf(object.Pod, pod)] = true
+			takesRoom := wantsRoom && hasRequests(pod)
+			if sharesPort || takesRoom || workloads.HasAntiAffinity(w.Spec, pod.Labels) {
+				p.competitors[refOf(object.Pod, pod)] = true
 			}
 		}
 	}
@@ -175,9 +207,13 @@ func (p *selection) chooseServices() {
 	const dnsPort = 53
 	for _, service := range p.Services {
 		isAPI := service.Namespace == metav1.NamespaceDefault && service.Name == "kubernetes"
-		isDNS := strings.Contains(service.Name, "dns") || slices.ContainsFunc(service.Spec.Ports, func(port corev1.ServicePort) bool { return port.Port == dnsPort })
-		balanced := service.Spec.Type == corev1.ServiceTypeLoadBalancer
-		if isAPI || (isDNS && p.room("name servers", loadBalancers)) || (balanced && p.room("load balancers", loadBalancers)) {
+		servesDNS := slices.ContainsFunc(service.Spec.Ports, func(port corev1.ServicePort) bool { return port.Port == dnsPort })
+		isDNS := servesDNS || strings.Contains(service.Name, "dns")
+		isLoadBalancer := service.Spec.Type == corev1.ServiceTypeLoadBalancer
+		keep := isAPI ||
+			(isDNS && p.takeQuota("name servers", servicesPerClass)) ||
+			(isLoadBalancer && p.takeQuota("load balancers", servicesPerClass))
+		if keep {
 			p.kept[refOf(object.Service, service)] = true
 		}
 	}

@@ -25,33 +25,43 @@ func (c Count) String() string {
 
 var kinds = []string{"nodes", "pods", "workloads", "replicaSets", "services", "events", "configs", "logs", "lines"}
 
-// census leaves out the kinds of which there is none.
-func census(s *snapshot.Snapshot) map[string]int {
+// countByKind counts what a snapshot holds. It leaves out the kinds of which there is none.
+func countByKind(s *snapshot.Snapshot) map[string]int {
 	counts := map[string]int{
-		"nodes": len(s.Nodes), "pods": len(s.Pods), "workloads": len(s.Deployments) + len(s.DaemonSets) + len(s.StatefulSets) + len(s.Jobs),
-		"replicaSets": len(s.ReplicaSets), "services": len(s.Services), "events": len(s.Events),
-		"configs": len(s.Configs), "logs": len(s.Logs), "lines": len(s.Lines),
+		"nodes":       len(s.Nodes),
+		"pods":        len(s.Pods),
+		"workloads":   len(s.Deployments) + len(s.DaemonSets) + len(s.StatefulSets) + len(s.Jobs),
+		"replicaSets": len(s.ReplicaSets),
+		"services":    len(s.Services),
+		"events":      len(s.Events),
+		"configs":     len(s.Configs),
+		"logs":        len(s.Logs),
+		"lines":       len(s.Lines),
 	}
 	maps.DeleteFunc(counts, func(_ string, n int) bool { return n == 0 })
 	return counts
 }
 
-// leftOut adds to what an earlier capture left out.
-func leftOut(all, kept *snapshot.Snapshot) map[string]int {
-	counts, before, after := map[string]int{}, census(all), census(kept)
+// countPruned counts what is left out, including what an earlier capture left out.
+func countPruned(all, kept *snapshot.Snapshot) map[string]int {
+	counts := map[string]int{}
+	before := countByKind(all)
+	after := countByKind(kept)
 	for _, kind := range kinds {
-		if n := all.Pruned[kind] + before[kind] - after[kind]; n > 0 {
+		n := all.Pruned[kind] + before[kind] - after[kind]
+		if n > 0 {
 			counts[kind] = n
 		}
 	}
 	return counts
 }
 
-func compare(kept *snapshot.Snapshot) []Count {
+func keptCounts(kept *snapshot.Snapshot) []Count {
 	var counts []Count
-	held := census(kept)
+	held := countByKind(kept)
 	for _, kind := range kinds {
-		if all := held[kind] + kept.Pruned[kind]; all > 0 {
+		all := held[kind] + kept.Pruned[kind]
+		if all > 0 {
 			counts = append(counts, Count{kind, held[kind], all})
 		}
 	}

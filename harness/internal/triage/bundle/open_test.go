@@ -47,12 +47,14 @@ func inZip(content []byte) []byte {
 func TestABundleOfVersion1(t *testing.T) {
 	s := must(input.ReadUntrusted(t.Context(), version1, nil, workloads.Suspects()))
 	verdict := diagnose.Run(s)
-	got := fmt.Sprintln(s.Taken, s.Whole, s.Nodes[0].Name, len(s.Pods), len(s.Deployments), len(s.ReplicaSets), len(s.DaemonSets), len(s.Services), len(s.Events), len(s.Logs), s.Pruned) +
+	got := fmt.Sprintln(s.Taken, s.Whole, s.Nodes[0].Name, len(s.Pods), len(s.Deployments), len(s.ReplicaSets), len(s.DaemonSets),
+		len(s.Services), len(s.Events), len(s.Logs), s.Pruned) +
 		fmt.Sprintln(s.Configs[0].Ref, s.Configs[0].Keys, s.Lines) +
 		fmt.Sprintln(causes(verdict), verdict.Causes[0].Object, verdict.Causes[0].Summary)
 	const want = `2026-12-25 12:35:53 +0000 UTC true node-1 9 2 2 2 2 9 1 map[]
 Secret kube-system/cloud [token] [--- It began after an upgrade.]
-broken error:rbac-denied Deployment kube-system/cloud-controller-manager system:serviceaccount:kube-system:cloud-controller-manager may not get leases
+broken error:rbac-denied Deployment kube-system/cloud-controller-manager ` +
+		`system:serviceaccount:kube-system:cloud-controller-manager may not get leases
 `
 	if got != want {
 		t.Errorf("got\n%swant\n%s", got, want)
@@ -61,10 +63,12 @@ broken error:rbac-denied Deployment kube-system/cloud-controller-manager system:
 
 func TestEveryFormOfABundle(t *testing.T) {
 	archive := must(os.ReadFile(version1))
-	want, entries := read(t, version1), unpack(archive)
+	want := read(t, version1)
+	entries := unpack(archive)
 	// Neither a report nor a stored verdict is evidence, whatever it says.
 	const misleading = "kind: Node\nmetadata: {name: intruder}\n"
-	entries[1].content, entries[2].content = misleading, misleading
+	entries[1].content = misleading
+	entries[2].content = misleading
 	folder := t.TempDir()
 	var files []string
 	for _, e := range entries {
@@ -73,8 +77,11 @@ func TestEveryFormOfABundle(t *testing.T) {
 	}
 	edited := entry{entries[0].name, "\ufeff" + strings.ReplaceAll(entries[0].content, "\n", "\r\n")}
 	for form, got := range map[string]any{
-		"a folder": read(t, folder), "its files": read(t, files...), "in a zip": must(readBytes(t, inZip(archive))),
-		"backwards": must(readBytes(t, repack(entries[2], entries[1], entries[0]))), "edited on Windows": must(readBytes(t, repack(edited))),
+		"a folder":          read(t, folder),
+		"its files":         read(t, files...),
+		"in a zip":          must(readBytes(t, inZip(archive))),
+		"backwards":         must(readBytes(t, repack(entries[2], entries[1], entries[0]))),
+		"edited on Windows": must(readBytes(t, repack(edited))),
 	} {
 		if !reflect.DeepEqual(got, any(want)) {
 			t.Errorf("%s reads differently", form)
@@ -85,7 +92,8 @@ func TestEveryFormOfABundle(t *testing.T) {
 func TestABundleHasItsOwnClock(t *testing.T) {
 	s := fixtures.Load(t, "slow-start.converging")
 	s.Nodes[0].Status.Conditions[0].LastHeartbeatTime.Time = s.Taken.AddDate(0, 0, 1) // This node's clock is wrong.
-	if got := must(readBytes(t, capture(t, s, false))); !got.Taken.Equal(s.Taken) || causes(diagnose.Run(got)) != "converging" {
+	got := captureAndRead(t, s, false)
+	if !got.Taken.Equal(s.Taken) || causes(diagnose.Run(got)) != "converging" {
 		t.Errorf("got %v, want %v", got.Taken, s.Taken)
 	}
 }
@@ -102,6 +110,10 @@ func TestANewerOrDamagedBundleIsRefused(t *testing.T) {
 	entries := unpack(archive)
 	with := func(content string) []byte { return repack(entries[2], entry{entries[0].name, content}, entries[1]) }
 	newer := strings.Replace(entries[0].content, "bundle/v1", "bundle/v2", 1)
+	otherShapes := repack(
+		entry{"repro-bundle/nodes.pb", "\x00\x01"},
+		entry{entries[0].name, `{"snapshot": [1], "apiVersion": "ccm-repro/bundle/v2"}`},
+	)
 	flipped := slices.Clone(archive)
 	flipped[len(flipped)-6] ^= 1
 	const upgrade = `it is a "ccm-repro/bundle/v2", and this repro reads ccm-repro/bundle/v1; upgrade repro`
@@ -111,7 +123,7 @@ func TestANewerOrDamagedBundleIsRefused(t *testing.T) {
 	}{
 		"newer":                  {with(newer), upgrade},
 		"newer, in a zip":        {inZip(with(newer)), upgrade},
-		"newer, of other shapes": {repack(entry{"repro-bundle/nodes.pb", "\x00\x01"}, entry{entries[0].name, `{"snapshot": [1], "apiVersion": "ccm-repro/bundle/v2"}`}), upgrade},
+		"newer, of other shapes": {otherShapes, upgrade},
 		"without its evidence":   {repack(entries[1:]...), "bundle.json is missing"},
 		"half its evidence":      {with(entries[0].content[:5000]), "damaged"},
 		"empty evidence":         {with(""), "it is empty"},

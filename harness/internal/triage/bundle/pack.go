@@ -19,19 +19,23 @@ import (
 // gatherFacts looks at the whole cluster, before pruning.
 func gatherFacts(s *snapshot.Snapshot, cluster *workloads.Cluster) report.Facts {
 	facts := report.Facts{Nodes: len(s.Nodes), OtherNodes: s.Pruned["nodes"]}
-	versions, systems := map[string]bool{}, map[string]bool{}
+	versions := map[string]bool{}
+	systems := map[string]bool{}
 	for _, node := range s.Nodes {
 		info := node.Status.NodeInfo
-		versions[info.KubeletVersion], systems[path.Join(info.OperatingSystem, info.Architecture)] = true, true
+		versions[info.KubeletVersion] = true
+		systems[path.Join(info.OperatingSystem, info.Architecture)] = true
 		if node.Annotations[snapshot.Sketch] == snapshot.Named {
-			facts.Nodes, facts.OtherNodes = facts.Nodes-1, facts.OtherNodes+1
+			facts.Nodes--
+			facts.OtherNodes++
 		} else if ready.IsTainted(node) {
 			facts.Tainted++
 		}
 	}
 	delete(versions, "")
 	delete(systems, "")
-	facts.Versions, facts.Systems = slices.Sorted(maps.Keys(versions)), slices.Sorted(maps.Keys(systems))
+	facts.Versions = slices.Sorted(maps.Keys(versions))
+	facts.Systems = slices.Sorted(maps.Keys(systems))
 	for _, w := range cluster.Workloads {
 		isController := w.Role == workloads.CloudController || w.Role == workloads.NodeManager
 		image := w.MainContainer().Image
@@ -64,7 +68,14 @@ func (b *Bundle) pack(kept *snapshot.Snapshot, facts report.Facts) error {
 		_, err := content.WriteTo(packed)
 		return err
 	}
-	err := errors.Join(add(snapshot.BundleEvidence, &evidence), add(snapshot.BundleVerdict, &verdict), add(snapshot.BundleReport, &page), packed.Close(), zipped.Close())
-	b.archive, b.Bytes = archive.Bytes(), archive.Len()
+	err := errors.Join(
+		add(snapshot.BundleEvidence, &evidence),
+		add(snapshot.BundleVerdict, &verdict),
+		add(snapshot.BundleReport, &page),
+		packed.Close(),
+		zipped.Close(),
+	)
+	b.archive = archive.Bytes()
+	b.Bytes = archive.Len()
 	return err
 }

@@ -12,8 +12,8 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
 )
 
-// elision stands for words of a reporter's that are left out.
-const elision = "…"
+// ellipsis replaces the words that are left out of a reporter's sentence.
+const ellipsis = "…"
 
 // A pastedLine is a line of a reporter's text, which may be prose, a command, a setting or a line of a log.
 type pastedLine struct {
@@ -36,7 +36,7 @@ type paste struct {
 // looseText is the key of the lines that belong to no object. A log has its index for its key.
 const looseText = -1
 
-// newPaste has to see s before redaction, which changes the widths that tell of wrapping.
+// newPaste has to see s before redaction, because redaction changes the widths by which wrapped lines are recognised.
 func newPaste(s *snapshot.Snapshot) *paste {
 	p := &paste{Snapshot: s, wrapped: map[int][]bool{}, lines: map[int][]*pastedLine{}}
 	for key, text := range p.texts() {
@@ -45,7 +45,7 @@ func newPaste(s *snapshot.Snapshot) *paste {
 	return p
 }
 
-// texts returns the loose lines, and those below each 'kubectl logs', which may run on into anything.
+// texts returns the loose lines, and those below each 'kubectl logs', which may be followed by any other text.
 func (p *paste) texts() map[int][]string {
 	texts := map[int][]string{looseText: p.Lines}
 	for i, log := range p.Logs {
@@ -59,58 +59,59 @@ func (p *paste) texts() map[int][]string {
 // keepOnlyEvidence cuts pasted text down to the log lines, and the words that the verdict rests on.
 // It returns how many lines it has cut or left out.
 func (p *paste) keepOnlyEvidence() int {
-	s, texts := p.Snapshot, p.texts()
+	s := p.Snapshot
+	texts := p.texts()
 	var lines []*pastedLine
 	for _, key := range slices.Sorted(maps.Keys(texts)) {
 		if len(p.wrapped[key]) != len(texts[key]) { // A credential of several lines has become one.
 			p.wrapped[key] = logs.Wrapped(texts[key])
 		}
-		p.lines[key] = recognise(texts[key], p.wrapped[key])
+		p.lines[key] = findLoggedParts(texts[key], p.wrapped[key])
 		lines = append(lines, p.lines[key]...)
 	}
-	doubtful := filter(lines, func(line *pastedLine) bool { return line.logged != line.whole })
-	if len(doubtful) == 0 {
+	withProse := filter(lines, func(line *pastedLine) bool { return line.logged != line.whole })
+	if len(withProse) == 0 {
 		return 0
 	}
 	looseBefore := len(s.Lines)
 	p.want = diagnose.RunRedacted(s)
-	// The few lines that matter are quickest found with the logs set aside too. Those then come back.
-	p.sift(p.likeliest(lines), func(*pastedLine) string { return "" })
+	// The few lines that matter are found fastest if log lines may be dropped too. The loop below puts those back.
+	p.minimize(p.keepLikeliest(lines), func(*pastedLine) string { return "" })
 	for _, line := range lines {
 		line.kept = cmp.Or(line.kept, line.logged)
 	}
-	if !p.holds() {
+	if !p.sameVerdict() {
 		for _, line := range lines {
 			line.kept = line.whole
 		}
 	}
-	p.sift(filter(doubtful, (*pastedLine).hasProse), func(line *pastedLine) string { return line.logged })
+	p.minimize(filter(withProse, (*pastedLine).hasProse), func(line *pastedLine) string { return line.logged })
 	p.write()
 	if s.Pruned == nil {
 		s.Pruned = map[string]int{}
 	}
 	s.Pruned["lines"] += looseBefore - len(s.Lines)
-	return len(filter(doubtful, func(line *pastedLine) bool { return line.kept != line.whole }))
+	return len(filter(withProse, func(line *pastedLine) bool { return line.kept != line.whole }))
 }
 
-// likeliest drops all but the lines that the verdict points to, and returns those. Each trial costs a diagnosis of what is
+// keepLikeliest drops all but the lines that the verdict points to, and returns those. Each trial costs a diagnosis of what is
 // still kept, so this spares a long log most of the work. If the verdict needs more, all the lines stay and are returned.
-func (p *paste) likeliest(lines []*pastedLine) []*pastedLine {
-	var sought []string
+func (p *paste) keepLikeliest(lines []*pastedLine) []*pastedLine {
+	var quoted []string
 	for _, c := range p.want.Causes {
-		sought = append(sought, c.Object.Name)
+		quoted = append(quoted, c.Object.Name)
 		for _, e := range c.Evidence {
-			sought = append(sought, e.Text)
+			quoted = append(quoted, e.Text)
 		}
 	}
 	for _, line := range lines {
 		asQuoted := strings.ReplaceAll(line.whole, `\"`, `"`)
 		isInLine := func(text string) bool { return text != "" && strings.Contains(asQuoted, text) }
-		if !slices.ContainsFunc(sought, isInLine) {
+		if !slices.ContainsFunc(quoted, isInLine) {
 			line.kept = ""
 		}
 	}
-	if p.holds() {
+	if p.sameVerdict() {
 		return filter(lines, func(line *pastedLine) bool { return line.kept != "" })
 	}
 	for _, line := range lines {
@@ -121,13 +122,14 @@ func (p *paste) likeliest(lines []*pastedLine) []*pastedLine {
 
 func (line *pastedLine) hasProse() bool { return line.kept != line.logged }
 
-// sift cuts each line down to the given rest where the verdict allows that, and else to the words that it needs.
-func (p *paste) sift(lines []*pastedLine, rest func(*pastedLine) string) {
+// minimize replaces each line with what rest returns for it, if the verdict stays the same.
+// It cuts each other line down to the words that the verdict needs.
+func (p *paste) minimize(lines []*pastedLine, rest func(*pastedLine) string) {
 	before := map[*pastedLine]string{}
 	for _, line := range lines {
 		before[line] = line.kept
 	}
-	dropNeedless(lines, p.holds, func(line *pastedLine, isDropped bool) {
+	dropByBisection(lines, p.sameVerdict, func(line *pastedLine, isDropped bool) {
 		line.kept = before[line]
 		if isDropped {
 			line.kept = rest(line)
@@ -135,12 +137,12 @@ func (p *paste) sift(lines []*pastedLine, rest func(*pastedLine) string) {
 	})
 	for _, line := range lines {
 		if line.kept == line.whole && line.hasProse() {
-			p.dropNeedlessWords(line)
+			p.minimizeWords(line)
 		}
 	}
 }
 
-func recognise(texts []string, wrapped []bool) []*pastedLine {
+func findLoggedParts(texts []string, wrapped []bool) []*pastedLine {
 	lines := make([]*pastedLine, len(texts))
 	for i, text := range texts {
 		lines[i] = &pastedLine{whole: text, kept: text}
@@ -155,8 +157,8 @@ func recognise(texts []string, wrapped []bool) []*pastedLine {
 	return lines
 }
 
-// dropNeedless drops as many of the items as it can while a condition holds. It tries them all at once, and then by halves.
-func dropNeedless[T any](items []T, holds func() bool, setDropped func(item T, isDropped bool)) {
+// dropByBisection drops as many of the items as it can while a condition holds. It tries them all at once, and then by halves.
+func dropByBisection[T any](items []T, holds func() bool, setDropped func(item T, isDropped bool)) {
 	for _, item := range items {
 		setDropped(item, true)
 	}
@@ -167,14 +169,15 @@ func dropNeedless[T any](items []T, holds func() bool, setDropped func(item T, i
 		setDropped(item, false)
 	}
 	if len(items) > 1 {
-		dropNeedless(items[:len(items)/2], holds, setDropped)
-		dropNeedless(items[len(items)/2:], holds, setDropped)
+		dropByBisection(items[:len(items)/2], holds, setDropped)
+		dropByBisection(items[len(items)/2:], holds, setDropped)
 	}
 }
 
-// dropNeedlessWords leaves of a sentence such as "my CCM crashes" only what the rules go by.
-func (p *paste) dropNeedlessWords(line *pastedLine) {
-	before, after := line.whole, ""
+// minimizeWords cuts a sentence such as "my CCM crashes" down to the words that the rules need.
+func (p *paste) minimizeWords(line *pastedLine) {
+	before := line.whole
+	var after string
 	if line.logged != "" {
 		before, after, _ = strings.Cut(line.whole, line.logged)
 	}
@@ -191,17 +194,18 @@ func (p *paste) dropNeedlessWords(line *pastedLine) {
 	compose := func() {
 		line.kept = line.whole
 		if !slices.Equal(shown, words) {
-			line.kept = strings.Join(slices.Compact(filter(shown, func(word string) bool { return word != "" })), " ")
+			nonEmpty := filter(shown, func(word string) bool { return word != "" })
+			line.kept = strings.Join(slices.Compact(nonEmpty), " ") // Several ellipses in a row become one.
 		}
 	}
-	holds := func() bool {
+	sameVerdict := func() bool {
 		compose()
-		return p.holds()
+		return p.sameVerdict()
 	}
-	dropNeedless(droppable, holds, func(i int, isDropped bool) {
+	dropByBisection(droppable, sameVerdict, func(i int, isDropped bool) {
 		shown[i] = words[i]
 		if isDropped {
-			shown[i] = elision
+			shown[i] = ellipsis
 		}
 	})
 	compose()
@@ -228,15 +232,15 @@ func keptOf(lines []*pastedLine) []string {
 	return kept
 }
 
-// holds reports whether what is kept still gets the verdict.
-func (p *paste) holds() bool {
+// sameVerdict reports whether what is kept still gets the verdict.
+func (p *paste) sameVerdict() bool {
 	p.write()
 	got := diagnose.RunRedacted(p.Snapshot)
-	return sameCauses(got, p.want) && got.Summary == p.want.Summary && slices.Equal(got.Candidates, p.want.Candidates) &&
-		slices.EqualFunc(got.Causes, p.want.Causes, sameQuotesOfLogs)
+	sameOutcome := got.Summary == p.want.Summary && slices.Equal(got.Candidates, p.want.Candidates)
+	return sameOutcome && sameCauses(got, p.want) && slices.EqualFunc(got.Causes, p.want.Causes, sameQuotesOfLogs)
 }
 
-// sameQuotesOfLogs keeps whole the line that a verdict quotes of a pod's log, whatever its format.
+// sameQuotesOfLogs ensures that a line which the verdict quotes from a pod's log is kept whole, whatever its format.
 func sameQuotesOfLogs(a, b cause.Cause) bool {
 	isOfLog := func(e cause.Evidence) bool { return strings.HasPrefix(e.Source, "log of ") }
 	return a.Summary == b.Summary && slices.Equal(filter(a.Evidence, isOfLog), filter(b.Evidence, isOfLog))

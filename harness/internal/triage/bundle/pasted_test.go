@@ -38,7 +38,7 @@ func TestOfPastedTextOnlyEvidenceIsKept(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			s := must(readBytes(t, []byte(c.pasted)))
 			want := causes(diagnose.Run(s))
-			bundled := must(readBytes(t, capture(t, s, false)))
+			bundled := captureAndRead(t, s, false)
 			got := bundled.Lines
 			for _, log := range bundled.Logs {
 				got = append(got, strings.Split(log.Text, "\n")...)

@@ -13,41 +13,45 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
 
-// How much is kept at scale 1. docs/bundle.md states these.
+// These limit how much is kept at scale 1. docs/bundle.md states them.
 const (
-	smallCluster    = 10
-	nodeKinds       = 20
-	ofEachKind      = 3
-	victimWorkloads = 30
-	podsOfAVictim   = 10
-	systemWorkloads = 50
-	pastedObjects   = 200
-	loadBalancers   = 20
-	eventsOfAnyOne  = 20
-	otherConfigs    = 50
-	logBytes        = 128 << 10
-	pastedLines     = 2000
+	smallCluster     = 10
+	maxNodeClasses   = 20
+	perClass         = 3
+	victimWorkloads  = 30
+	podsPerVictim    = 10
+	systemWorkloads  = 50
+	pastedObjects    = 200
+	servicesPerClass = 20
+	eventsPerObject  = 20
+	otherConfigs     = 50
+	logBytes         = 128 << 10
+	pastedLines      = 2000
 )
 
-// A selection is what one attempt keeps.
+// A selection is what is kept of a snapshot at one scale.
 type selection struct {
 	*snapshot.Snapshot
 	cluster *workloads.Cluster
 	scale   int
 
 	kept map[object.Ref]bool
-	// rivals are kept only for the room and the ports that they take.
-	rivals map[object.Ref]bool
-	// witnesses are the pods whose normal events are kept, and their logs if they have a part in bootstrap.
-	witnesses map[object.Ref]bool
-	taken     map[string]int
+	// competitors are pods that are kept only in outline, for the resources and the ports that they take.
+	competitors map[object.Ref]bool
+	// detailed are the pods whose Normal events are kept too, and whose logs are kept if they have a part in bootstrap.
+	detailed map[object.Ref]bool
+	// quotaUsed counts the requests for each quota.
+	quotaUsed map[string]int
 }
 
 // prune returns the part of s that bears on bootstrap. It shares objects with s, and changes none.
 func prune(s *snapshot.Snapshot, cluster *workloads.Cluster, verdict cause.Verdict, scale int) *snapshot.Snapshot {
 	p := &selection{
 		Snapshot: s, cluster: cluster, scale: scale,
-		kept: map[object.Ref]bool{}, rivals: map[object.Ref]bool{}, witnesses: map[object.Ref]bool{}, taken: map[string]int{},
+		kept:        map[object.Ref]bool{},
+		competitors: map[object.Ref]bool{},
+		detailed:    map[object.Ref]bool{},
+		quotaUsed:   map[string]int{},
 	}
 	for _, c := range verdict.Causes {
 		p.kept[c.Object] = true
@@ -55,23 +59,30 @@ func prune(s *snapshot.Snapshot, cluster *workloads.Cluster, verdict cause.Verdi
 	p.chooseInvolved()
 	p.chooseNodes()
 	p.chooseWorkloads()
-	p.chooseRivals()
+	p.chooseCompetitors()
 	p.chooseServices()
 
 	kept := *s
-	kept.Nodes, kept.Services = among(p, object.Node, s.Nodes), among(p, object.Service, s.Services)
-	kept.Deployments, kept.ReplicaSets = among(p, object.Deployment, s.Deployments), among(p, object.ReplicaSet, s.ReplicaSets)
-	kept.DaemonSets, kept.StatefulSets = among(p, object.DaemonSet, s.DaemonSets), among(p, object.StatefulSet, s.StatefulSets)
-	kept.Jobs, kept.Pods, kept.Events, kept.Logs = among(p, object.Job, s.Jobs), p.pods(), p.events(), p.logs()
-	kept.Configs, kept.Lines = p.configs(), s.Lines[max(0, len(s.Lines)-pastedLines*scale):]
-	kept.Pruned = leftOut(s, &kept)
+	kept.Nodes = keptOnly(p, object.Node, s.Nodes)
+	kept.Services = keptOnly(p, object.Service, s.Services)
+	kept.Deployments = keptOnly(p, object.Deployment, s.Deployments)
+	kept.ReplicaSets = keptOnly(p, object.ReplicaSet, s.ReplicaSets)
+	kept.DaemonSets = keptOnly(p, object.DaemonSet, s.DaemonSets)
+	kept.StatefulSets = keptOnly(p, object.StatefulSet, s.StatefulSets)
+	kept.Jobs = keptOnly(p, object.Job, s.Jobs)
+	kept.Pods = p.pods()
+	kept.Events = p.events()
+	kept.Logs = p.logs()
+	kept.Configs = p.configs()
+	kept.Lines = s.Lines[max(0, len(s.Lines)-pastedLines*scale):]
+	kept.Pruned = countPruned(s, &kept)
 	return &kept
 }
 
-// room takes one of a quota's places, if one is left.
-func (p *selection) room(quota string, places int) bool {
-	p.taken[quota]++
-	return p.taken[quota] <= places*p.scale
+// takeQuota takes one of a quota's places, and reports whether one was left.
+func (p *selection) takeQuota(quota string, places int) bool {
+	p.quotaUsed[quota]++
+	return p.quotaUsed[quota] <= places*p.scale
 }
 
 func refOf(kind string, o metav1.Object) object.Ref {
@@ -86,7 +97,7 @@ func podOf(log snapshot.Log) object.Ref {
 	return object.Ref{Kind: object.Pod, Namespace: log.Namespace, Name: log.Pod}
 }
 
-func among[T metav1.Object](p *selection, kind string, objects []T) []T {
+func keptOnly[T metav1.Object](p *selection, kind string, objects []T) []T {
 	return filter(objects, func(o T) bool { return p.kept[refOf(kind, o)] })
 }
 
@@ -103,34 +114,44 @@ func filter[T any](items []T, keep func(T) bool) []T {
 func (p *selection) pods() []*corev1.Pod {
 	var pods []*corev1.Pod
 	for _, pod := range p.Pods {
-		if ref := refOf(object.Pod, pod); p.kept[ref] {
+		ref := refOf(object.Pod, pod)
+		if p.kept[ref] {
 			pods = append(pods, pod)
-		} else if p.rivals[ref] {
+		} else if p.competitors[ref] {
 			outline := pod.DeepCopy()
 			snapshot.Outline(outline)
-			outline.Annotations, outline.Status = nil, corev1.PodStatus{Phase: pod.Status.Phase, Conditions: pod.Status.Conditions}
+			outline.Annotations = nil
+			outline.Status = corev1.PodStatus{Phase: pod.Status.Phase, Conditions: pod.Status.Conditions}
 			pods = append(pods, outline)
 		}
 	}
 	return pods
 }
 
-// events keeps the newest of each kept object. Where no node is shown, any event may be all that tells of a taint.
+// events returns the events to keep, oldest first. The newest get the places in each quota.
 func (p *selection) events() []*corev1.Event {
 	newestFirst := slices.Clone(p.Events)
 	slices.SortStableFunc(newestFirst, func(a, b *corev1.Event) int { return snapshot.EventTime(b).Compare(snapshot.EventTime(a)) })
-	events := filter(newestFirst, func(event *corev1.Event) bool {
-		about := object.Ref{Kind: event.InvolvedObject.Kind, Namespace: event.InvolvedObject.Namespace, Name: event.InvolvedObject.Name}
-		if about.Kind == object.Node {
-			about.Namespace = ""
-		}
-		if !p.kept[about] {
-			return !p.Whole && (len(p.Nodes) == 0 || event.Type != corev1.EventTypeNormal) && len(p.Pods) < pastedObjects && p.room("stray events", pastedObjects)
-		}
-		return (event.Type != corev1.EventTypeNormal || p.witnesses[about]) && p.room(event.Type+" events of "+about.String(), eventsOfAnyOne)
-	})
+	events := filter(newestFirst, p.takeEvent)
 	slices.Reverse(events)
 	return events
+}
+
+func (p *selection) takeEvent(event *corev1.Event) bool {
+	involved := event.InvolvedObject
+	about := object.Ref{Kind: involved.Kind, Namespace: involved.Namespace, Name: involved.Name}
+	if about.Kind == object.Node {
+		about.Namespace = ""
+	}
+	isNormal := event.Type == corev1.EventTypeNormal
+	if p.kept[about] {
+		matters := !isNormal || p.detailed[about]
+		return matters && p.takeQuota(event.Type+" events of "+about.String(), eventsPerObject)
+	}
+	// A fragment of a cluster may have an event and lack its object. With no node, any event may be the only sign of a taint.
+	isSmallFragment := !p.Whole && len(p.Pods) < pastedObjects
+	matters := !isNormal || len(p.Nodes) == 0
+	return isSmallFragment && matters && p.takeQuota("stray events", pastedObjects)
 }
 
 func (p *selection) logs() []snapshot.Log {
@@ -140,16 +161,18 @@ func (p *selection) logs() []snapshot.Log {
 			bystanders[refOf(object.Pod, pod)] = w.Role == workloads.NoRole
 		}
 	}
-	logs := filter(p.Logs, func(log snapshot.Log) bool { return p.witnesses[podOf(log)] && !bystanders[podOf(log)] })
+	logs := filter(p.Logs, func(log snapshot.Log) bool { return p.detailed[podOf(log)] && !bystanders[podOf(log)] })
 	for i, log := range logs {
-		if excess := len(log.Text) - logBytes*p.scale; excess > 0 {
+		excess := len(log.Text) - logBytes*p.scale
+		if excess > 0 {
 			_, logs[i].Text, _ = strings.Cut(log.Text[excess:], "\n")
 		}
 	}
 	return logs
 }
 
-// configs keeps those that the involved refer to, and some more, since a missing one may only be misnamed.
+// configs keeps the Secrets and ConfigMaps that the workloads with a part in bootstrap refer to.
+// It keeps some others too, since a missing one may only be misnamed.
 func (p *selection) configs() []snapshot.Config {
 	wanted := map[object.Ref]bool{}
 	for _, w := range p.cluster.Workloads {
@@ -159,5 +182,5 @@ func (p *selection) configs() []snapshot.Config {
 			}
 		}
 	}
-	return filter(p.Configs, func(config snapshot.Config) bool { return wanted[config.Ref] || p.room("configs", otherConfigs) })
+	return filter(p.Configs, func(config snapshot.Config) bool { return wanted[config.Ref] || p.takeQuota("configs", otherConfigs) })
 }

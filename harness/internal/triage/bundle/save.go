@@ -16,21 +16,22 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
 )
 
-// CheckTarget refuses a place where a bundle would destroy something, or cannot be. An earlier bundle may
-// be replaced, unless it is being read. An input of "-" is stdin.
+// CheckTarget refuses a path where a bundle would destroy something, or cannot be written. An earlier bundle may
+// be replaced, unless it is an input. An input of "-" is stdin.
 func CheckTarget(target string, inputs []string, stdin io.Reader) error {
 	existing, err := os.Lstat(target)
 	if errors.Is(err, fs.ErrNotExist) {
-		if _, err = os.Stat(filepath.Dir(target)); err == nil {
-			return nil
+		if _, err := os.Stat(filepath.Dir(target)); err != nil {
+			return cannotWrite(target, err)
 		}
+		return nil
 	}
 	switch {
 	case err != nil:
 		return cannotWrite(target, err)
 	case !existing.Mode().IsRegular():
 		return fmt.Errorf("%s is a folder, a link or a device; give --file the name of a file, such as bundle.tar.gz", target)
-	case isRead(target, inputs, stdin):
+	case isInput(target, inputs, stdin):
 		return fmt.Errorf("%s is an input, which the bundle would replace; give --file another name", target)
 	case existing.Size() > 0 && !isBundle(target): // An empty one is what mktemp leaves.
 		return fmt.Errorf("%s exists and is not a bundle; remove it, or give --file another name", target)
@@ -38,19 +39,24 @@ func CheckTarget(target string, inputs []string, stdin io.Reader) error {
 	return nil
 }
 
-// isRead reports whether a file is one of the inputs, or lies in one.
-func isRead(file string, inputs []string, stdin io.Reader) bool {
+// isInput reports whether a file is one of the inputs, or lies in one.
+func isInput(file string, inputs []string, stdin io.Reader) bool {
 	file, _ = filepath.Abs(file) // Without a working folder it could not have been found.
 	if resolved, err := filepath.EvalSymlinks(file); err == nil {
 		file = resolved
 	}
 	for _, input := range inputs {
 		source, err := os.Stat(input)
-		if redirected, isFile := stdin.(*os.File); input == "-" && isFile {
+		redirected, isFile := stdin.(*os.File)
+		if input == "-" && isFile {
 			source, err = redirected.Stat()
 		}
-		for at := file; err == nil && at != filepath.Dir(at); at = filepath.Dir(at) {
-			if info, err := os.Stat(at); err == nil && os.SameFile(info, source) {
+		if err != nil {
+			continue
+		}
+		for at := file; at != filepath.Dir(at); at = filepath.Dir(at) {
+			info, err := os.Stat(at)
+			if err == nil && os.SameFile(info, source) {
 				return true
 			}
 		}
@@ -58,7 +64,7 @@ func isRead(file string, inputs []string, stdin io.Reader) bool {
 	return false
 }
 
-// isBundle knows a bundle as Save writes it, by its first entry.
+// isBundle recognises a file that Save wrote by its first entry.
 func isBundle(name string) bool {
 	file, err := os.Open(name)
 	if err != nil {
@@ -95,6 +101,6 @@ func (b *Bundle) Save(ctx context.Context, target string) error {
 }
 
 func cannotWrite(target string, err error) error {
-	// The wrapper would only name the temporary file.
-	return fmt.Errorf("cannot write %s: %w; give --file a place in a folder that exists, is yours and has room", target, cmp.Or(errors.Unwrap(err), err))
+	reason := cmp.Or(errors.Unwrap(err), err) // The outer error would only name the temporary file.
+	return fmt.Errorf("cannot write %s: %w; give --file a place in a folder that exists, is yours and has room", target, reason)
 }

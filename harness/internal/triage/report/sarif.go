@@ -81,14 +81,15 @@ func sarifMessage(text string) *sarif.Message {
 	return sarif.NewTextMessage(sarifText.Replace(plain.Text(text)))
 }
 
-// scan collects results, and counts those that nothing else tells apart.
+// scan collects results. It numbers those that would otherwise have the same fingerprint.
 type scan struct {
 	run  *sarif.Run
 	seen map[string]int
 }
 
 func (s scan) addCause(c cause.Cause, level, preface string) *sarif.Result {
-	result := s.add(c.ID, level, c.Position, preface+CauseText(c), c.Object.String(), c.Detail.Container, c.Detail.Subject(), c.Detail.Config.String())
+	identity := []string{c.Object.String(), c.Detail.Container, c.Detail.Subject(), c.Detail.Config.String()}
+	result := s.add(c.ID, level, c.Position, preface+CauseText(c), identity...)
 	var page Markdown
 	page.Paragraph(Prose(preface + withObject(c.Object, c.Summary)))
 	page.chainAndEvidence(c)
@@ -97,18 +98,21 @@ func (s scan) addCause(c cause.Cause, level, preface string) *sarif.Result {
 	return result
 }
 
-// The fingerprint leaves the line out, so that an edit further up opens no new alert.
+// add appends a result. Its fingerprint is made of the id, the file and the identity.
+// It leaves the line out, so that an edit further up in the file opens no new alert.
 func (s scan) add(id cause.ID, level string, at cause.Position, text string, identity ...string) *sarif.Result {
 	uri := sarifURI(at.File)
 	key := fmt.Sprintf("%s %s %q", id, uri, identity)
 	s.seen[key]++
 
 	result := sarif.NewRuleResult(string(id)).WithLevel(level).WithMessage(sarifMessage(text))
-	result.RuleIndex = slices.IndexFunc(s.run.Tool.Driver.Rules, func(rule *sarif.ReportingDescriptor) bool { return *rule.ID == string(id) })
+	hasID := func(rule *sarif.ReportingDescriptor) bool { return *rule.ID == string(id) }
+	result.RuleIndex = slices.IndexFunc(s.run.Tool.Driver.Rules, hasID)
 	result.PartialFingerprints = map[string]string{fingerprintKey: fmt.Sprintf("%.16x:%d", sha256.Sum256([]byte(key)), s.seen[key])}
-	result.AddLocation(sarif.NewLocation().WithPhysicalLocation(sarif.NewPhysicalLocation().
+	location := sarif.NewPhysicalLocation().
 		WithArtifactLocation(sarif.NewArtifactLocation().WithURI(uri)).
-		WithRegion(sarif.NewRegion().WithStartLine(max(1, at.Line)))))
+		WithRegion(sarif.NewRegion().WithStartLine(max(1, at.Line)))
+	result.AddLocation(sarif.NewLocation().WithPhysicalLocation(location))
 	s.run.Results = append(s.run.Results, result)
 	return result
 }
