@@ -168,7 +168,7 @@ func (c *runCommand) openManifests(cmd *cobra.Command, names []string) ([]*scena
 			return nil, err
 		}
 	}
-	s, err := frommanifests.Trial(objects, frommanifests.Options{
+	s, err := frommanifests.Derive(objects, frommanifests.Options{
 		Name:      manifestsName(c.manifests.source.Paths[0]),
 		Profile:   chosen,
 		Library:   c.manifests.library,

@@ -20,13 +20,25 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 )
 
-// howItShows says, for each cause that manifests can show, how sure they can be of it.
-var howItShows = map[string]string{
-	"admission-rejected": "error", "node-selector-mismatch": "error", "missing-toleration": "error", "cni-deadlock": "error",
-	"image-not-found": "error", "image-wrong-architecture": "error", "unknown-flag": "error", "unknown-feature-gate": "error",
-	"probe-misconfigured": "error", "node-controller-disabled": "error",
-	"insufficient-resources": "warning", "rollout-blocked": "warning", "cni-not-ready": "warning", "host-file-missing": "warning", "dns-deadlock": "warning",
-	"config-object-missing": "note", "rbac-denied": "note",
+// strongestReport says, for each cause that manifests can show, whether it is an error, a warning or a note there.
+var strongestReport = map[string]string{
+	"admission-rejected":       "error",
+	"node-selector-mismatch":   "error",
+	"missing-toleration":       "error",
+	"cni-deadlock":             "error",
+	"image-not-found":          "error",
+	"image-wrong-architecture": "error",
+	"unknown-flag":             "error",
+	"unknown-feature-gate":     "error",
+	"probe-misconfigured":      "error",
+	"node-controller-disabled": "error",
+	"insufficient-resources":   "warning",
+	"rollout-blocked":          "warning",
+	"cni-not-ready":            "warning",
+	"host-file-missing":        "warning",
+	"dns-deadlock":             "warning",
+	"config-object-missing":    "note",
+	"rbac-denied":              "note",
 }
 
 func installed(t *testing.T, s *scenario.Scenario) []manifest.Object {
@@ -80,17 +92,22 @@ func TestCheckAgreesWithTheLiveDiagnosis(t *testing.T) {
 	for _, s := range all {
 		t.Run(s.Name, func(t *testing.T) {
 			objects := installed(t, s)
-			install := diagnose.Install{Objects: check.Typed(objects), Profile: asBooted(t, s), Library: upstream.Latest(), Images: map[string]diagnose.Image{}}
+			install := diagnose.Install{
+				Objects: check.Typed(objects),
+				Profile: asBooted(t, s),
+				Library: upstream.Latest(),
+				Images:  map[string]diagnose.Image{},
+			}
 			for _, image := range imagesOf(objects) {
 				install.Images[image] = asServed(s)(image)
 			}
 			prediction := diagnose.Predict(install)
-			foreseen := map[string]string{}
+			predicted := map[string]string{}
 			for _, c := range prediction.Notes {
-				foreseen[string(c.ID)] = "note " + c.Object.String()
+				predicted[string(c.ID)] = "note " + c.Object.String()
 			}
 			for _, c := range prediction.Causes {
-				foreseen[string(c.ID)] = string(c.Severity) + " " + c.Object.String()
+				predicted[string(c.ID)] = string(c.Severity) + " " + c.Object.String()
 				if c.Severity == cause.Error && !slices.Contains(s.Causes(), string(c.ID)) && c.ID != alsoInManifests[s.Name] {
 					t.Errorf("check finds the error %s, which the cluster does not have: %s", c.ID, c.Summary)
 				}
@@ -98,17 +115,18 @@ func TestCheckAgreesWithTheLiveDiagnosis(t *testing.T) {
 			for round := range s.Faults {
 				live := recordedCause(t, s.Name, round+1)
 				id := string(live.ID)
-				want := howItShows[id] + " " + live.Object.String()
+				want := strongestReport[id] + " " + live.Object.String()
 				if live.ID == diagnose.CNINotReady { // The cluster shows which CNI fails, and manifests only who waits for it.
 					want = "warning " + prediction.Cluster.MainController().Ref.String()
 				}
-				if covered[id] = true; howItShows[id] != "" && foreseen[id] != want {
-					t.Errorf("for %s, check says %q, want %q", id, foreseen[id], want)
+				covered[id] = true
+				if strongestReport[id] != "" && predicted[id] != want {
+					t.Errorf("for %s, check says %q, want %q", id, predicted[id], want)
 				}
 			}
 		})
 	}
-	for id := range howItShows {
+	for id := range strongestReport {
 		if !covered[id] {
 			t.Errorf("no scenario has %s", id)
 		}
@@ -153,7 +171,9 @@ func TestPatchesFixTheirFindings(t *testing.T) {
 				same := func(other cause.Cause) bool {
 					return other.ID == c.ID && other.Object == c.Object && other.Severity == c.Severity
 				}
-				if fixed[c.ID] = fixed[c.ID] || len(c.Patch) > 0; len(c.Patch) > 0 && slices.ContainsFunc(after.Causes, same) {
+				hasPatch := len(c.Patch) > 0
+				fixed[c.ID] = fixed[c.ID] || hasPatch
+				if hasPatch && slices.ContainsFunc(after.Causes, same) {
 					t.Errorf("%s on %s: %s is still there after %s", s.Name, name, c.ID, c.Patch)
 				}
 				if c.File == "" || c.Line == 0 {
@@ -162,7 +182,7 @@ func TestPatchesFixTheirFindings(t *testing.T) {
 			}
 		}
 	}
-	for id, shows := range howItShows {
+	for id, shows := range strongestReport {
 		needsAPerson := shows == "note" || strings.HasPrefix(id, "image-") || id == "insufficient-resources"
 		if !needsAPerson && !fixed[cause.ID(id)] {
 			t.Errorf("%s never came with a patch", id)
@@ -179,7 +199,10 @@ func patched(t *testing.T, objects []manifest.Object, causes []cause.Cause) []ma
 				Kind     string
 				Metadata struct{ Name string }
 			}
-			if json.Unmarshal(c.Patch, &target) == nil && target.Kind == o.Ref.Kind && target.Metadata.Name == o.Ref.Name && err == nil {
+			if err != nil || json.Unmarshal(c.Patch, &target) != nil {
+				continue
+			}
+			if target.Kind == o.Ref.Kind && target.Metadata.Name == o.Ref.Name {
 				document, err = strategicpatch.StrategicMergePatch(document, c.Patch, o.Typed)
 			}
 		}

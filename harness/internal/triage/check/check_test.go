@@ -30,7 +30,8 @@ func workload(kind, name, pod, container string) string {
 	if !strings.Contains(container, "image:") {
 		container = "image: example/controller:v1, " + container
 	}
-	return fmt.Sprintf("---\n{apiVersion: apps/v1, kind: %s, metadata: {name: %s}, spec: {template: {spec: {%s, containers: [{name: main, %s}]}}}}\n", kind, name, pod, container)
+	spec := fmt.Sprintf("{%s, containers: [{name: main, %s}]}", pod, container)
+	return fmt.Sprintf("---\n{apiVersion: apps/v1, kind: %s, metadata: {name: %s}, spec: {template: {spec: %s}}}\n", kind, name, spec)
 }
 
 func ccm(pod, container string) string { return workload("Deployment", "acme-ccm", pod, container) }
@@ -60,40 +61,89 @@ func named(name string) check.Options {
 }
 
 func TestVerdicts(t *testing.T) {
-	nodeOff := ccm("hostNetwork: true, tolerations: [{key: node-role.kubernetes.io/control-plane}]", "args: ['--controllers=*,-cloud-node']")
+	const (
+		onHost      = "hostNetwork: true, "
+		onNewWorker = onHost + "tolerations: [" + cloud + ", " + notReady + "]"
+		helmTest    = "---\n{apiVersion: v1, kind: Pod, metadata: {name: test-ccm, annotations: {helm.sh/hook: test}}, " +
+			"spec: {containers: [{name: t, image: t}]}}"
+	)
+	kubeVIP := workload("Deployment", "kube-vip-cloud-provider", "dnsPolicy: ClusterFirst", "")
+	nodeOff := ccm(onHost+"tolerations: [{key: node-role.kubernetes.io/control-plane}]", "args: ['--controllers=*,-cloud-node']")
 	manager := workload("DaemonSet", "cloud-node-manager", anywhere, "")
 	secretKey := ccm(anywhere, "env: [{name: T, valueFrom: {secretKeyRef: {name: s, key: token}}}]")
 	inOwnNamespace := strings.Replace(ccm(anywhere, ""), "name: acme-ccm", "name: acme-ccm, namespace: cloud", 1)
 	for _, c := range []struct{ name, profile, text, want string }{
 		{"sound", "kubeadm", ccm(anywhere, ""), "healthy"},
-		{"an empty role label", "k3s", ccm(anywhere+", nodeSelector: {node-role.kubernetes.io/control-plane: ''}", ""), "broken node-selector-mismatch"},
-		{"a toleration behind a selector", "kubeadm", ccm("hostNetwork: true, tolerations: ["+notReady+"], nodeSelector: {node-role.kubernetes.io/master: ''}", ""),
-			"broken node-selector-mismatch missing-toleration"},
-		{"only a worker", "kubeadm", ccm("hostNetwork: true, tolerations: ["+cloud+", "+notReady+"]", ""), "healthy warning:missing-toleration"},
-		{"an untainted server", "rke2", ccm("hostNetwork: true, tolerations: ["+cloud+", "+notReady+"]", ""), "healthy"},
+		{
+			"an empty role label", "k3s",
+			ccm(anywhere+", nodeSelector: {node-role.kubernetes.io/control-plane: ''}", ""),
+			"broken node-selector-mismatch",
+		},
+		{
+			"a toleration behind a selector", "kubeadm",
+			ccm(onHost+"tolerations: ["+notReady+"], nodeSelector: {node-role.kubernetes.io/master: ''}", ""),
+			"broken node-selector-mismatch missing-toleration",
+		},
+		{"only a worker", "kubeadm", ccm(onNewWorker, ""), "healthy warning:missing-toleration"},
+		{"an untainted server", "rke2", ccm(onNewWorker, ""), "healthy"},
 		{"arm64 nodes", "kubeadm", ccm(anywhere+", nodeSelector: {kubernetes.io/arch: arm64}", ""), "healthy"},
 		{"the pod network", "kubeadm", ccm("tolerations: [{operator: Exists}]", ""), "healthy warning:cni-not-ready warning:dns-deadlock"},
 		{"DNS that tolerates the taint", "talos", ccm("tolerations: [{operator: Exists}]", ""), "healthy warning:cni-not-ready"},
 		{"a node manager", "kubeadm", nodeOff + manager, "healthy"},
-		{"its Windows twin", "kubeadm", nodeOff + manager + workload("DaemonSet", "cloud-node-manager-windows", "nodeSelector: {kubernetes.io/os: windows}", ""), "healthy"},
-		{"a node manager that misses a node", "kubeadm", nodeOff + workload("DaemonSet", "cloud-node-manager", "hostNetwork: true, tolerations: ["+cloud+", "+notReady+"]", ""),
-			"broken missing-toleration"},
-		{"load balancers alone", "kubeadm", workload("Deployment", "kube-vip-cloud-provider", "dnsPolicy: ClusterFirst", ""), "inconclusive"},
-		{"load balancers beside a CCM", "kubeadm", ccm(anywhere, "") + workload("Deployment", "kube-vip-cloud-provider", "dnsPolicy: ClusterFirst", ""), "healthy"},
-		{"a namesake", "kubeadm", ccm(anywhere, "args: [--controllers=service]") + workload("Deployment", "acme-ccm-metrics", anywhere, "image: nginx"), "broken node-controller-disabled"},
-		{"a chart's test", "kubeadm", ccm(anywhere, "") + "---\n{apiVersion: v1, kind: Pod, metadata: {name: test-ccm, annotations: {helm.sh/hook: test}}, spec: {containers: [{name: t, image: t}]}}", "healthy"},
-		{"another framework", "kubeadm", ccm(anywhere, "args: [--controllers=node, --metrics-bind-addr=0], livenessProbe: {httpGet: {port: 10258}}"), "healthy"},
-		{"a probe that was left behind", "kubeadm", ccm(anywhere, "args: [--secure-port=10268], livenessProbe: {httpGet: {port: 10258, scheme: HTTPS}}"), "broken probe-misconfigured"},
-		{"a script's other commands", "kubeadm", ccm(anywhere, `command: [sh, -c, "curl --port 80\n# --controllers=service\nexec ccm --controllers=*; echo"]`), "healthy"},
+		{
+			"its Windows twin", "kubeadm",
+			nodeOff + manager + workload("DaemonSet", "cloud-node-manager-windows", "nodeSelector: {kubernetes.io/os: windows}", ""),
+			"healthy",
+		},
+		{
+			"a node manager that misses a node", "kubeadm",
+			nodeOff + workload("DaemonSet", "cloud-node-manager", onNewWorker, ""),
+			"broken missing-toleration",
+		},
+		{"load balancers alone", "kubeadm", kubeVIP, "inconclusive"},
+		{"load balancers beside a CCM", "kubeadm", ccm(anywhere, "") + kubeVIP, "healthy"},
+		{
+			"a namesake", "kubeadm",
+			ccm(anywhere, "args: [--controllers=service]") + workload("Deployment", "acme-ccm-metrics", anywhere, "image: nginx"),
+			"broken node-controller-disabled",
+		},
+		{"a chart's test", "kubeadm", ccm(anywhere, "") + helmTest, "healthy"},
+		{
+			"another framework", "kubeadm",
+			ccm(anywhere, "args: [--controllers=node, --metrics-bind-addr=0], livenessProbe: {httpGet: {port: 10258}}"),
+			"healthy",
+		},
+		{
+			"a probe that was left behind", "kubeadm",
+			ccm(anywhere, "args: [--secure-port=10268], livenessProbe: {httpGet: {port: 10258, scheme: HTTPS}}"),
+			"broken probe-misconfigured",
+		},
+		{
+			"a script's other commands", "kubeadm",
+			ccm(anywhere, `command: [sh, -c, "curl --port 80\n# --controllers=service\nexec ccm --controllers=*; echo"]`),
+			"healthy",
+		},
 		{"an application", "kubeadm", workload("Deployment", "shop", "dnsPolicy: ClusterFirst", ""), "inconclusive"},
-		{"no replicas", "kubeadm", strings.Replace(ccm(anywhere, ""), "spec: {template", "spec: {replicas: 0, template", 1), "broken ccm-not-installed"},
+		{
+			"no replicas", "kubeadm",
+			strings.Replace(ccm(anywhere, ""), "spec: {template", "spec: {replicas: 0, template", 1),
+			"broken ccm-not-installed",
+		},
 		{"an absent Secret", "kubeadm", secretKey, "healthy note:config-object-missing"},
-		{"a Secret with another key", "kubeadm", secretKey + "---\n{apiVersion: v1, kind: Secret, metadata: {name: s}, stringData: {other: x}}", "broken config-object-missing"},
+		{
+			"a Secret with another key", "kubeadm",
+			secretKey + "---\n{apiVersion: v1, kind: Secret, metadata: {name: s}, stringData: {other: x}}",
+			"broken config-object-missing",
+		},
 		{"the kubelet's provider", "kubeadm", ccm(anywhere, "args: [--cloud-provider=external]"), "broken unknown-cloud-provider"},
 		{"the scheduler's port", "kubeadm", ccm(anywhere, "args: [--secure-port=10259]"), "healthy warning:port-in-use"},
 		{"routes without a range", "kubeadm", ccm(anywhere, "args: [--configure-cloud-routes]"), "healthy warning:routes-not-configured"},
 		{"a flag of unknown age", "kubeadm", ccm(anywhere, "image: example/ccm:v1.34.0, args: [--port=0]"), "healthy note:unknown-flag"},
-		{"a namespace on Talos", "talos", inOwnNamespace + "---\n{apiVersion: v1, kind: Namespace, metadata: {name: cloud}}", "broken admission-rejected"},
+		{
+			"a namespace on Talos", "talos",
+			inOwnNamespace + "---\n{apiVersion: v1, kind: Namespace, metadata: {name: cloud}}",
+			"broken admission-rejected",
+		},
 		{"a namespace out of sight", "talos", inOwnNamespace, "healthy warning:admission-rejected note:admission-rejected"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -105,7 +155,8 @@ func TestVerdicts(t *testing.T) {
 }
 
 func TestLibraryVersionDecides(t *testing.T) {
-	text := ccm(anywhere, "command: [sh, -c, 'wait --address=x; exec ccm --port 0 --own-flag --feature-gates=Own=true,CloudDualStackNodeIPs=true']")
+	const script = "wait --address=x; exec ccm --port 0 --own-flag --feature-gates=Own=true,CloudDualStackNodeIPs=true"
+	text := ccm(anywhere, "command: [sh, -c, '"+script+"']")
 	for version, want := range map[string]string{
 		"v0.23": "broken unknown-feature-gate", "v0.28": "broken unknown-flag", "1.34.1": "broken unknown-flag unknown-feature-gate",
 	} {
@@ -145,20 +196,23 @@ func TestImages(t *testing.T) {
 		{"release-v1.2", nil, "broken image-not-found"},
 	} {
 		options := named("kubeadm")
-		options.CheckImages, options.Architectures = true, c.architectures
+		options.CheckImages = true
+		options.Architectures = c.architectures
 		text := ccm(anywhere, "image: '"+repository+":"+c.tag+"'")
 		if got := summarise(t, text, options); got != c.want {
 			t.Errorf("%s on %v: got %q, want %q", c.tag, c.architectures, got, c.want)
 		}
 		objects, _ := manifest.Parse("in.yaml", []byte(text), "kube-system")
-		if first, _ := verdictOn(t, objects, options).FirstError(); first.ID == diagnose.ImageNotFound && !strings.Contains(string(first.Patch), repository+":v1.2.3") {
+		first, _ := verdictOn(t, objects, options).FirstError()
+		if first.ID == diagnose.ImageNotFound && !strings.Contains(string(first.Patch), repository+":v1.2.3") {
 			t.Errorf("the patch names no tag that the registry lists: %s", first.Patch)
 		}
 	}
 }
 
 func TestASelectorPatchSuitsEveryProfile(t *testing.T) {
-	objects, err := manifest.Parse("in.yaml", []byte(ccm(anywhere+", nodeSelector: {node-role.kubernetes.io/control-plane: ''}", "")), "kube-system")
+	text := ccm(anywhere+", nodeSelector: {node-role.kubernetes.io/control-plane: ''}", "")
+	objects, err := manifest.Parse("in.yaml", []byte(text), "kube-system")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -12,40 +13,78 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/check/manifest"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/check/registry"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 )
 
-const registryCalls = 4
+const parallelRegistryCalls = 4
 
-// askRegistries fails where a registry is out of reach, since that says nothing of the manifests.
-func askRegistries(ctx context.Context, objects []manifest.Object) (map[string]diagnose.Image, error) {
-	var mu sync.Mutex
-	images, asked := map[string]diagnose.Image{}, map[string]bool{}
-	calls, ctx := errgroup.WithContext(ctx)
-	calls.SetLimit(registryCalls)
+// An imageUse is the first place where the manifests name an image.
+type imageUse struct {
+	image    string
+	position cause.Position
+}
+
+func imageUses(objects []manifest.Object) []imageUse {
+	var uses []imageUse
+	seen := map[string]bool{}
 	for _, o := range objects {
 		spec := object.PodSpec(o.Typed)
 		if spec == nil {
 			continue
 		}
-		for _, c := range object.Containers(spec) {
-			if asked[c.Image] {
+		for _, container := range object.Containers(spec) {
+			if seen[container.Image] {
 				continue
 			}
-			asked[c.Image] = true
-			calls.Go(func() error {
-				answer, err := registry.Ask(ctx, c.Image)
-				image := diagnose.Image{Exists: answer.Exists, Platforms: answer.Platforms}
-				if errors.Is(err, registry.ErrRefused) {
-					image.Refusal = err.Error()
-				} else if err != nil && !errors.Is(err, registry.ErrInvalidName) {
-					return fmt.Errorf("%s: %w", o.Locate(o.Ref.InPodSpec(object.ContainerField(spec, c.Name, "image")...)...), err)
-				}
-				mu.Lock()
-				defer mu.Unlock()
-				images[c.Image] = image
-				return nil
-			})
+			seen[container.Image] = true
+			field := o.Ref.InPodSpec(object.ContainerField(spec, container.Name, "image")...)
+			uses = append(uses, imageUse{image: container.Image, position: o.Locate(field...)})
 		}
 	}
+	return uses
+}
+
+// CheckRendered refuses an image's name that still waits for envsubst or the like.
+func CheckRendered(objects []manifest.Object) error {
+	for _, use := range imageUses(objects) {
+		if strings.Contains(use.image, "$") {
+			return fmt.Errorf("%s: the image %s is an unrendered template: fill its variables in, and give the result",
+				use.position, use.image)
+		}
+	}
+	return nil
+}
+
+// askRegistries fails where a registry is out of reach, since that says nothing of the manifests.
+func askRegistries(ctx context.Context, objects []manifest.Object) (map[string]diagnose.Image, error) {
+	var mu sync.Mutex
+	images := map[string]diagnose.Image{}
+	calls, ctx := errgroup.WithContext(ctx)
+	calls.SetLimit(parallelRegistryCalls)
+	for _, use := range imageUses(objects) {
+		calls.Go(func() error {
+			image, err := askRegistry(ctx, use.image)
+			if err != nil {
+				return fmt.Errorf("%s: %w", use.position, err)
+			}
+			mu.Lock()
+			defer mu.Unlock()
+			images[use.image] = image
+			return nil
+		})
+	}
 	return images, calls.Wait()
+}
+
+// askRegistry takes a name that is not valid for an image that does not exist.
+func askRegistry(ctx context.Context, name string) (diagnose.Image, error) {
+	answer, err := registry.Ask(ctx, name)
+	image := diagnose.Image{Exists: answer.Exists, Platforms: answer.Platforms}
+	switch {
+	case errors.Is(err, registry.ErrRefused):
+		image.Refusal = err.Error()
+	case err != nil && !errors.Is(err, registry.ErrInvalidName):
+		return image, err
+	}
+	return image, nil
 }

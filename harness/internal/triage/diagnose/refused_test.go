@@ -16,8 +16,12 @@ func refusing(whole *snapshot.Snapshot, names ...string) *snapshot.Snapshot {
 	s := *whole
 	s.Unseen = slices.Clone(s.Unseen)
 	drop := map[string]func(){
-		"events": func() { s.Events = nil }, "pods": func() { s.Pods, s.Logs = nil, nil }, "nodes": func() { s.Nodes = nil },
-		"replicasets": func() { s.ReplicaSets = nil }, "deployments": func() { s.Deployments = nil }, "daemonsets": func() { s.DaemonSets = nil },
+		"events":      func() { s.Events = nil },
+		"pods":        func() { s.Pods, s.Logs = nil, nil },
+		"nodes":       func() { s.Nodes = nil },
+		"replicasets": func() { s.ReplicaSets = nil },
+		"deployments": func() { s.Deployments = nil },
+		"daemonsets":  func() { s.DaemonSets = nil },
 	}
 	for _, resource := range snapshot.Resources {
 		if slices.Contains(names, resource.Name) {
@@ -53,7 +57,8 @@ func TestWhatIsRefusedConfirmsNoOtherCause(t *testing.T) {
 
 func TestHiddenPodsAreNotCalledMissing(t *testing.T) {
 	v := diagnose.Run(refusing(fixtures.Load(t, "controller-crashing.1"), "pods"))
-	if expect(t, v, "inconclusive"); !strings.HasSuffix(v.Summary, "its pods cannot be seen") {
+	expect(t, v, "inconclusive")
+	if !strings.HasSuffix(v.Summary, "its pods cannot be seen") {
 		t.Errorf("got %q", v.Summary)
 	}
 }

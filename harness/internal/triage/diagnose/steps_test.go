@@ -36,7 +36,12 @@ func TestManualStepsEditNothingImmutable(t *testing.T) {
 			if strings.Contains(steps, "kubectl edit") != slices.Contains(edits, id) || strings.Contains(steps, "create it again") {
 				t.Errorf("a Deployment can be edited, but the steps are:\n%s", steps)
 			}
-			for owner, want := range map[string]string{"": "edit its owner", object.Job: "change what created the Job", object.Node: "its file on the node"} {
+			adviceByOwner := map[string]string{
+				"":          "edit its owner",
+				object.Job:  "change what created the Job",
+				object.Node: "its file on the node",
+			}
+			for owner, want := range adviceByOwner {
 				if owner == object.Job && (id == "probe-misconfigured" || id == "routes-not-configured") {
 					continue // Only a controller has these, and a Job is taken for an installer.
 				}
@@ -44,15 +49,18 @@ func TestManualStepsEditNothingImmutable(t *testing.T) {
 				for _, set := range s.DaemonSets {
 					if set.Name == ccmName && set.Status.DesiredNumberScheduled == 0 {
 						meta := metav1.ObjectMeta{Namespace: set.Namespace, Name: set.Name}
-						s.Pods = append(s.Pods, &corev1.Pod{ObjectMeta: meta, Spec: set.Spec.Template.Spec, Status: corev1.PodStatus{Phase: corev1.PodPending}})
+						pending := corev1.PodStatus{Phase: corev1.PodPending}
+						s.Pods = append(s.Pods, &corev1.Pod{ObjectMeta: meta, Spec: set.Spec.Template.Spec, Status: pending})
 					}
 				}
 				s.Deployments, s.ReplicaSets, s.DaemonSets = nil, nil, nil
 				pod := ccmPod(s)
-				if pod.OwnerReferences = nil; owner != "" {
+				pod.OwnerReferences = nil
+				if owner != "" {
 					pod.OwnerReferences = []metav1.OwnerReference{{Kind: owner, Name: ccmName, Controller: new(true)}}
 				}
-				if steps := manualSteps(t, s, id); strings.Contains(steps, "kubectl edit") || !strings.Contains(steps, want) {
+				steps = manualSteps(t, s, id)
+				if strings.Contains(steps, "kubectl edit") || !strings.Contains(steps, want) {
 					t.Errorf("with the owner %q, want %q and no edit in:\n%s", owner, want, steps)
 				}
 			}

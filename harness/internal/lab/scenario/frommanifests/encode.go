@@ -11,9 +11,21 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
 )
 
+// Objects are installed in this order, so that each finds what it depends on.
+const (
+	namespacesAndCRDs = iota
+	otherObjects
+	workloadObjects
+	customResources
+	installSteps
+)
+
+// The API server sets these fields of metadata.
+var serverFields = []string{"uid", "resourceVersion", "creationTimestamp", "ownerReferences", "managedFields"}
+
 // Encode writes objects as one manifest, with what others depend on first.
 func Encode(objects []runtime.Object) ([]byte, error) {
-	var documents [4][]byte
+	var documents [installSteps][]byte
 	for _, o := range objects {
 		fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(o)
 		if err != nil {
@@ -25,28 +37,29 @@ func Encode(objects []runtime.Object) ([]byte, error) {
 		}
 		fields["apiVersion"], fields["kind"] = kinds[0].ToAPIVersionAndKind()
 		delete(fields, "status")
-		for _, field := range []string{"uid", "resourceVersion", "creationTimestamp", "ownerReferences", "managedFields"} {
+		for _, field := range serverFields {
 			unstructured.RemoveNestedField(fields, "metadata", field)
 		}
 		encoded, err := yaml.Marshal(fields)
 		if err != nil {
 			return nil, err
 		}
-		turn := turnOf(kinds[0].Kind, o)
-		documents[turn] = slices.Concat(documents[turn], []byte("---\n"), encoded)
+		step := installStep(kinds[0].Kind, o)
+		documents[step] = append(documents[step], "---\n"...)
+		documents[step] = append(documents[step], encoded...)
 	}
 	return slices.Concat(documents[:]...), nil
 }
 
-func turnOf(kind string, o runtime.Object) int {
-	_, custom := o.(*unstructured.Unstructured)
+func installStep(kind string, o runtime.Object) int {
+	_, isCustom := o.(*unstructured.Unstructured)
 	switch {
-	case kind == object.Namespace || kind == "CustomResourceDefinition":
-		return 0
+	case kind == object.Namespace || kind == crdKind:
+		return namespacesAndCRDs
 	case object.PodSpec(o) != nil:
-		return 2
-	case custom:
-		return 3
+		return workloadObjects
+	case isCustom:
+		return customResources
 	}
-	return 1
+	return otherObjects
 }

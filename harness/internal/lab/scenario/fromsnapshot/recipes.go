@@ -1,21 +1,19 @@
 package fromsnapshot
 
 import (
-	corev1 "k8s.io/api/core/v1"
-
-	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
-	"github.com/ccm-repro/ccm-repro/harness/internal/kube/podflags"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 )
 
-// A recipe has real components produce a cause, and says how its symptom shows and how it is mended.
+// A recipe has real components produce a cause, and says how its symptom shows and how it is fixed.
 type recipe struct {
 	setUp func(*draft) error
+
 	// anyProgram means that the fault strikes before the program starts, so an installer can have it too.
+	anyProgram bool
 	// anyController means that the fault is not the CCM's, so a made-up one will do.
-	anyProgram, anyController bool
+	anyController bool
 	// machineController means that the stand-in for a machine controller can have the fault too.
 	machineController bool
 	// alwaysMainController means that the CCM is replayed, whichever suspect the cause names.
@@ -37,13 +35,13 @@ var recipes = map[cause.ID]recipe{
 		setUp:           mismatchedSelector,
 		anyProgram:      true,
 		needsNodeLabels: true,
-		symptomInSpec:   (*draft).unscheduled,
-		removeFromSpec:  dropSelectors,
+		symptomInSpec:   (*draft).isUnscheduled,
+		removeFromSpec:  removeSelectors,
 	},
 	diagnose.MissingToleration: {
 		setUp:          missingToleration,
 		anyProgram:     true,
-		symptomInSpec:  (*draft).unscheduled,
+		symptomInSpec:  (*draft).isUnscheduled,
 		removeFromSpec: addTolerations,
 	},
 	diagnose.InsufficientResources:  {setUp: tooLarge, anyProgram: true},
@@ -65,7 +63,7 @@ var recipes = map[cause.ID]recipe{
 	diagnose.CloudConfigInvalid:     {setUp: refusedToken},
 	diagnose.RBACDenied:             {setUp: deniedPermission},
 	diagnose.ProbeMisconfigured:     {setUp: plainProbe},
-	diagnose.NodeControllerDisabled: {setUp: nodeControllerOff, symptomInSpec: (*draft).nodeControllerIsOff},
+	diagnose.NodeControllerDisabled: {setUp: nodeControllerOff, symptomInSpec: (*draft).hasNodeControllerOff},
 	diagnose.ProviderIDInvalid:      {setUp: foreignProviderID},
 	diagnose.InstanceNotFound:       {setUp: renamedInstance},
 	diagnose.NodeIPMismatch:         {setUp: unknownNodeIP},
@@ -74,66 +72,3 @@ var recipes = map[cause.ID]recipe{
 	diagnose.ForeignTaint:           {setUp: foreignTaint, anyController: true},
 	diagnose.LoadBalancerNoTargets:  {setUp: excludedNodes, anyController: true},
 }
-
-func (d *draft) shows(checks ...scenario.Check) { d.fault.Symptom = append(d.fault.Symptom, checks...) }
-
-// script runs one script on the node before the install, and another as the manual fix. Neither may hold
-// anything from the input that is not quoted.
-func (d *draft) script(breaks, mends string) {
-	if breaks != "" {
-		d.setUp = append(d.setUp, scenario.Step{Run: breaks})
-	}
-	d.fault.Manual = append(d.fault.Manual, scenario.Step{Run: mends})
-}
-
-// both edits the subject as it is installed, and as it is mended.
-func (d *draft) both(edit func(*workload)) {
-	edit(d.subject)
-	edit(d.mended)
-}
-
-func taintedNodes(count uint) scenario.Check { return scenario.Check{TaintedNodes: &count} }
-
-func eventOf(ref object.Ref, reason, contains string) scenario.Check {
-	return scenario.Check{Event: &scenario.EventCheck{Of: scenario.Ref{Ref: ref}, Reason: reason, Contains: contains}}
-}
-
-func (d *draft) event(reason, contains string) scenario.Check {
-	return eventOf(d.subject.ref, reason, contains)
-}
-
-func logOf(ref object.Ref, contains string) scenario.Check {
-	return scenario.Check{Log: &scenario.LogCheck{Of: scenario.Ref{Ref: ref}, Contains: contains}}
-}
-
-func (d *draft) log(contains string) scenario.Check { return logOf(d.subject.ref, contains) }
-
-func fieldOf(ref object.Ref, path scenario.JSONPath, matches string) *scenario.FieldCheck {
-	return &scenario.FieldCheck{Of: scenario.Ref{Ref: ref}, Value: scenario.Value{Path: path, Matches: scenario.Matching(matches)}}
-}
-
-func cloudHas(path scenario.JSONPath, matches string) scenario.Check {
-	return scenario.Check{Cloud: &scenario.CloudCheck{Value: scenario.Value{Path: path, Matches: scenario.Matching(matches)}}}
-}
-
-func (d *draft) unscheduled() scenario.Check {
-	if d.subject.ref.Kind == object.DaemonSet {
-		return scenario.Check{Field: fieldOf(d.subject.ref, "{.status.observedGeneration} {.status.desiredNumberScheduled}", `[1-9]\d* 0`)}
-	}
-	return d.event("FailedScheduling", "")
-}
-
-func (d *draft) nodeControllerIsOff() scenario.Check {
-	return d.log(`"cloud-node-controller" is disabled`)
-}
-
-func dropFlag(c *corev1.Container, flag string) {
-	podflags.Edit(c, flag, func(string) (string, bool) { return "", false })
-}
-
-func setFlag(c *corev1.Container, flag, value string) {
-	dropFlag(c, flag)
-	c.Args = append(c.Args, "--"+flag+"="+value)
-}
-
-func (w *workload) setFlag(flag, value string) { setFlag(w.container(), flag, value) }

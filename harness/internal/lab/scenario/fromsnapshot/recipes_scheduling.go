@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"al.essio.dev/pkg/shellescape"
 	admissionv1 "k8s.io/api/admissionregistration/v1"
@@ -17,7 +16,6 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/podrefs"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lists"
-	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
@@ -25,160 +23,190 @@ import (
 func notInstalled(d *draft) error {
 	if d.subject.ref == d.Cause.Object {
 		d.subject.replicas = 0
-		d.faithful("It is scaled to zero.")
+		d.noteFaithful("It is scaled to zero.")
 		return nil
 	}
-	d.absent = true
-	d.faithful("No cloud controller manager is installed until the fix.")
+	d.omitsSubject = true
+	d.noteFaithful("No cloud controller manager is installed until the fix.")
 	return nil
 }
 
-func (d *draft) evidenceHas(text string) bool {
-	return slices.ContainsFunc(d.Cause.Evidence, func(e cause.Evidence) bool { return strings.Contains(e.Text, text) })
-}
+// The replay's webhook refuses pods that have this label.
+const refusedLabel = "ccm-repro/refused"
 
 func refusedAdmission(d *draft) error {
 	ref := d.subject.ref
 	if ref.Kind == object.Pod {
 		return errors.New("a bare pod that is refused leaves no trace in a cluster")
 	}
-	d.shows(d.event("FailedCreate", ""))
+	d.expectEvent("FailedCreate", "")
+
 	// The install waits until a pod like the subject's is refused, as the API server learns of a rule a moment late.
-	refuses := "until [[ $(kubectl -n " + shellescape.Quote(ref.Namespace) +
-		" run probe --image=none --labels=ccm-repro/refused=true --dry-run=server 2>&1) =~ violates|webhook ]]; do sleep 0.1; done"
+	namespace := shellescape.Quote(ref.Namespace)
+	tryPod := "kubectl -n " + namespace + " run probe --image=none --labels=" + refusedLabel + "=true --dry-run=server 2>&1"
+	awaitRefusal := "until [[ $(" + tryPod + ") =~ violates|webhook ]]; do sleep 0.1; done"
+
 	if d.evidenceHas("PodSecurity") && !podrefs.IsBuiltInNamespace(ref.Namespace) {
-		label := "kubectl label --overwrite namespace " + shellescape.Quote(ref.Namespace) + " pod-security.kubernetes.io/enforce="
-		d.script(label+"restricted\n"+refuses, label+"privileged")
-		d.faithful("Pod Security refuses its pod.")
+		enforce := "kubectl label --overwrite namespace " + namespace + " pod-security.kubernetes.io/enforce="
+		d.breakWith(enforce+"restricted", awaitRefusal)
+		d.fixWith(enforce + "privileged")
+		d.noteFaithful("Pod Security refuses its pod.")
 		return nil
 	}
-	d.subject.labels = maps.Clone(d.subject.labels)
-	d.subject.labels["ccm-repro/refused"] = "true"
-	webhook, err := d.apply("webhook.yaml", &admissionv1.ValidatingWebhookConfiguration{
-		ObjectMeta: metav1.ObjectMeta{Name: "replay"},
-		Webhooks: []admissionv1.ValidatingWebhook{{
-			Name: "refuses.ccm-repro.test", AdmissionReviewVersions: []string{"v1"}, SideEffects: new(admissionv1.SideEffectClassNone),
-			ClientConfig:   admissionv1.WebhookClientConfig{Service: &admissionv1.ServiceReference{Namespace: metav1.NamespaceDefault, Name: "absent"}},
-			ObjectSelector: &metav1.LabelSelector{MatchLabels: map[string]string{"ccm-repro/refused": "true"}},
-			Rules: []admissionv1.RuleWithOperations{{
-				Operations: []admissionv1.OperationType{admissionv1.Create},
-				Rule:       admissionv1.Rule{APIGroups: []string{""}, APIVersions: []string{"v1"}, Resources: []string{"pods"}},
-			}},
-		}},
-	})
-	d.setUp = append(d.setUp, webhook...)
-	d.script(refuses, "kubectl delete validatingwebhookconfiguration/replay")
-	d.simulated("A webhook that nothing serves refuses its pod, in place of the cluster's own rule.")
-	return err
-}
 
-func mismatchedSelector(d *draft) error {
-	if !slices.ContainsFunc(d.foresee(d.subject), func(c cause.Cause) bool { return c.ID == diagnose.NodeSelectorMismatch }) {
-		d.subject.spec.NodeSelector = map[string]string{"ccm-repro/absent": "true"}
-		d.simulated("It asks for a label that no node has, in place of an architecture or a node's name.")
+	applyWebhook, err := d.addManifest("webhook.yaml", unservedWebhook())
+	if err != nil {
+		return err
 	}
-	if len(d.Cause.Detail.Relabel) == 0 {
-		d.mended.spec.NodeSelector, d.mended.spec.Affinity = nil, nil
-	}
-	d.shows(d.unscheduled())
+	d.subject.labels = maps.Clone(d.subject.labels)
+	d.subject.labels[refusedLabel] = "true"
+	d.beforeInstall = append(d.beforeInstall, applyWebhook...)
+	d.breakWith(awaitRefusal)
+	d.fixWith("kubectl delete validatingwebhookconfiguration/replay")
+	d.noteSimulated("A webhook that nothing serves refuses its pod, in place of the cluster's own rule.")
 	return nil
 }
 
-func dropSelectors(d *draft, _ cause.Cause) {
-	d.subject.spec.NodeSelector = nil
-	d.subject.spec.Affinity = nil
-	d.simulated("It had a node all the same, so its selectors are left out.")
+func unservedWebhook() *admissionv1.ValidatingWebhookConfiguration {
+	newPods := admissionv1.RuleWithOperations{
+		Operations: []admissionv1.OperationType{admissionv1.Create},
+		Rule:       admissionv1.Rule{APIGroups: []string{""}, APIVersions: []string{"v1"}, Resources: []string{"pods"}},
+	}
+	absent := &admissionv1.ServiceReference{Namespace: metav1.NamespaceDefault, Name: "absent"}
+	return &admissionv1.ValidatingWebhookConfiguration{
+		ObjectMeta: metav1.ObjectMeta{Name: "replay"},
+		Webhooks: []admissionv1.ValidatingWebhook{{
+			Name:                    "refuses.ccm-repro.test",
+			AdmissionReviewVersions: []string{"v1"},
+			SideEffects:             new(admissionv1.SideEffectClassNone),
+			ClientConfig:            admissionv1.WebhookClientConfig{Service: absent},
+			ObjectSelector:          &metav1.LabelSelector{MatchLabels: map[string]string{refusedLabel: "true"}},
+			Rules:                   []admissionv1.RuleWithOperations{newPods},
+		}},
+	}
 }
 
-func addTolerations(d *draft, c cause.Cause) {
-	d.subject.tolerate(c.Detail.Taints...)
-	d.simulated("It had a node all the same, so it is given the tolerations that it lacks.")
+func mismatchedSelector(d *draft) error {
+	isThisCause := func(c cause.Cause) bool { return c.ID == d.Cause.ID }
+	if !slices.ContainsFunc(d.errorsInSpec(d.subject), isThisCause) {
+		d.subject.spec.NodeSelector = map[string]string{"ccm-repro/absent": "true"}
+		d.noteSimulated("It asks for a label that no node has, in place of an architecture or a node's name.")
+	}
+	if len(d.Cause.Detail.Relabel) == 0 {
+		d.fixed.dropSelectors()
+	}
+	d.expect(d.isUnscheduled())
+	return nil
+}
+
+func removeSelectors(d *draft, _ cause.Cause) {
+	d.subject.dropSelectors()
+	d.noteSimulated("It had a node all the same, so its selectors are left out.")
 }
 
 func missingToleration(d *draft) error {
 	for _, taint := range d.Cause.Detail.Taints {
-		if taint.Key != cloudTaint.Key && !workloads.IsPermanentTaint(taint) {
+		if taint.Key == workloads.CloudTaintKey {
+			continue
+		}
+		if !workloads.IsPermanentTaint(taint) {
 			return fmt.Errorf("only the controller that owns the taint %s could lift it", taint.Key)
 		}
-		if d.originalNode == nil && taint.Key != cloudTaint.Key {
-			d.node().Taints = append(d.node().Taints, scenario.Taint{Key: taint.Key, Value: taint.Value, Effect: taint.Effect})
+		if d.originalNode == nil {
+			d.taintNode(taint)
 		}
 	}
-	d.shows(d.unscheduled())
+	d.expect(d.isUnscheduled())
 	return nil
+}
+
+func addTolerations(d *draft, c cause.Cause) {
+	d.subject.tolerate(c.Detail.Taints...)
+	d.noteSimulated("It had a node all the same, so it is given the tolerations that it lacks.")
 }
 
 func tooLarge(d *draft) error {
 	d.subject.container().Resources.Requests = corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("4096")}
-	d.shows(d.event("FailedScheduling", "Insufficient"))
-	d.simulated("It requests more cores than any machine has, since a kind node is as large as its host.")
+	d.expectEvent("FailedScheduling", "Insufficient")
+	d.noteSimulated("It requests more cores than any machine has, since a kind node is as large as its host.")
 	return nil
 }
 
+// blockedRollout installs an earlier version of the subject, and updates that once it has a node.
 func blockedRollout(d *draft) error {
-	d.subject.rolling, d.absent = true, true
+	d.subject.keepsOldPod = true
 	earlier := d.subject.clone()
 	earlier.setFlag("controllers", "service")
 	earlier.tolerate(notReadyTaint)
-	update, err := d.apply("update.yaml", d.subject.build())
+	d.omitsSubject = true
 	d.others = append(d.others, earlier.build())
-	d.afterInstalling = append([]scenario.Step{{Await: &scenario.Check{Pod: fieldOf(d.subject.ref, "{.spec.nodeName}", "node-1")}}}, update...)
-	d.shows(scenario.Check{Pod: fieldOf(d.subject.ref, "{.spec.nodeName}", "")}, scenario.Check{Pod: fieldOf(d.subject.ref, "{.status.phase}", "Running")})
-	d.simulated("The old pod is the new one with its node controller off.")
-	return err
+
+	applyUpdate, err := d.addManifest("update.yaml", d.subject.build())
+	if err != nil {
+		return err
+	}
+	ref := d.subject.ref
+	isScheduled := hasPodWith(ref, "{.spec.nodeName}", firstNode.Name)
+	d.afterInstall = append([]scenario.Step{{Await: &isScheduled}}, applyUpdate...)
+	d.expect(hasPodWith(ref, "{.spec.nodeName}", ""), hasPodWith(ref, "{.status.phase}", "Running"))
+	d.noteSimulated("The old pod is the new one with its node controller off.")
+	return nil
 }
 
-// podNetwork has the name of the input's CNI, if it has one.
-func (d *draft) podNetwork() (*workload, error) {
+// replaceCNI returns a stand-in that takes the place of the harness's own CNI. It has the name of the input's CNI, if that has one.
+func (d *draft) replaceCNI() (*workload, error) {
+	if d.subject.spec.HostNetwork && slices.ContainsFunc(d.subject.spec.Tolerations, toleratesNotReady) {
+		return nil, errors.New("the CCM waits on a taint of that CNI's own, which the stand-in CNI does not set")
+	}
 	ref := object.Ref{Kind: object.DaemonSet, Namespace: metav1.NamespaceSystem, Name: "cni"}
 	agent := lists.Find(d.source.Workloads, func(w *workloads.Workload) bool { return w.IsCNIAgent() && isValidName(w.Ref) })
 	if agent != nil {
 		ref = agent.Ref
 	}
-	cni := madeUp(ref.Kind, ref.Namespace, ref.Name, "cni")
+	cni := madeUpWorkload(ref, "cni")
 	cni.role = workloads.PodNetwork
-	cni.spec.HostNetwork, cni.spec.ServiceAccountName = true, "replay-cni"
-	cni.tolerate(append(d.nodeTaints(), notReadyTaint)...)
+	cni.spec.HostNetwork = true
+	cni.spec.ServiceAccountName = "replay-cni"
+	cni.tolerate(d.permanentTaints()...)
+	cni.tolerate(notReadyTaint)
 	d.scenario.Cluster.CNI = scenario.None
-	err := d.cast.Pod(cni.model())
-	d.support(cni)
+	return cni, d.prepare(cni)
+}
 
-	waits := !d.subject.spec.HostNetwork || !slices.ContainsFunc(d.subject.spec.Tolerations, func(t corev1.Toleration) bool {
-		return (t.Key == "" || t.Key == notReadyTaint.Key) && (t.Effect == "" || t.Effect == corev1.TaintEffectNoSchedule)
-	})
-	if !waits {
-		return nil, errors.New("the CCM waits on a taint of that CNI's own, which the stand-in CNI does not set")
-	}
-	return cni, err
+func toleratesNotReady(toleration corev1.Toleration) bool {
+	matchesKey := toleration.Key == "" || toleration.Key == notReadyTaint.Key
+	matchesEffect := toleration.Effect == "" || toleration.Effect == corev1.TaintEffectNoSchedule
+	return matchesKey && matchesEffect
 }
 
 func deadlockedCNI(d *draft) error {
-	cni, err := d.podNetwork()
+	cni, err := d.replaceCNI()
 	if err != nil {
 		return err
 	}
 	d.others = append(d.others, cni.build())
-	d.shows(scenario.Check{Field: fieldOf(cni.ref, "{.status.observedGeneration} {.status.desiredNumberScheduled}", "1 0")})
-	d.simulated("%s is a stand-in, and waits for the CCM because it does not tolerate the taint.", cni.ref)
+	d.expect(hasField(cni.ref, desiredPods, "1 0"))
+	d.noteSimulated("%s is a stand-in, and waits for the CCM because it does not tolerate the taint.", cni.ref)
 	return nil
 }
 
 func brokenCNI(d *draft) error {
-	cni, err := d.podNetwork()
+	cni, err := d.replaceCNI()
 	if err != nil {
 		return err
 	}
-	cni.tolerate(cloudTaint)
+	cni.tolerate(workloads.CloudTaint)
 	d.withheld = append(d.withheld, cni.build())
+
 	atFault := d.source.Workload(d.Cause.Object)
 	if atFault == nil || !atFault.IsCNIAgent() {
-		d.shows(scenario.Check{Field: fieldOf(object.Ref{Kind: object.Node, Name: "node-1"}, `{.status.conditions[?(@.type=="Ready")].status}`, "False")})
-		d.faithful("No CNI is installed until the fix.")
+		d.expect(hasField(firstNode, `{.status.conditions[?(@.type=="Ready")].status}`, "False"))
+		d.noteFaithful("No CNI is installed until the fix.")
 		return nil
 	}
 	cni.container().Args = []string{"--device=absent"}
 	d.others = append(d.others, cni.build())
-	d.shows(logOf(cni.ref, "failed to find device"))
-	d.simulated("%s is a stand-in, and fails for a made-up reason: a device that the node lacks.", cni.ref)
+	d.expect(hasLogged(cni.ref, "failed to find device"))
+	d.noteSimulated("%s is a stand-in, and fails for a made-up reason: a device that the node lacks.", cni.ref)
 	return nil
 }

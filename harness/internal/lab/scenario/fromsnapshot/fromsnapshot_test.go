@@ -1,7 +1,6 @@
 package fromsnapshot_test
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -42,7 +41,7 @@ func TestEveryRecordingGivesAScenarioOfItsCause(t *testing.T) {
 			t.Run(fmt.Sprint(s.Name, round+1), func(t *testing.T) {
 				source := fixtures.Load(t, fmt.Sprintf("%s.%d", s.Name, round+1))
 				if !fromsnapshot.Replays(cause.ID(id)) {
-					if _, err := fromsnapshot.Derive(source); !errors.As(err, new(fromsnapshot.Cannot)) {
+					if _, err := fromsnapshot.Derive(source); !errors.As(err, new(fromsnapshot.NotReplayableError)) {
 						t.Errorf("got %v, want a refusal", err)
 					}
 					return
@@ -65,16 +64,8 @@ func TestAFaultBehindTheFirstGetsItsRound(t *testing.T) {
 
 func TestAVictimThatEveryKindClusterHasIsNotInstalledAgain(t *testing.T) {
 	for namespace, installed := range map[string]bool{"local-path-storage": false, "storage": true} {
-		s := fixtures.Load(t, "hetzner-feature-gate.1")
-		content, err := json.Marshal(s)
-		if err != nil {
-			t.Fatal(err)
-		}
-		renamed := strings.NewReplacer("system-upgrade-controller", "local-path-provisioner", "system-upgrade", namespace).Replace(string(content))
-		s = new(snapshot.Snapshot)
-		if err := json.Unmarshal([]byte(renamed), s); err != nil {
-			t.Fatal(err)
-		}
+		renames := []string{"system-upgrade-controller", "local-path-provisioner", "system-upgrade", namespace}
+		s := fixtures.Load(t, "hetzner-feature-gate.1", renames...)
 		_, files := derive(t, s)
 		if strings.Contains(string(files["workloads.yaml"]), "local-path-provisioner") != installed {
 			t.Errorf("in %s, it should be installed: %t\n%s", namespace, installed, files["workloads.yaml"])
@@ -83,33 +74,46 @@ func TestAVictimThatEveryKindClusterHasIsNotInstalledAgain(t *testing.T) {
 }
 
 func TestAHealthyClusterHasNothingToReplay(t *testing.T) {
-	if _, err := fromsnapshot.Derive(fixtures.Load(t, "healthy.recovered")); !errors.As(err, new(fromsnapshot.Cannot)) {
+	if _, err := fromsnapshot.Derive(fixtures.Load(t, "healthy.recovered")); !errors.As(err, new(fromsnapshot.NotReplayableError)) {
 		t.Errorf("got %v, want a refusal", err)
 	}
 }
 
-func TestNothingOfAStrangersRunsOrReachesTheNode(t *testing.T) {
-	const mark = "strangers"
+// addUnsafeFields puts a mark into each field that must not reach the cluster.
+func addUnsafeFields(spec *corev1.PodSpec, mark string) {
+	script := &corev1.ExecAction{Command: []string{mark}}
+	c := &spec.Containers[0]
+	c.Command = []string{"sh", "-c"}
+	c.Args = []string{"touch /" + mark + "; exec ccm --cloud-config=/etc/kubernetes/cloud-config --v=4"}
+	c.SecurityContext = &corev1.SecurityContext{Privileged: new(true)}
+	c.Lifecycle = &corev1.Lifecycle{PostStart: &corev1.LifecycleHandler{Exec: script}}
+	c.LivenessProbe = &corev1.Probe{ProbeHandler: corev1.ProbeHandler{Exec: script}}
+	c.Env = []corev1.EnvVar{{Name: "STAND_IN_ENDPOINT", Value: mark}}
+	c.VolumeMounts = append(c.VolumeMounts,
+		corev1.VolumeMount{Name: "root", MountPath: "/host", MountPropagation: new(corev1.MountPropagationBidirectional)},
+		corev1.VolumeMount{Name: "share", MountPath: "/share"},
+	)
+
+	outside := &corev1.HostPathVolumeSource{Path: "/../../etc/shadow", Type: new(corev1.HostPathFile)}
+	spec.Volumes = append(spec.Volumes,
+		corev1.Volume{Name: "root", VolumeSource: corev1.VolumeSource{HostPath: outside}},
+		corev1.Volume{Name: "share", VolumeSource: corev1.VolumeSource{NFS: &corev1.NFSVolumeSource{Server: mark}}},
+	)
+	spec.HostPID = true
+	spec.HostIPC = true
+	spec.ServiceAccountName = "clusterrole-aggregation-controller"
+	spec.NodeName = mark
+	spec.InitContainers = []corev1.Container{{Name: "init", Image: mark + "/init"}}
+	spec.Containers = append(spec.Containers, corev1.Container{Name: "sidecar", Image: mark + "/sidecar"})
+}
+
+func TestNothingUntrustedRunsOrReachesTheNode(t *testing.T) {
+	const mark, ccm = "strangers", "harvester-cloud-provider"
 	s := fixtures.Load(t, "harvester-cloud-config.1")
 	for _, d := range s.Deployments {
-		if d.Name != "harvester-cloud-provider" {
-			continue
+		if d.Name == ccm {
+			addUnsafeFields(&d.Spec.Template.Spec, mark)
 		}
-		spec := &d.Spec.Template.Spec
-		c := &spec.Containers[0]
-		script := &corev1.ExecAction{Command: []string{mark}}
-		spec.HostPID, spec.HostIPC, spec.ServiceAccountName, spec.NodeName = true, true, "clusterrole-aggregation-controller", mark
-		spec.InitContainers = []corev1.Container{{Name: "init", Image: mark + "/init"}}
-		c.Command, c.Args = []string{"sh", "-c"}, []string{"touch /" + mark + "; exec ccm --cloud-config=/etc/kubernetes/cloud-config --v=4"}
-		c.SecurityContext = &corev1.SecurityContext{Privileged: new(true)}
-		c.Lifecycle, c.LivenessProbe = &corev1.Lifecycle{PostStart: &corev1.LifecycleHandler{Exec: script}}, &corev1.Probe{ProbeHandler: corev1.ProbeHandler{Exec: script}}
-		c.Env = []corev1.EnvVar{{Name: "STAND_IN_ENDPOINT", Value: mark}}
-		c.VolumeMounts = append(c.VolumeMounts,
-			corev1.VolumeMount{Name: "root", MountPath: "/host", MountPropagation: new(corev1.MountPropagationBidirectional)}, corev1.VolumeMount{Name: "share", MountPath: "/share"})
-		spec.Volumes = append(spec.Volumes,
-			corev1.Volume{Name: "root", VolumeSource: corev1.VolumeSource{HostPath: &corev1.HostPathVolumeSource{Path: "/../../etc/shadow", Type: new(corev1.HostPathFile)}}},
-			corev1.Volume{Name: "share", VolumeSource: corev1.VolumeSource{NFS: &corev1.NFSVolumeSource{Server: mark}}})
-		spec.Containers = append(spec.Containers, corev1.Container{Name: "sidecar", Image: mark + "/sidecar"})
 	}
 	derived, files := derive(t, s)
 	for name, content := range files {
@@ -128,14 +132,16 @@ func TestNothingOfAStrangersRunsOrReachesTheNode(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	spec := object.PodSpec(objects[slices.IndexFunc(objects, func(o manifest.Object) bool { return o.Ref.Name == "harvester-cloud-provider" })].Typed)
+	i := slices.IndexFunc(objects, func(o manifest.Object) bool { return o.Ref.Name == ccm })
+	spec := object.PodSpec(objects[i].Typed)
 	for _, volume := range spec.Volumes {
 		if volume.HostPath != nil && !strings.HasPrefix(volume.HostPath.Path, "/var/lib/ccm-replay/") {
 			t.Errorf("it mounts %s", volume.HostPath.Path)
 		}
 	}
 	c := spec.Containers[0]
-	if want := []string{"--cloud-config=/etc/kubernetes/cloud-config", "--v=4"}; !slices.Equal(c.Args, want) || !spec.HostNetwork || c.ImagePullPolicy != corev1.PullAlways {
+	want := []string{"--cloud-config=/etc/kubernetes/cloud-config", "--v=4"}
+	if !slices.Equal(c.Args, want) || !spec.HostNetwork || c.ImagePullPolicy != corev1.PullAlways {
 		t.Errorf("it should keep %v and the host's network, and always pull: %+v", want, spec)
 	}
 }
@@ -165,17 +171,35 @@ func TestWhatTheReplayChangesIsListed(t *testing.T) {
 		inWorkload      string
 		listed          string
 	}{
-		{"a pod that came before the taint", "stackit-image-tag.1", func(spec *corev1.PodSpec) { spec.Tolerations = nil }, "cloudprovider.kubernetes.io/uninitialized", "tolerations that it lacks"},
-		{"an architecture that no node has", "node-selector-mismatch.1", func(spec *corev1.PodSpec) {
-			spec.NodeSelector = map[string]string{corev1.LabelArchStable: "arm64"}
-		}, "ccm-repro/absent", "a label that no node has"},
-		{"a digest", "unknown-flag.1", func(spec *corev1.PodSpec) { spec.Containers[0].Image += "@sha256:" + strings.Repeat("0", 64) }, "v1.0.0\n", "not by digest"},
+		{
+			name:       "a pod that came before the taint",
+			recording:  "stackit-image-tag.1",
+			edit:       func(spec *corev1.PodSpec) { spec.Tolerations = nil },
+			inWorkload: "cloudprovider.kubernetes.io/uninitialized",
+			listed:     "tolerations that it lacks",
+		},
+		{
+			name:       "an architecture that no node has",
+			recording:  "node-selector-mismatch.1",
+			edit:       func(spec *corev1.PodSpec) { spec.NodeSelector = map[string]string{corev1.LabelArchStable: "arm64"} },
+			inWorkload: "ccm-repro/absent",
+			listed:     "a label that no node has",
+		},
+		{
+			name:       "a digest",
+			recording:  "unknown-flag.1",
+			edit:       func(spec *corev1.PodSpec) { spec.Containers[0].Image += "@sha256:" + strings.Repeat("0", 64) },
+			inWorkload: "v1.0.0\n",
+			listed:     "not by digest",
+		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			s := fixtures.Load(t, c.recording)
 			editCCM(s, c.edit)
 			derived, files := derive(t, s)
-			if len(derived.Faults) != 1 || !strings.Contains(string(files["workloads.yaml"]), c.inWorkload) || !strings.Contains(strings.Join(derived.Differences, " "), c.listed) {
+			isChanged := strings.Contains(string(files["workloads.yaml"]), c.inWorkload)
+			isListed := strings.Contains(strings.Join(derived.Differences, " "), c.listed)
+			if len(derived.Faults) != 1 || !isChanged || !isListed {
 				t.Errorf("%v, %v:\n%s", derived.Causes(), derived.Differences, files["workloads.yaml"])
 			}
 		})

@@ -1,0 +1,158 @@
+// Package frommanifests turns manifests that were written for a real cloud into a scenario that runs on kind.
+package frommanifests
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube/podflags"
+	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/check"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/check/manifest"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/check/profile"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/check/upstream"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
+)
+
+// ErrNoController means that manifests have nothing to try.
+var ErrNoController = errors.New(check.NoController)
+
+// Options say how to try manifests.
+type Options struct {
+	Name    string
+	Profile profile.Profile
+	// Library decides which flags and gates the stand-in refuses.
+	Library upstream.Version
+	// NodeFiles are paths at which the installer writes a file on each node.
+	NodeFiles []string
+	// IsReal picks the images that run as they are.
+	IsReal func(image string) bool
+}
+
+// Derive makes a scenario that installs manifests on a profile's nodes. It edits the objects.
+func Derive(objects []manifest.Object, options Options) (*scenario.Scenario, error) {
+	typed := check.Typed(objects)
+	prediction := diagnose.Predict(diagnose.Install{Objects: typed, Profile: options.Profile, Library: options.Library})
+	ccm := prediction.Cluster.MainController()
+	if ccm == nil {
+		return nil, ErrNoController
+	}
+	nodes, err := profileNodes(options)
+	if err != nil {
+		return nil, err
+	}
+
+	// These go by the manifests as the user wrote them, so they come before the edits.
+	container := ccm.MainContainer()
+	provider := ProviderOf(container)
+	userManifests := &scenario.UserManifests{
+		RealController: options.IsReal(container.Image),
+		Paired:         pairedControllers(prediction.Cluster),
+		Locate:         func(c cause.Cause) cause.Position { return check.Locate(objects, c) },
+	}
+
+	a := newAdapter(typed, prediction, options)
+	for _, o := range objects {
+		if err := a.add(o, objects); err != nil {
+			return nil, fmt.Errorf("%s: %w", o.Locate(), err)
+		}
+	}
+	encoded, err := Encode(slices.Concat(a.placeholders.Objects, a.installed))
+	if err != nil {
+		return nil, err
+	}
+	userManifests.Adjusted = slices.Compact(a.standIns.Adjusted)
+	userManifests.StaysUp = livenessFailureTime(container)
+	userManifests.Placeholders = a.placeholders.Listed
+	for _, file := range options.NodeFiles {
+		userManifests.Placeholders = append(userManifests.Placeholders, "the file "+file+" on each node")
+	}
+
+	s := &scenario.Scenario{
+		Name:          options.Name,
+		Summary:       fmt.Sprintf("These manifests have to bootstrap fresh %s nodes.", options.Profile.Name),
+		UserManifests: userManifests,
+		Cloud:         scenario.Cloud{Provider: provider, Token: Placeholder},
+		Images:        a.standIns.Images,
+		Install:       []scenario.Step{{Apply: options.Name, Manifest: encoded}},
+		Recovery:      scenario.Recovery{Controller: scenario.Ref{Ref: ccm.Ref}},
+		Files:         map[string][]byte{Placeholder: []byte(Placeholder)},
+	}
+	s.Cluster.Nodes = nodes
+	if slices.ContainsFunc(prediction.Cluster.Workloads, (*workloads.Workload).IsCNIAgent) {
+		s.Cluster.CNI = scenario.None
+	}
+	return s, nil
+}
+
+func pairedControllers(cluster *workloads.Cluster) []object.Ref {
+	var paired []object.Ref
+	for _, w := range cluster.Workloads {
+		if cluster.IsPaired(w) && w.WantsLinuxPods() {
+			paired = append(paired, w.Ref)
+		}
+	}
+	return paired
+}
+
+var notInProviderName = regexp.MustCompile(`^[^a-z]+|[^a-z0-9]`)
+
+// ProviderOf names the simulated cloud after a controller's --cloud-provider.
+func ProviderOf(controller *corev1.Container) string {
+	const fallback = "example"
+	provider, _ := podflags.Value(controller, "cloud-provider")
+	if provider == "external" || strings.Contains(provider, "$") {
+		return fallback
+	}
+	provider = notInProviderName.ReplaceAllString(strings.ToLower(provider), "")
+	return cmp.Or(provider, fallback)
+}
+
+func profileNodes(options Options) ([]scenario.Node, error) {
+	files := map[string]string{}
+	for _, file := range options.NodeFiles {
+		if !path.IsAbs(file) {
+			return nil, fmt.Errorf("--node-file is a path on the node, which starts with /, and %q does not", file)
+		}
+		files[file] = Placeholder
+	}
+	var nodes []scenario.Node
+	for _, from := range options.Profile.Nodes {
+		node := NodeLike(from.Role, from.Labels, from.Taints)
+		node.Files = files
+		nodes = append(nodes, node)
+	}
+	return nodes, nil
+}
+
+// NodeLike describes a kind node that has these labels and taints in place of kubeadm's.
+func NodeLike(role string, labels map[string]string, taints []corev1.Taint) scenario.Node {
+	node := scenario.Node{Role: role, Labels: labels, Bare: true}
+	for _, taint := range taints {
+		node.Taints = append(node.Taints, scenario.Taint{Key: taint.Key, Value: taint.Value, Effect: taint.Effect})
+	}
+	return node
+}
+
+// livenessFailureTime is how long the kubelet would take to restart a container whose liveness probe fails.
+func livenessFailureTime(container *corev1.Container) time.Duration {
+	const defaultPeriod, defaultFailures = 10, 3
+	probe := container.LivenessProbe
+	if probe == nil {
+		return 0
+	}
+	period := cmp.Or(probe.PeriodSeconds, defaultPeriod)
+	failures := cmp.Or(probe.FailureThreshold, defaultFailures)
+	return time.Duration(probe.InitialDelaySeconds+period*(failures+1)) * time.Second
+}
