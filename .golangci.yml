@@ -46,7 +46,7 @@ linters:
             - &scenarios {pkg: github.com/ccm-repro/ccm-repro/scenarios, desc: it knows nothing of scenarios}
             - &kind {pkg: sigs.k8s.io/kind, desc: it works on any cluster}
         shared-code-knows-neither-half:
-          files: ["**/internal/kube/**", "**/internal/text/**", "!$test"]
+          files: ["**/internal/kube/**", "**/internal/text/**", "**/internal/lists/**", "!$test"]
           deny:
             - *lab
             - *scenarios
@@ -69,10 +69,12 @@ linters:
           deny:
             - {pkg: github.com/ccm-repro/ccm-repro/harness/internal/lab/cluster, desc: a scenario boots nothing}
             - *kind
-        fixtures-are-for-tests:
+        test-helpers-are-for-tests:
           files: ["!$test"]
           deny:
-            - {pkg: github.com/ccm-repro/ccm-repro/harness/internal/fixtures, desc: the recordings stay out of the command}
+            - {pkg: github.com/ccm-repro/ccm-repro/harness/internal/fixtures, desc: it stays out of the command}
+            - {pkg: github.com/ccm-repro/ccm-repro/harness/internal/triage/report/reporttest, desc: it stays out of the command}
+            - {pkg: github.com/ccm-repro/ccm-repro/harness/internal/triage/remedy/fakeapi, desc: it stays out of the command}
         images-stand-alone:
           files: ["**/images/**/*.go"]
           deny:
