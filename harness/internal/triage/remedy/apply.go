@@ -24,12 +24,12 @@ var ErrNothingChanged = errors.New("nothing was changed")
 // For a cluster that matters, pass a context that an interrupt does not cancel.
 type Applier struct {
 	Client *kube.Client
-	// SaveUndo stores the way back, before the first change.
+	// SaveUndo stores the undo file, before the first change.
 	SaveUndo func(Undo) error
 	// Record stores a recreation before its object is deleted. The function that it returns is called
 	// once nothing is left to finish.
 	Record func(Recreation) (finished func(), err error)
-	// Note hears of long waits, and of steps that failed without failing the whole.
+	// Note is told of long waits, and of optional steps that failed.
 	Note func(string)
 }
 
@@ -39,8 +39,8 @@ func (a Applier) note(format string, args ...any) {
 	}
 }
 
-// Apply carries an automatic option out. It first has the API server try every change without
-// storing it, and then saves the way back. If either fails, nothing is changed.
+// Apply makes the changes of an automatic option. It first does a server-side dry run of every change,
+// and then saves the undo file. If either fails, nothing is changed.
 func (a Applier) Apply(ctx context.Context, option Option) error {
 	undo := Undo{APIVersion: undoVersion, Server: a.Client.Server, Fix: option.ID}
 	for _, change := range option.Changes {
@@ -62,9 +62,9 @@ func (a Applier) Apply(ctx context.Context, option Option) error {
 		}
 		changed = append(changed, change.Object.String())
 	}
-	release(ctx, a.Client, option.rollsOut)
+	forceDeleteUnstartedPods(ctx, a.Client, option.forceDeleteFor)
 	if err := option.restart.run(ctx, a.Client); err != nil {
-		return fmt.Errorf("the change was made, but the pods of %s were not restarted: %w", option.restart.of, err)
+		return fmt.Errorf("the change was made, but the pods of %s were not restarted: %w", option.restart.workload, err)
 	}
 	return nil
 }
@@ -94,12 +94,13 @@ func (change Change) dryRun(ctx context.Context, c *kube.Client) (UndoStep, erro
 	case Patch:
 		err = c.Objects.Patch(ctx, stored, client.StrategicMergeFrom(change.before), client.DryRunAll)
 		if err == nil {
-			step.Data, err = client.StrategicMergeFrom(withMeta(stored, change.before)).Data(change.before)
+			patched := withMetadataOf(stored, change.before)
+			step.Data, err = client.StrategicMergeFrom(patched).Data(change.before)
 		}
 	case Recreate:
 		stored, err = dryRunRecreate(ctx, c, current, replacementFor(current, change.after))
 		if err == nil {
-			step.Data, err = json.Marshal(asNew(current))
+			step.Data, err = json.Marshal(withoutServerFields(current))
 		}
 	default:
 		step.Action = Delete
@@ -112,11 +113,12 @@ func (change Change) dryRun(ctx context.Context, c *kube.Client) (UndoStep, erro
 	return step, nil
 }
 
-// withMeta gives o the metadata and status of another, so that a patch between them holds neither.
-func withMeta(o, other client.Object) client.Object {
+// withMetadataOf gives o the metadata and status of another, so that a patch between them holds neither.
+func withMetadataOf(o, other client.Object) client.Object {
 	o = clone(o)
 	for _, name := range []string{"TypeMeta", "ObjectMeta", "Status"} {
-		if field := reflect.ValueOf(o).Elem().FieldByName(name); field.IsValid() {
+		field := reflect.ValueOf(o).Elem().FieldByName(name)
+		if field.IsValid() {
 			field.Set(reflect.ValueOf(other).Elem().FieldByName(name))
 		}
 	}
@@ -136,6 +138,6 @@ func (a Applier) applyChange(ctx context.Context, change Change) error {
 		if err != nil {
 			return notWritten{err}
 		}
-		return patchVersion(ctx, a.Client, current, patch)
+		return patchIfUnchanged(ctx, a.Client, current, patch)
 	})
 }

@@ -23,13 +23,14 @@ const hostFile = "containers: [{name: c, volumeMounts: [{name: v, mountPath: /c}
 var fileSecret = object.Ref{Kind: object.Secret, Namespace: ccm.Namespace, Name: "ccm-v"}
 
 func fileFix(t *testing.T, c *kube.Client, ref object.Ref, content string) remedy.Option {
-	return must(plan(t, c, ref, cause.SupplyFile, cause.Detail{HostPath: "/etc/c"}, remedy.Inputs{CloudConfig: []byte(content)}).Choose(""))
+	p := plan(t, c, ref, cause.SupplyFile, cause.Detail{HostPath: "/etc/c"}, remedy.Inputs{CloudConfig: []byte(content)})
+	return must(p.Choose(""))
 }
 
 // eachKind runs a test on a patched workload and on the two that are recreated, each with the wrong provider.
 func eachKind(t *testing.T, name string, test func(*testing.T, *fakeapi.Server, object.Ref)) {
 	for _, ref := range []object.Ref{ccm, barePod, bareJob} {
-		inBubble(t, ref.Kind+" "+name, func(t *testing.T) {
+		runWithFakeClock(t, ref.Kind+" "+name, func(t *testing.T) {
 			test(t, fakeapi.New(deployment(wrongProvider), slowPod(wrongProvider), job(wrongProvider)), ref)
 		})
 	}
@@ -68,7 +69,8 @@ func expectMetadata(t *testing.T, o client.Object) {
 	if o == nil {
 		t.Fatal("the object is lost")
 	}
-	if got := fmt.Sprint(o.GetLabels(), o.GetAnnotations(), len(o.GetOwnerReferences())); got != "map[team:cloud] map[ticket:12] 1" {
+	got := fmt.Sprint(o.GetLabels(), o.GetAnnotations(), len(o.GetOwnerReferences()))
+	if got != "map[team:cloud] map[ticket:12] 1" {
 		t.Errorf("its labels, annotations and owners are %s", got)
 	}
 }
@@ -101,7 +103,7 @@ func TestAnEditOfTheSpecStopsTheChange(t *testing.T) {
 }
 
 func TestALabelAddedWhileThePodStopsIsKept(t *testing.T) {
-	inBubble(t, "fix", func(t *testing.T) {
+	runWithFakeClock(t, "fix", func(t *testing.T) {
 		api := fakeapi.New(slowPod(wrongProvider))
 		time.AfterFunc(time.Minute, func() { api.Edit(barePod, editMetadata) })
 		apply(t, api.Client(), must(providerFix(t, api.Client(), barePod, "zork")))
@@ -116,7 +118,7 @@ func TestAnUndoDeletesNoSecretThatWasJustEdited(t *testing.T) {
 	}
 	for what, edit := range edits {
 		for when, schedule := range editTimes {
-			inBubble(t, what+" "+when, func(t *testing.T) {
+			runWithFakeClock(t, what+" "+when, func(t *testing.T) {
 				api := fakeapi.New(deployment(hostFile))
 				undo := apply(t, api.Client(), fileFix(t, api.Client(), ccm, "a value"))
 				_, run, err := planUndo(t, api.Client(), undo)
@@ -132,12 +134,13 @@ func TestAnUndoDeletesNoSecretThatWasJustEdited(t *testing.T) {
 
 func TestAKeyThatWasJustSetIsNotOverwritten(t *testing.T) {
 	for when, schedule := range editTimes {
-		inBubble(t, when, func(t *testing.T) {
+		runWithFakeClock(t, when, func(t *testing.T) {
 			secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: fileSecret.Namespace, Name: fileSecret.Name}}
 			api := fakeapi.New(deployment(hostFile), secret)
 			option := fileFix(t, api.Client(), ccm, "ours")
 			schedule(api, func() {
-				api.Edit(fileSecret, func(o client.Object) { o.(*corev1.Secret).Data = map[string][]byte{"cloud-config": []byte("theirs")} })
+				theirs := map[string][]byte{"cloud-config": []byte("theirs")}
+				api.Edit(fileSecret, func(o client.Object) { o.(*corev1.Secret).Data = theirs })
 			})
 			expectError(t, tryApply(t, api.Client(), option), "nothing was changed")
 			expectWrites(t, api)

@@ -21,8 +21,8 @@ import (
 const (
 	// stopMargin is how long past its grace period a pod is waited for. It outlasts a restart of the kubelet or the API server.
 	stopMargin = 10 * time.Minute
-	// quietWait is how long a wait may last before the user is told of it.
-	quietWait = 3 * time.Second
+	// noteAfter is how long a wait may last before the user is told of it.
+	noteAfter = 3 * time.Second
 )
 
 // ErrUnfinished is in the error of a recreation that has deleted its object and not created it again.
@@ -39,11 +39,15 @@ type Recreation struct {
 
 // IsUnfinished reports whether the old object is going or gone, and no other has its name.
 func (r Recreation) IsUnfinished(ctx context.Context, c *kube.Client) (bool, error) {
-	current, err := read(ctx, c, r.Object)
+	current, err := getOrNil(ctx, c, r.Object)
 	if err != nil {
 		return false, err
 	}
-	return current == nil || (isTerminating(current) && current.GetUID() == r.OldUID), nil
+	return current == nil || r.isOldAndTerminating(current), nil
+}
+
+func (r Recreation) isOldAndTerminating(current client.Object) bool {
+	return isTerminating(current) && current.GetUID() == r.OldUID
 }
 
 // Finish waits for the old object to go, and creates the new one. It calls finished once nothing is left to finish.
@@ -52,7 +56,7 @@ func (a Applier) Finish(ctx context.Context, r Recreation, finished func()) erro
 	if err != nil {
 		return err
 	}
-	lastSeen, err := a.awaitGone(ctx, r)
+	lastSeen, err := a.waitForDeletion(ctx, r)
 	if err != nil {
 		return err
 	}
@@ -73,17 +77,22 @@ func (a Applier) Finish(ctx context.Context, r Recreation, finished func()) erro
 
 func (a Applier) restoreOld(ctx context.Context, r Recreation, lastSeen client.Object) bool {
 	old, err := decode(r.Object, r.Old)
-	return err == nil && a.create(ctx, r.Object, replacementFor(lastSeen, old)) == nil
+	if err != nil {
+		return false
+	}
+	err = a.create(ctx, r.Object, replacementFor(lastSeen, old))
+	return err == nil
 }
 
-// awaitGone waits out the old object's grace period, however long. It returns the object as last seen, or nil.
-func (a Applier) awaitGone(ctx context.Context, r Recreation) (lastSeen client.Object, err error) {
-	start, announced := time.Now(), false
-	delay := wait.Backoff{Duration: 50 * time.Millisecond, Factor: 1.1, Steps: math.MaxInt, Cap: time.Second}.DelayFunc()
-	err = delay.Until(ctx, true, true, func(ctx context.Context) (bool, error) {
+// waitForDeletion waits out the old object's grace period, however long. It returns the object as last seen, or nil.
+func (a Applier) waitForDeletion(ctx context.Context, r Recreation) (lastSeen client.Object, err error) {
+	start := time.Now()
+	announced := false
+	backoff := wait.Backoff{Duration: 50 * time.Millisecond, Factor: 1.1, Steps: math.MaxInt, Cap: time.Second}
+	err = backoff.DelayFunc().Until(ctx, true, true, func(ctx context.Context) (bool, error) {
 		ctx, cancel := context.WithTimeout(ctx, writeTimeout)
 		defer cancel()
-		current, readErr := read(ctx, a.Client, r.Object)
+		current, readErr := getOrNil(ctx, a.Client, r.Object)
 		switch {
 		case readErr != nil: // The API server may come back.
 		case current == nil || current.GetUID() != r.OldUID:
@@ -93,8 +102,9 @@ func (a Applier) awaitGone(ctx context.Context, r Recreation) (lastSeen client.O
 		default:
 			lastSeen = current
 		}
-		waited, grace := time.Since(start), gracePeriod(lastSeen)
-		if waited > quietWait && lastSeen != nil && !announced {
+		waited := time.Since(start)
+		grace := gracePeriod(lastSeen)
+		if waited > noteAfter && lastSeen != nil && !announced {
 			a.note("waiting for the old %s to stop; its grace period is %s", r.Object, grace)
 			announced = true
 		}
@@ -111,7 +121,7 @@ func (a Applier) awaitGone(ctx context.Context, r Recreation) (lastSeen client.O
 
 var errNameTaken = errors.New("it was deleted, and then someone else created another of that name, which was left as it is")
 
-// create tries for a while, as a quota is given back only some time after a deletion.
+// create retries for a while, because a quota is freed only some time after a deletion.
 func (a Applier) create(ctx context.Context, ref object.Ref, o client.Object) error {
 	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
 	defer cancel()
@@ -125,7 +135,7 @@ func (a Applier) create(ctx context.Context, ref object.Ref, o client.Object) er
 			answerWasLost = answerWasLost || !isRefusal(err)
 			return err
 		}
-		existing, readErr := read(ctx, a.Client, ref)
+		existing, readErr := getOrNil(ctx, a.Client, ref)
 		switch {
 		case readErr != nil || existing == nil || isTerminating(existing):
 			return err
@@ -138,7 +148,7 @@ func (a Applier) create(ctx context.Context, ref object.Ref, o client.Object) er
 	})
 }
 
-// decode reads a stored object, which may be no other than the one that the user was told of.
+// decode reads a stored object. It takes the name from ref, so that a file cannot create another object than the user was shown.
 func decode(ref object.Ref, data json.RawMessage) (client.Object, error) {
 	o := kube.Empty(ref.Kind)
 	if err := json.Unmarshal(data, o); err != nil {

@@ -29,23 +29,26 @@ func (e *edit) hostVolume() (*corev1.Volume, error) {
 }
 
 func repointMount(_ context.Context, e *edit) error {
-	switch to := e.inputs.HostPath; {
-	case to == "":
-		return needs("--host-path PATH")
-	case !path.IsAbs(to):
-		return fmt.Errorf("--host-path has to start with /, and is %q", to)
+	hostPath := e.inputs.HostPath
+	if hostPath == "" {
+		return missingInput("--host-path PATH")
+	}
+	if !path.IsAbs(hostPath) {
+		return fmt.Errorf("--host-path has to start with /, and is %q", hostPath)
 	}
 	volume, err := e.hostVolume()
-	if err == nil {
-		volume.HostPath.Path, e.summary = e.inputs.HostPath, "Point the mount at "+e.inputs.HostPath
+	if err != nil {
+		return err
 	}
-	return err
+	volume.HostPath.Path = hostPath
+	e.summary = "Point the mount at " + hostPath
+	return nil
 }
 
-// The Kubernetes API cannot write to a node, and a Secret serves every node that the pod may land on.
+// supplyFile mounts the file from a Secret. The Kubernetes API cannot write to a node, and a Secret serves every node.
 func supplyFile(ctx context.Context, e *edit) error {
 	if e.inputs.CloudConfig == nil {
-		return needs("--cloud-config FILE")
+		return missingInput("--cloud-config FILE")
 	}
 	secret, err := e.mountFromSecret()
 	if err != nil {
@@ -73,18 +76,24 @@ func (e *edit) mountFromSecret() (object.Ref, error) {
 }
 
 func supplyConfig(ctx context.Context, e *edit) error {
-	content, detail := e.inputs.CloudConfig, e.cause.Detail
+	content := e.inputs.CloudConfig
 	if content == nil {
-		return needs("--cloud-config FILE")
+		return missingInput("--cloud-config FILE")
 	}
-	// A file's last newline would end up inside a token.
-	if slices.ContainsFunc(e.container().Env, func(variable corev1.EnvVar) bool {
-		from := ptr.Deref(variable.ValueFrom, corev1.EnvVarSource{})
-		return (from.SecretKeyRef != nil && from.SecretKeyRef.Key == detail.Key) || (from.ConfigMapKeyRef != nil && from.ConfigMapKeyRef.Key == detail.Key)
-	}) {
-		content = bytes.TrimRight(content, "\r\n")
+	detail := e.cause.Detail
+	if readsKeyIntoEnv(e.container(), detail.Key) {
+		content = bytes.TrimRight(content, "\r\n") // A file's last newline would end up inside a token.
 	}
 	return e.addKey(ctx, detail.Config, detail.Key, content)
+}
+
+func readsKeyIntoEnv(container *corev1.Container, key string) bool {
+	return slices.ContainsFunc(container.Env, func(variable corev1.EnvVar) bool {
+		source := ptr.Deref(variable.ValueFrom, corev1.EnvVarSource{})
+		fromSecret := source.SecretKeyRef != nil && source.SecretKeyRef.Key == key
+		fromConfigMap := source.ConfigMapKeyRef != nil && source.ConfigMapKeyRef.Key == key
+		return fromSecret || fromConfigMap
+	})
 }
 
 // addKey creates a Secret or ConfigMap, or adds to one. It never overwrites a value.
@@ -98,9 +107,10 @@ func (e *edit) addKey(ctx context.Context, ref object.Ref, key string, content [
 	} else if err != nil {
 		return err
 	}
-	if old, has := kube.Data(after)[key]; has && bytes.Equal(old, content) {
-		return nil
-	} else if has {
+	if old, has := kube.Data(after)[key]; has {
+		if bytes.Equal(old, content) {
+			return nil
+		}
 		return fmt.Errorf("%s already has another value for %s; delete that key if it is wrong", ref, key)
 	}
 	switch o := after.(type) {
@@ -114,7 +124,7 @@ func (e *edit) addKey(ctx context.Context, ref object.Ref, key string, content [
 		}
 	}
 	change, err := newChange(ref, before, after)
-	e.others = append(e.others, change)
+	e.configChanges = append(e.configChanges, change)
 	return err
 }
 

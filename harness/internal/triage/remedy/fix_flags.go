@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/podflags"
 )
 
@@ -15,20 +17,41 @@ func notEditable(what string) error {
 }
 
 func dropFlag(_ context.Context, e *edit) error {
-	if !podflags.Edit(e.container(), e.cause.Detail.Flag, func(string) (string, bool) { return "", false }) {
-		return notEditable("--" + e.cause.Detail.Flag)
+	flag := e.cause.Detail.Flag
+	dropped := podflags.Edit(e.container(), flag, func(string) (string, bool) { return "", false })
+	if !dropped {
+		return notEditable("--" + flag)
 	}
 	return nil
 }
 
-func dropGate(_ context.Context, e *edit) error {
+// dropListEntries removes entries from a flag whose value is a comma-separated list, and the flag itself if none is left.
+// It reports whether it changed the container.
+func dropListEntries(container *corev1.Container, flag string, drop func(entry string) bool) bool {
+	return podflags.Edit(container, flag, func(value string) (string, bool) {
+		kept := slices.DeleteFunc(strings.Split(value, ","), drop)
+		return strings.Join(kept, ","), len(kept) > 0
+	})
+}
+
+// addListEntry appends an entry to the first use of a flag whose value is a comma-separated list.
+// It reports whether it changed the container.
+func addListEntry(container *corev1.Container, flag, entry string) bool {
+	added := false
+	return podflags.Edit(container, flag, func(value string) (string, bool) {
+		if added {
+			return value, true
+		}
+		added = true
+		return strings.TrimPrefix(value+","+entry, ","), true
+	})
+}
+
+func dropFeatureGate(_ context.Context, e *edit) error {
 	gate := e.cause.Detail.FeatureGate
-	dropped := podflags.Edit(e.container(), "feature-gates", func(value string) (string, bool) {
-		others := slices.DeleteFunc(strings.Split(value, ","), func(entry string) bool {
-			name, _, _ := strings.Cut(entry, "=")
-			return strings.TrimSpace(name) == gate
-		})
-		return strings.Join(others, ","), len(others) > 0
+	dropped := dropListEntries(e.container(), "feature-gates", func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return strings.TrimSpace(name) == gate
 	})
 	if !dropped {
 		return notEditable("the gate " + gate)
@@ -37,24 +60,31 @@ func dropGate(_ context.Context, e *edit) error {
 }
 
 func setProvider(_ context.Context, e *edit) error {
-	provider, rejected, container := e.inputs.Provider, e.cause.Detail.Provider, e.container()
+	provider := e.inputs.Provider
+	rejected := e.cause.Detail.Provider
+	container := e.container()
 	if provider == "" {
-		return needs("--provider NAME")
+		return missingInput("--provider NAME")
 	}
 	if provider == rejected {
 		return fmt.Errorf("%q is the name that it rejects", provider)
 	}
 	for _, flag := range []string{"cloud-provider", "cloud", "provider"} {
-		if value, given := podflags.Value(container, flag); given && (value == rejected || flag == "cloud-provider") {
-			if !podflags.Edit(container, flag, func(string) (string, bool) { return provider, true }) {
-				return notEditable("--" + flag)
-			}
-			e.summary = fmt.Sprintf("Set --%s=%s", flag, provider)
-			return nil
+		value, given := podflags.Value(container, flag)
+		namesProvider := flag == "cloud-provider" || value == rejected
+		if !given || !namesProvider {
+			continue
 		}
+		edited := podflags.Edit(container, flag, func(string) (string, bool) { return provider, true })
+		if !edited {
+			return notEditable("--" + flag)
+		}
+		e.summary = fmt.Sprintf("Set --%s=%s", flag, provider)
+		return nil
 	}
-	// With no arguments so far, the first would replace those of the image.
-	if rejected != "" || podflags.IsScript(container) || len(container.Command)+len(container.Args) == 0 {
+	// Adding an argument to such a container would replace the arguments of its image.
+	usesImageArgs := len(container.Command) == 0 && len(container.Args) == 0
+	if rejected != "" || podflags.IsScript(container) || usesImageArgs {
 		return notEditable("the provider's name")
 	}
 	container.Args = append(container.Args, "--cloud-provider="+provider)
@@ -63,32 +93,33 @@ func setProvider(_ context.Context, e *edit) error {
 
 func enableNodeController(_ context.Context, e *edit) error {
 	container := e.container()
-	// The long name is safe only beside another long name, which shows that this release knows them.
-	name := podflags.NodeControllerNames[0]
-	if slices.ContainsFunc(podflags.Controllers(container), func(entry string) bool { return strings.HasSuffix(entry, "-controller") }) {
-		name = podflags.NodeControllerNames[1]
-	}
-	if !slices.ContainsFunc(podflags.Controllers(container), func(entry string) bool { return !strings.HasPrefix(entry, "-") }) {
+	controllers := podflags.Controllers(container)
+	if !slices.ContainsFunc(controllers, enablesController) {
 		return errors.New("--controllers turns no controller on; choose them by hand")
 	}
-	changed := podflags.Edit(container, "controllers", func(value string) (string, bool) {
-		others := slices.DeleteFunc(strings.Split(value, ","), func(entry string) bool {
-			return strings.HasPrefix(entry, "-") && slices.Contains(podflags.NodeControllerNames[:], entry[1:])
-		})
-		return strings.Join(others, ","), len(others) > 0
-	})
+	changed := dropListEntries(container, "controllers", disablesNodeController)
 	if podflags.NodeControllerOff(container) {
-		added := false
-		changed = podflags.Edit(container, "controllers", func(value string) (string, bool) {
-			if added {
-				return value, true
-			}
-			added = true
-			return strings.TrimPrefix(value+","+name, ","), true
-		})
+		changed = addListEntry(container, "controllers", nodeControllerName(controllers))
 	}
 	if !changed || podflags.NodeControllerOff(container) {
 		return notEditable("--controllers")
 	}
 	return nil
+}
+
+func enablesController(entry string) bool { return !strings.HasPrefix(entry, "-") }
+
+func disablesNodeController(entry string) bool {
+	name, disables := strings.CutPrefix(entry, "-")
+	return disables && slices.Contains(podflags.NodeControllerNames[:], name)
+}
+
+// nodeControllerName returns the long name only beside another long name, which shows that this release knows them.
+func nodeControllerName(controllers []string) string {
+	short, long := podflags.NodeControllerNames[0], podflags.NodeControllerNames[1]
+	isLongName := func(entry string) bool { return strings.HasSuffix(entry, "-controller") }
+	if slices.ContainsFunc(controllers, isLongName) {
+		return long
+	}
+	return short
 }

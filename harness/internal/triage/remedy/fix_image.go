@@ -14,6 +14,8 @@ import (
 	"github.com/google/go-containerregistry/pkg/name"
 	"github.com/google/go-containerregistry/pkg/v1/remote"
 	"golang.org/x/mod/semver"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/lists"
 )
 
 const registryTimeout = 20 * time.Second
@@ -22,29 +24,32 @@ var versionInTag = regexp.MustCompile(`\d+\.\d+(\.\d+)?`)
 
 func setImage(_ context.Context, e *edit) error {
 	if e.inputs.Image == "" {
-		return needs("--image IMAGE")
+		return missingInput("--image IMAGE")
 	}
 	if _, err := name.ParseReference(e.inputs.Image); err != nil {
 		return fmt.Errorf("--image: %w", err)
 	}
-	e.container().Image, e.summary = e.inputs.Image, "Use the image "+e.inputs.Image
+	e.container().Image = e.inputs.Image
+	e.summary = "Use the image " + e.inputs.Image
 	return nil
 }
 
-// A CCM's minor version follows that of Kubernetes, so the fix stays on it.
+// useListedTag keeps the minor version, because a CCM's minor version follows that of Kubernetes.
 func useListedTag(ctx context.Context, e *edit) error {
-	return e.retag(ctx, "of the same minor version", func(listed, current string) bool { return semver.MajorMinor(listed) == semver.MajorMinor(current) })
+	return e.useNewestTag(ctx, "of the same minor version", func(listed, current string) bool {
+		return semver.MajorMinor(listed) == semver.MajorMinor(current)
+	})
 }
 
 func pinOlderVersion(ctx context.Context, e *edit) error {
 	// What a release accepts changes between minor versions, not within one.
-	return e.retag(ctx, "of an earlier minor version", func(listed, current string) bool {
+	return e.useNewestTag(ctx, "of an earlier minor version", func(listed, current string) bool {
 		return semver.Compare(semver.MajorMinor(listed), semver.MajorMinor(current)) < 0
 	})
 }
 
-// retag moves the container to the newest release that the registry lists and that fits.
-func (e *edit) retag(ctx context.Context, wanted string, fits func(listed, current string) bool) error {
+// useNewestTag moves the container to the newest release that the registry lists and that fits.
+func (e *edit) useNewestTag(ctx context.Context, wanted string, fits func(listed, current string) bool) error {
 	container := e.container()
 	tag, err := name.NewTag(container.Image)
 	if err != nil || !versionInTag.MatchString(tag.TagStr()) {
@@ -54,11 +59,10 @@ func (e *edit) retag(ctx context.Context, wanted string, fits func(listed, curre
 	if err != nil {
 		return fmt.Errorf("cannot list the tags of %s: %w; try --registry-mirror or --image", tag.Repository, err)
 	}
-	asVersion := func(tag string) string { return "v" + strings.TrimPrefix(tag, "v") }
-	tags = slices.DeleteFunc(tags, func(listed string) bool {
+	currentVersion := asVersion(versionInTag.FindString(tag.TagStr()))
+	tags = lists.Filter(tags, func(listed string) bool {
 		version := asVersion(listed)
-		return listed == tag.TagStr() || semver.Canonical(version) != version || semver.Prerelease(version) != "" ||
-			!fits(version, asVersion(versionInTag.FindString(tag.TagStr())))
+		return listed != tag.TagStr() && isRelease(version) && fits(version, currentVersion)
 	})
 	if len(tags) == 0 {
 		return fmt.Errorf("the registry lists no release %s as %s; name an image with --image", wanted, tag.TagStr())
@@ -69,21 +73,32 @@ func (e *edit) retag(ctx context.Context, wanted string, fits func(listed, curre
 	return nil
 }
 
+// asVersion gives a tag the leading "v" that the package semver requires.
+func asVersion(tag string) string { return "v" + strings.TrimPrefix(tag, "v") }
+
+func isRelease(version string) bool {
+	return semver.Canonical(version) == version && semver.Prerelease(version) == ""
+}
+
 func (e *edit) listTags(ctx context.Context, repository name.Repository) ([]string, error) {
-	if e.inputs.RegistryMirror == NoRegistry {
+	mirror := e.inputs.RegistryMirror
+	if mirror == NoRegistry {
 		return nil, errors.New("no registry may be asked")
 	}
 	var keychain authn.Keychain = authn.DefaultKeychain
-	if mirror := e.inputs.RegistryMirror; mirror != "" {
+	if mirror != "" {
+		host := strings.TrimPrefix(mirror, "https://")
+		host, isPlainHTTP := strings.CutPrefix(host, "http://")
 		var options []name.Option
-		mirror, plain := strings.CutPrefix(strings.TrimPrefix(mirror, "https://"), "http://")
-		if plain { // Credentials are not for a plain connection.
-			options, keychain = []name.Option{name.Insecure}, authn.NewMultiKeychain()
+		if isPlainHTTP {
+			options = append(options, name.Insecure)
+			keychain = authn.NewMultiKeychain() // It is empty, so that no credential is sent unencrypted.
 		}
-		var err error
-		if repository, err = name.NewRepository(path.Join(mirror, repository.RepositoryStr()), options...); err != nil {
+		mirrored, err := name.NewRepository(path.Join(host, repository.RepositoryStr()), options...)
+		if err != nil {
 			return nil, err
 		}
+		repository = mirrored
 	}
 	ctx, cancel := context.WithTimeout(ctx, registryTimeout)
 	defer cancel()

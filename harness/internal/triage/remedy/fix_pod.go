@@ -9,7 +9,6 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
-	"k8s.io/utils/ptr"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
@@ -34,11 +33,11 @@ func matchNodeLabels(_ context.Context, e *edit) error {
 			delete(e.spec.NodeSelector, asked)
 			e.spec.NodeSelector[actual.Key] = actual.Value
 		}
-		affinity := ptr.Deref(ptr.Deref(e.spec.Affinity, corev1.Affinity{}).NodeAffinity, corev1.NodeAffinity{})
-		for _, term := range ptr.Deref(affinity.RequiredDuringSchedulingIgnoredDuringExecution, corev1.NodeSelector{}).NodeSelectorTerms {
+		for _, term := range workloads.RequiredNodeTerms(e.spec) {
 			for i, expression := range term.MatchExpressions {
-				if expression.Key == asked && (expression.Operator == corev1.NodeSelectorOpIn || expression.Operator == corev1.NodeSelectorOpExists) {
-					term.MatchExpressions[i] = corev1.NodeSelectorRequirement{Key: actual.Key, Operator: corev1.NodeSelectorOpExists}
+				requiresLabel := expression.Operator == corev1.NodeSelectorOpIn || expression.Operator == corev1.NodeSelectorOpExists
+				if expression.Key == asked && requiresLabel {
+					term.MatchExpressions[i] = labelExists(actual.Key)
 				}
 			}
 		}
@@ -46,27 +45,40 @@ func matchNodeLabels(_ context.Context, e *edit) error {
 	return nil
 }
 
-// selectByPresence suits manifests, which go to distributions that give the label different values.
-func selectByPresence(e *edit) {
+func labelExists(key string) corev1.NodeSelectorRequirement {
+	return corev1.NodeSelectorRequirement{Key: key, Operator: corev1.NodeSelectorOpExists}
+}
+
+// selectByLabelKey replaces a node selector with an affinity that accepts any value of the label.
+// A manifest may be installed on distributions that give the label different values.
+func selectByLabelKey(e *edit) {
 	for asked, actual := range e.cause.Detail.Relabel {
 		e.summary = "Select the control plane by the label " + actual.Key + ", whatever its value"
 		if _, selected := e.spec.NodeSelector[asked]; !selected {
 			continue
 		}
 		delete(e.spec.NodeSelector, asked)
-		e.spec.Affinity = cmp.Or(e.spec.Affinity, &corev1.Affinity{})
-		e.spec.Affinity.NodeAffinity = cmp.Or(e.spec.Affinity.NodeAffinity, &corev1.NodeAffinity{})
-		required := &e.spec.Affinity.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution
-		*required = cmp.Or(*required, &corev1.NodeSelector{NodeSelectorTerms: []corev1.NodeSelectorTerm{{}}})
-		for i := range (*required).NodeSelectorTerms {
-			term := &(*required).NodeSelectorTerms[i]
-			term.MatchExpressions = append(term.MatchExpressions, corev1.NodeSelectorRequirement{Key: actual.Key, Operator: corev1.NodeSelectorOpExists})
-		}
+		requireNodeLabel(e.spec, actual.Key)
+	}
+}
+
+// requireNodeLabel adds a label to each term of a pod's required node affinity, which it creates if there is none.
+func requireNodeLabel(spec *corev1.PodSpec, key string) {
+	spec.Affinity = cmp.Or(spec.Affinity, &corev1.Affinity{})
+	spec.Affinity.NodeAffinity = cmp.Or(spec.Affinity.NodeAffinity, &corev1.NodeAffinity{})
+	affinity := spec.Affinity.NodeAffinity
+	if affinity.RequiredDuringSchedulingIgnoredDuringExecution == nil {
+		affinity.RequiredDuringSchedulingIgnoredDuringExecution = &corev1.NodeSelector{NodeSelectorTerms: []corev1.NodeSelectorTerm{{}}}
+	}
+	terms := workloads.RequiredNodeTerms(spec)
+	for i := range terms {
+		terms[i].MatchExpressions = append(terms[i].MatchExpressions, labelExists(key))
 	}
 }
 
 func allowUnavailable(_ context.Context, e *edit) error {
-	if d, isDeployment := e.workload.(*appsv1.Deployment); isDeployment && workloads.KeepsOldPods(d) {
+	d, isDeployment := e.workload.(*appsv1.Deployment)
+	if isDeployment && workloads.KeepsOldPods(d) {
 		d.Spec.Strategy.RollingUpdate = cmp.Or(d.Spec.Strategy.RollingUpdate, &appsv1.RollingUpdateDeployment{})
 		d.Spec.Strategy.RollingUpdate.MaxUnavailable = new(intstr.FromInt32(1))
 	}

@@ -12,7 +12,7 @@ import (
 var fixers = map[cause.FixID]func(context.Context, *edit) error{
 	cause.AllowUnavailable:     allowUnavailable,
 	cause.DropFlag:             dropFlag,
-	cause.DropGate:             dropGate,
+	cause.DropGate:             dropFeatureGate,
 	cause.EnableNodeController: enableNodeController,
 	cause.MatchNodeLabels:      matchNodeLabels,
 	cause.PinOlderVersion:      pinOlderVersion,
@@ -38,7 +38,7 @@ func FixIDs() []string {
 	return ids
 }
 
-// CheckFixID wants the id of a fix, or none.
+// CheckFixID returns an error unless the id is empty or names a fix.
 func CheckFixID(id cause.FixID) error {
 	if id != "" && !slices.Contains(FixIDs(), string(id)) {
 		return fmt.Errorf("no fix is named %q; %s", id, suggest.Hint(string(id), FixIDs()))

@@ -26,7 +26,7 @@ const (
 )
 
 // Journal keeps a file beside the undo file for as long as a recreation lasts, so that another
-// process can finish it. The process that is at work holds a lock on that file.
+// process can finish it. The process that is doing the recreation holds a lock on that file.
 type Journal struct {
 	// Index is a folder of links to these files, by which they are found from anywhere. It may be empty.
 	Index string
@@ -55,17 +55,17 @@ type ClusterID struct {
 	UID types.UID `json:"uid,omitempty"`
 }
 
-// Identify asks a cluster who it is.
+// Identify reads the ID of a cluster.
 func Identify(ctx context.Context, c *kube.Client) ClusterID {
 	id := ClusterID{Server: c.Server}
-	service, _ := read(ctx, c, object.Ref{Kind: object.Service, Namespace: metav1.NamespaceDefault, Name: "kubernetes"})
+	service, _ := getOrNil(ctx, c, object.Ref{Kind: object.Service, Namespace: metav1.NamespaceDefault, Name: "kubernetes"})
 	if service != nil {
 		id.UID = service.GetUID()
 	}
 	return id
 }
 
-// Is reports whether nothing shows two clusters to differ.
+// Is reports whether two IDs are of the same cluster. An unknown UID matches any.
 func (id ClusterID) Is(other ClusterID) bool {
 	rebuilt := id.UID != "" && other.UID != "" && id.UID != other.UID
 	return id.Server == other.Server && !rebuilt
@@ -96,7 +96,7 @@ func (j Journal) linkTo(path string) string {
 	return filepath.Join(j.Index, filepath.Base(path))
 }
 
-// write gives the file its name last, so that nobody finds it unlocked or half written.
+// write renames the file into place as its last step, so that nobody finds it unlocked or half written.
 func (e *Entry) write(folder string) error {
 	file, err := os.CreateTemp(folder, filepath.Base(e.UndoFile)+".*")
 	if err != nil {
@@ -104,7 +104,10 @@ func (e *Entry) write(folder string) error {
 	}
 	e.Path = file.Name()
 	e.Lock()
-	err = errors.Join(json.NewEncoder(file).Encode(e), file.Sync(), file.Close())
+	encodeErr := json.NewEncoder(file).Encode(e)
+	syncErr := file.Sync()
+	closeErr := file.Close()
+	err = errors.Join(encodeErr, syncErr, closeErr)
 	if err == nil {
 		err = os.Rename(e.Path, e.Path+entrySuffix)
 	}
@@ -130,7 +133,8 @@ func (j Journal) Find(folders ...string) ([]*Entry, error) {
 	for _, folder := range folders {
 		for _, path := range entriesIn(realPath(folder)) {
 			// An entry says what to create, so one that came with a checkout or from another user does not count.
-			if info, err := os.Lstat(path); err == nil && isPrivate(info) {
+			info, err := os.Lstat(path)
+			if err == nil && isPrivateFile(info) {
 				paths = append(paths, path)
 			}
 		}
@@ -151,7 +155,7 @@ func (j Journal) Find(folders ...string) ([]*Entry, error) {
 	return entries, errors.Join(failures...)
 }
 
-// realPath gives each folder one spelling. It is empty for one that does not exist.
+// realPath returns a folder's absolute path without symbolic links, or "" if the folder does not exist.
 func realPath(folder string) string {
 	absolute, _ := filepath.Abs(folder)
 	resolved, _ := filepath.EvalSymlinks(absolute)

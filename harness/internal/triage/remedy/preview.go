@@ -27,34 +27,54 @@ func Preview(ctx context.Context, s *snapshot.Snapshot, causes []cause.Cause) {
 	redactor := sync.OnceValue(func() *redact.Redactor { return redact.For(s) })
 	for i, found := range causes {
 		workload, _ := s.Find(found.Object).(client.Object)
-		if workload == nil || workload.GetAnnotations()[snapshot.Sketch] != "" {
-			continue
-		}
-		if spec := object.PodSpec(workload); spec == nil || len(spec.Containers) == 0 {
+		if !isCompleteWorkload(workload) {
 			continue
 		}
 		fixes := slices.Clone(found.Fixes) // Causes may share them.
 		for j, fix := range fixes {
-			e := &edit{cause: found, workload: clone(workload), inputs: Inputs{HostPath: "/<PATH>", Provider: "<NAME>"}}
-			e.spec = object.PodSpec(e.workload)
-			if e.preview(ctx, fix.ID) != nil || digest(e.workload) == digest(workload) {
-				continue
-			}
-			if d, stalls := e.mayStall(); stalls && hasScheduledPod(s, d) && allowUnavailable(ctx, e) != nil {
-				continue
-			}
-			if change, err := newChange(found.Object, workload, e.workload); err == nil {
-				fixes[j].Diff = redactor().Text(change.Diff)
+			diff, err := previewDiff(ctx, s, workload, found, fix.ID)
+			if err == nil {
+				fixes[j].Diff = redactor().Text(diff)
 			}
 		}
 		causes[i].Fixes = fixes
 	}
 }
 
-func (e *edit) preview(ctx context.Context, id cause.FixID) (err error) {
-	switch container := e.container(); id {
+// isCompleteWorkload is false for an object that was only pieced together from kubectl's text output.
+func isCompleteWorkload(o client.Object) bool {
+	if o == nil || o.GetAnnotations()[snapshot.Sketch] != "" {
+		return false
+	}
+	spec := object.PodSpec(o)
+	return spec != nil && len(spec.Containers) > 0
+}
+
+var errNoChange = errors.New("it changes no workload")
+
+func previewDiff(ctx context.Context, s *snapshot.Snapshot, workload client.Object, found cause.Cause, id cause.FixID) (string, error) {
+	e := newEdit(workload, found, Inputs{HostPath: "/<PATH>", Provider: "<NAME>"})
+	if err := e.fixWithPlaceholders(ctx, id); err != nil {
+		return "", err
+	}
+	if digest(e.workload) == digest(workload) {
+		return "", errNoChange
+	}
+	d, isDeployment := e.workload.(*appsv1.Deployment)
+	if isDeployment && workloads.NeedsSpareNode(d) && hasScheduledPod(s, d) {
+		if err := allowUnavailable(ctx, e); err != nil {
+			return "", err
+		}
+	}
+	change, err := newChange(found.Object, workload, e.workload)
+	return change.Diff, err
+}
+
+func (e *edit) fixWithPlaceholders(ctx context.Context, id cause.FixID) (err error) {
+	container := e.container()
+	switch id {
 	case cause.Manual, cause.SupplyConfig:
-		return errors.New("it changes no workload")
+		return errNoChange
 	case cause.SupplyFile:
 		_, err = e.mountFromSecret()
 	case cause.SetImage:
@@ -71,21 +91,21 @@ func (e *edit) preview(ctx context.Context, id cause.FixID) (err error) {
 
 func withTag(image, tag string) (string, error) {
 	colon := strings.LastIndex(image, ":")
-	if old := image[colon+1:]; colon < 0 || strings.Contains(image, "@") || strings.Contains(old, "/") || !versionInTag.MatchString(old) {
+	oldTag := image[colon+1:]
+	hasTag := colon >= 0 && !strings.Contains(oldTag, "/") // A colon before a slash starts the registry's port.
+	hasDigest := strings.Contains(image, "@")
+	if !hasTag || hasDigest || !versionInTag.MatchString(oldTag) {
 		return image, errors.New("it has no version in its tag to go by")
 	}
 	return image[:colon+1] + tag, nil
 }
 
-// mayStall reports whether the workload is a Deployment whose new pod cannot run beside an old one.
-func (e *edit) mayStall() (*appsv1.Deployment, bool) {
-	d, isDeployment := e.workload.(*appsv1.Deployment)
-	return d, isDeployment && workloads.NeedsSpareNode(d)
-}
-
 func hasScheduledPod(s *snapshot.Snapshot, d *appsv1.Deployment) bool {
 	selector, err := metav1.LabelSelectorAsSelector(d.Spec.Selector)
-	return err == nil && slices.ContainsFunc(s.Pods, func(pod *corev1.Pod) bool {
-		return pod.Namespace == d.Namespace && pod.Spec.NodeName != "" && selector.Matches(labels.Set(pod.Labels))
+	if err != nil {
+		return false
+	}
+	return slices.ContainsFunc(s.Pods, func(pod *corev1.Pod) bool {
+		return pod.Namespace == d.Namespace && hasNode(pod) && selector.Matches(labels.Set(pod.Labels))
 	})
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
 )
 
-const previewed = `
+const previewSpec = `
 hostNetwork: true
 containers:
 - {name: ccm, image: "registry.test:5000/ccm:v1.2.3", args: [--cloud-provider=zork], ports: [{containerPort: 10258, hostPort: 10258}]}
@@ -22,8 +22,8 @@ volumes: [{name: config, hostPath: {path: /etc/cloud}}]`
 
 var addedLine = regexp.MustCompile(`(?m)^\+ +(.*)$`)
 
-// added returns the lines that the preview of a fix adds.
-func added(t *testing.T, s *snapshot.Snapshot, id cause.FixID) string {
+// addedLines returns the lines that the preview of a fix adds.
+func addedLines(t *testing.T, s *snapshot.Snapshot, id cause.FixID) string {
 	causes := []cause.Cause{{Object: ccm, Detail: cause.Detail{Container: "ccm", HostPath: "/etc/cloud"}, Fixes: []cause.Fix{{ID: id}}}}
 	remedy.Preview(t.Context(), s, causes)
 	var lines []string
@@ -35,7 +35,7 @@ func added(t *testing.T, s *snapshot.Snapshot, id cause.FixID) string {
 
 func TestPreviewHasPlaceholdersForWhatItCannotKnow(t *testing.T) {
 	var s snapshot.Snapshot
-	s.Add(deployment(previewed))
+	s.Add(deployment(previewSpec))
 	for id, want := range map[cause.FixID]string{
 		cause.UseNodeDNS:      "dnsPolicy: Default",
 		cause.SupplyFile:      "- name: config secret: secretName: ccm-config",
@@ -48,32 +48,35 @@ func TestPreviewHasPlaceholdersForWhatItCannotKnow(t *testing.T) {
 		cause.SupplyConfig:    "",
 		cause.Manual:          "",
 	} {
-		if got := added(t, &s, id); got != want {
+		if got := addedLines(t, &s, id); got != want {
 			t.Errorf("%s adds %q, want %q", id, got, want)
 		}
 	}
-	if !reflect.DeepEqual(s.Deployments[0], deployment(previewed)) {
+	if !reflect.DeepEqual(s.Deployments[0], deployment(previewSpec)) {
 		t.Errorf("the snapshot was changed: %v", s.Deployments[0])
 	}
 }
 
-func TestPreviewClearsTheWayAsTheFixWould(t *testing.T) {
+func TestPreviewUnblocksTheRolloutAsTheFixWould(t *testing.T) {
 	var s snapshot.Snapshot
-	s.Add(deployment(previewed))
-	s.Add(&corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: ccm.Namespace, Labels: map[string]string{"app": "ccm"}}, Spec: corev1.PodSpec{NodeName: "node-1"}})
-	if got := added(t, &s, cause.UseNodeDNS); !strings.Contains(got, "maxUnavailable: 1") {
+	s.Add(deployment(previewSpec))
+	s.Add(&corev1.Pod{
+		ObjectMeta: metav1.ObjectMeta{Namespace: ccm.Namespace, Labels: map[string]string{"app": "ccm"}},
+		Spec:       corev1.PodSpec{NodeName: "node-1"},
+	})
+	if got := addedLines(t, &s, cause.UseNodeDNS); !strings.Contains(got, "maxUnavailable: 1") {
 		t.Errorf("the new pod would wait for the old one's port: %q", got)
 	}
 }
 
 func TestPreviewNeedsTheWholeWorkload(t *testing.T) {
-	sketched := deployment(previewed)
+	sketched := deployment(previewSpec)
 	sketched.Annotations = map[string]string{snapshot.Sketch: snapshot.Described}
-	var absent, pasted, hollow snapshot.Snapshot
+	var absent, pasted, noContainers snapshot.Snapshot
 	pasted.Add(sketched)
-	hollow.Add(deployment("{}"))
-	for name, s := range map[string]*snapshot.Snapshot{"absent": &absent, "pasted": &pasted, "hollow": &hollow} {
-		if got := added(t, s, cause.UseNodeDNS); got != "" {
+	noContainers.Add(deployment("{}"))
+	for name, s := range map[string]*snapshot.Snapshot{"absent": &absent, "pasted": &pasted, "no containers": &noContainers} {
+		if got := addedLines(t, s, cause.UseNodeDNS); got != "" {
 			t.Errorf("%s: it adds %q", name, got)
 		}
 	}

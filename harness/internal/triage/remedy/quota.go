@@ -19,10 +19,11 @@ func isOverQuota(err error) bool {
 	return apierrors.IsForbidden(err) && strings.Contains(err.Error(), exceededQuota)
 }
 
-// deletionMakesRoom reports whether deleting a pod or a Job frees the quota that its replacement needs, and nothing
-// else is waiting to take it. No fix changes requests or limits, so the two need the same. In doubt it says no.
-func deletionMakesRoom(ctx context.Context, c *kube.Client, old client.Object) bool {
-	if old == nil || hasEnded(old) {
+// deletionFreesQuota reports whether deleting a pod or a Job frees the quota that its replacement needs, and nothing
+// else is waiting to take it. No fix changes requests or limits, so the two need the same.
+// It returns false when it cannot tell.
+func deletionFreesQuota(ctx context.Context, c *kube.Client, old client.Object) bool {
+	if old == nil || isFinishedPod(old) {
 		return false
 	}
 	namespace := client.InNamespace(old.GetNamespace())
@@ -31,23 +32,23 @@ func deletionMakesRoom(ctx context.Context, c *kube.Client, old client.Object) b
 		return false
 	}
 	if len(quotas.Items) == 0 {
-		return false // The refusal came from a webhook, whose accounts cannot be seen.
+		return false // The refusal came from a webhook, whose quotas cannot be read.
 	}
 	var events corev1.EventList
 	if err := c.Objects.List(ctx, &events, namespace); err != nil {
 		return false
 	}
-	return !slices.ContainsFunc(quotas.Items, isOverdrawn) && !slices.ContainsFunc(events.Items, waitsForQuota)
+	return !slices.ContainsFunc(quotas.Items, exceedsHardLimit) && !slices.ContainsFunc(events.Items, isQuotaRefusal)
 }
 
-// hasEnded reports whether this is a pod that will not run again. A quota no longer counts its resources.
-func hasEnded(o client.Object) bool {
+// isFinishedPod reports whether this is a pod that will not run again. A quota no longer counts its resources.
+func isFinishedPod(o client.Object) bool {
 	pod, isPod := o.(*corev1.Pod)
 	return isPod && (pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed)
 }
 
-// isOverdrawn spots a quota that was set below what is in use.
-func isOverdrawn(quota corev1.ResourceQuota) bool {
+// exceedsHardLimit reports whether a quota was set below what is in use.
+func exceedsHardLimit(quota corev1.ResourceQuota) bool {
 	for name, hard := range quota.Status.Hard {
 		used := quota.Status.Used[name]
 		if used.Cmp(hard) > 0 {
@@ -57,4 +58,4 @@ func isOverdrawn(quota corev1.ResourceQuota) bool {
 	return false
 }
 
-func waitsForQuota(event corev1.Event) bool { return strings.Contains(event.Message, exceededQuota) }
+func isQuotaRefusal(event corev1.Event) bool { return strings.Contains(event.Message, exceededQuota) }

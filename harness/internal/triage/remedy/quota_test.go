@@ -23,27 +23,27 @@ func podQuota(name, used, hard string) *corev1.ResourceQuota {
 }
 
 func TestAnUndoUsesTheQuotaThatItsDeletionFrees(t *testing.T) {
-	rival := &corev1.Event{
+	quotaEvent := &corev1.Event{
 		ObjectMeta: metav1.ObjectMeta{Namespace: ccm.Namespace, Name: "shop"},
 		Reason:     "FailedCreate", Message: `Error creating: pods "shop-1" is forbidden: exceeded quota: full`,
 	}
 	failPod := func(o client.Object) { o.(*corev1.Pod).Status.Phase = corev1.PodFailed }
 	for name, test := range map[string]struct {
-		obstruct func(*fakeapi.Server)
-		want     string
+		block func(*fakeapi.Server)
+		want  string
 	}{
 		"it is just full":            {func(*fakeapi.Server) {}, "bad"},
-		"another is overdrawn":       {func(api *fakeapi.Server) { api.Add(podQuota("lowered", "3", "2")) }, "zork"},
-		"another pod waits for room": {func(api *fakeapi.Server) { api.Add(rival) }, "zork"},
+		"another is over its limit":  {func(api *fakeapi.Server) { api.Add(podQuota("lowered", "3", "2")) }, "zork"},
+		"another pod waits for room": {func(api *fakeapi.Server) { api.Add(quotaEvent) }, "zork"},
 		"the old pod uses none":      {func(api *fakeapi.Server) { api.Edit(barePod, failPod) }, "zork"},
 	} {
-		inBubble(t, name, func(t *testing.T) {
+		runWithFakeClock(t, name, func(t *testing.T) {
 			api := fakeapi.New(slowPod(wrongProvider))
 			undo := apply(t, api.Client(), must(providerFix(t, api.Client(), barePod, "zork")))
 			api.Add(podQuota("full", "3", "3"))
 			api.Admit = func(client.Object) error { return forbidden("exceeded quota: full") }
 			api.BeforeWrite = func(string, object.Ref) { api.Admit = nil }
-			test.obstruct(api)
+			test.block(api)
 
 			err := tryRevert(t, api.Client(), undo)
 			if test.want == "zork" {

@@ -3,9 +3,7 @@ package remedy
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -17,6 +15,7 @@ import (
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
 
 // recreate replaces a pod or a Job whose content has the expected digest with one that has wanted's content.
@@ -27,7 +26,7 @@ func (a Applier) recreate(ctx context.Context, ref object.Ref, expected string, 
 	err := writeIfExpected(ctx, a.Client, ref, expected, func(ctx context.Context, current client.Object) error {
 		replacement := replacementFor(current, wanted)
 		_, err := dryRunRecreate(ctx, a.Client, current, replacement)
-		fitsOnceDeleted := isOverQuota(err) && deletionMakesRoom(ctx, a.Client, current)
+		fitsOnceDeleted := isOverQuota(err) && deletionFreesQuota(ctx, a.Client, current)
 		if err != nil && !fitsOnceDeleted {
 			return notWritten{err}
 		}
@@ -39,8 +38,9 @@ func (a Applier) recreate(ctx context.Context, ref object.Ref, expected string, 
 		if current == nil || isTerminating(current) {
 			return nil
 		}
-		err = a.Client.Objects.Delete(ctx, current, thisVersion(current), client.PropagationPolicy(metav1.DeletePropagationBackground))
-		if isRefusal(err) && !a.deletedDespite(ctx, err, recreation) {
+		inBackground := client.PropagationPolicy(metav1.DeletePropagationBackground)
+		err = a.Client.Objects.Delete(ctx, current, preconditionsFor(current), inBackground)
+		if isRefusal(err) && !a.wasDeletedDespiteConflict(ctx, err, recreation) {
 			finished()
 			return err
 		}
@@ -52,14 +52,18 @@ func (a Applier) recreate(ctx context.Context, ref object.Ref, expected string, 
 	return a.Finish(ctx, recreation, finished)
 }
 
-// deletedDespite spots a deletion that took effect although it ended in a conflict. The API server removes
-// a pod that needs no grace period in two writes, and checks the version before each.
-func (a Applier) deletedDespite(ctx context.Context, refusal error, r Recreation) bool {
+// wasDeletedDespiteConflict reports whether a deletion took effect although it ended in a conflict.
+// The API server removes a pod that needs no grace period in two writes, and checks the version before each.
+func (a Applier) wasDeletedDespiteConflict(ctx context.Context, refusal error, r Recreation) bool {
 	if !apierrors.IsConflict(refusal) {
 		return false
 	}
-	current, _ := read(ctx, a.Client, r.Object)
-	return isTerminating(current) && current.GetUID() == r.OldUID && ptr.Deref(current.GetDeletionGracePeriodSeconds(), 1) == 0
+	current, _ := getOrNil(ctx, a.Client, r.Object)
+	if !r.isOldAndTerminating(current) {
+		return false
+	}
+	seconds := current.GetDeletionGracePeriodSeconds()
+	return seconds != nil && *seconds == 0
 }
 
 func (a Applier) record(r Recreation) (finished func(), err error) {
@@ -74,16 +78,16 @@ func newRecreation(ref object.Ref, current, replacement client.Object) Recreatio
 	r.New, _ = json.Marshal(replacement) // API types always encode.
 	if current != nil {
 		r.OldUID = current.GetUID()
-		r.Old, _ = json.Marshal(asNew(current))
+		r.Old, _ = json.Marshal(withoutServerFields(current))
 	}
 	return r
 }
 
-// replacementFor has wanted's content under the metadata that the object has now, which no fix touches.
+// replacementFor combines wanted's content with the metadata that the object has now, which no fix changes.
 func replacementFor(current, wanted client.Object) client.Object {
-	replacement := asNew(wanted)
+	replacement := withoutServerFields(wanted)
 	if current != nil {
-		latest := asNew(current)
+		latest := withoutServerFields(current)
 		replacement.SetLabels(latest.GetLabels())
 		replacement.SetAnnotations(latest.GetAnnotations())
 		replacement.SetOwnerReferences(latest.GetOwnerReferences())
@@ -95,7 +99,7 @@ func replacementFor(current, wanted client.Object) client.Object {
 // dryRunRecreate makes sure that a recreation could finish, and returns the replacement as the API server would store it.
 func dryRunRecreate(ctx context.Context, c *kube.Client, current, replacement client.Object) (client.Object, error) {
 	if current != nil {
-		if err := checkDeletionEnds(ctx, c, current); err != nil {
+		if err := checkDeletable(ctx, c, current); err != nil {
 			return nil, err
 		}
 		if err := c.Objects.Delete(ctx, current, client.DryRunAll); client.IgnoreNotFound(err) != nil {
@@ -118,8 +122,8 @@ func dryRunRecreate(ctx context.Context, c *kube.Client, current, replacement cl
 	return stored, nil
 }
 
-// checkDeletionEnds refuses an object whose deletion would wait on something that may never come.
-func checkDeletionEnds(ctx context.Context, c *kube.Client, o client.Object) error {
+// checkDeletable refuses an object whose deletion would wait on something that may never come.
+func checkDeletable(ctx context.Context, c *kube.Client, o client.Object) error {
 	if finalizers := o.GetFinalizers(); len(finalizers) > 0 {
 		return fmt.Errorf("its finalizer %s could hold its deletion up for good; remove that first, or recreate it by hand",
 			strings.Join(finalizers, ", "))
@@ -128,24 +132,22 @@ func checkDeletionEnds(ctx context.Context, c *kube.Client, o client.Object) err
 		return nil
 	}
 	nodeName := object.PodSpec(o).NodeName
-	// A user who may not read nodes goes on, and the pod of a deleted node is collected.
-	found, _ := read(ctx, c, object.Ref{Kind: object.Node, Name: nodeName})
-	if node, isNode := found.(*corev1.Node); isNode && slices.ContainsFunc(node.Status.Conditions, isKubeletSilent) {
-		return errors.New("the kubelet of " + nodeName + " does not report, so the pod's deletion would not end; bring that node back first")
+	// A node that cannot be read is no obstacle: the user may lack the permission, and a deleted node's pods are garbage-collected.
+	found, _ := getOrNil(ctx, c, object.Ref{Kind: object.Node, Name: nodeName})
+	node, isNode := found.(*corev1.Node)
+	if isNode && workloads.NodeCondition(node, corev1.NodeReady).Status == corev1.ConditionUnknown {
+		return fmt.Errorf("the kubelet of %s does not report, so the pod's deletion would not end; bring that node back first", nodeName)
 	}
 	return nil
-}
-
-func isKubeletSilent(condition corev1.NodeCondition) bool {
-	return condition.Type == corev1.NodeReady && condition.Status == corev1.ConditionUnknown
 }
 
 // gracePeriod is how long an object may take to stop. It is zero where the deletion needs no kubelet.
 func gracePeriod(o client.Object) time.Duration {
 	pod, isPod := o.(*corev1.Pod)
-	if !isPod || pod.Spec.NodeName == "" || hasEnded(pod) {
+	if !isPod || pod.Spec.NodeName == "" || isFinishedPod(pod) {
 		return 0
 	}
 	seconds := ptr.Deref(pod.Spec.TerminationGracePeriodSeconds, corev1.DefaultTerminationGracePeriodSeconds)
-	return time.Duration(ptr.Deref(pod.DeletionGracePeriodSeconds, seconds)) * time.Second
+	seconds = ptr.Deref(pod.DeletionGracePeriodSeconds, seconds)
+	return time.Duration(seconds) * time.Second
 }

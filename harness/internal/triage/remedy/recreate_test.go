@@ -4,7 +4,6 @@ import (
 	"errors"
 	"net/http"
 	"os"
-	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -12,7 +11,6 @@ import (
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -62,29 +60,6 @@ func expectProvider(t *testing.T, api *fakeapi.Server, ref object.Ref, want stri
 	}
 }
 
-func expectError(t *testing.T, err error, want string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), want) {
-		t.Errorf("got the error %v, want %q", err, want)
-	}
-}
-
-func expectWrites(t *testing.T, api *fakeapi.Server, want ...string) {
-	t.Helper()
-	if got := api.Writes(); !slices.Equal(got, want) {
-		t.Errorf("got the writes %q, want %q", got, want)
-	}
-}
-
-func forbidden(why string) error {
-	return apierrors.NewForbidden(corev1.Resource("pods"), ccm.Name, errors.New(why))
-}
-
-// inBubble runs a subtest under a fake clock.
-func inBubble(t *testing.T, name string, test func(*testing.T)) {
-	t.Run(name, func(t *testing.T) { synctest.Test(t, test) })
-}
-
 func TestAPodThatIsSlowToStopIsRecreatedAndRestored(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		api := fakeapi.New(slowPod(wrongProvider))
@@ -109,9 +84,9 @@ func TestARecreationThatCouldNotFinishDoesNotBegin(t *testing.T) {
 		api.Edit(ref, func(o client.Object) { o.SetFinalizers([]string{"example.test/hold"}) })
 	}
 	for name, test := range map[string]struct {
-		ref      object.Ref
-		obstruct func(*fakeapi.Server, object.Ref)
-		says     string
+		ref   object.Ref
+		block func(*fakeapi.Server, object.Ref)
+		says  string
 	}{
 		"a pod's finalizer": {barePod, addFinalizer, "example.test/hold"},
 		"a Job's finalizer": {bareJob, addFinalizer, "example.test/hold"},
@@ -132,20 +107,20 @@ func TestARecreationThatCouldNotFinishDoesNotBegin(t *testing.T) {
 			}
 		}, "this name is reserved"},
 	} {
-		inBubble(t, name+" in a fix", func(t *testing.T) {
+		runWithFakeClock(t, name+" in a fix", func(t *testing.T) {
 			api := fakeapi.New(slowPod(wrongProvider), job(wrongProvider))
 			option := must(providerFix(t, api.Client(), test.ref, "zork"))
-			test.obstruct(api, test.ref)
+			test.block(api, test.ref)
 			expectError(t, tryApply(t, api.Client(), option), test.says)
 			expectWrites(t, api)
 		})
-		inBubble(t, name+" in an undo", func(t *testing.T) {
+		runWithFakeClock(t, name+" in an undo", func(t *testing.T) {
 			api := fakeapi.New(slowPod(wrongProvider), job(wrongProvider))
 			undo := apply(t, api.Client(), must(providerFix(t, api.Client(), test.ref, "zork")))
-			ofTheFix := api.Writes()
-			test.obstruct(api, test.ref)
+			fixWrites := api.Writes()
+			test.block(api, test.ref)
 			expectError(t, tryRevert(t, api.Client(), undo), test.says)
-			expectWrites(t, api, ofTheFix...)
+			expectWrites(t, api, fixWrites...)
 		})
 	}
 }
@@ -184,7 +159,7 @@ func (f transport) RoundTrip(r *http.Request) (*http.Response, error) { return f
 func TestARecreationOutlastsABadConnection(t *testing.T) {
 	errBroken := errors.New("the connection broke")
 	for _, method := range []string{http.MethodDelete, http.MethodPost} {
-		inBubble(t, "the answer to "+method+" is lost, and all for a minute after it", func(t *testing.T) {
+		runWithFakeClock(t, "the answer to "+method+" is lost, and all for a minute after it", func(t *testing.T) {
 			api := fakeapi.New(slowPod(wrongProvider))
 			api.Admit = func(o client.Object) error { // As a real server does, it fills in a default.
 				object.PodSpec(o).DNSPolicy = corev1.DNSClusterFirst
@@ -233,7 +208,7 @@ func TestAnotherCreatorIsNamedAndNotWaitedFor(t *testing.T) {
 func TestAStoredUndoFileOfARecreation(t *testing.T) {
 	stored := must(remedy.ParseUndo(must(os.ReadFile("testdata/undo-v1-recreate.json"))))
 	for name, podIsLost := range map[string]bool{"after the fix": false, "after a fix that lost the pod": true} {
-		inBubble(t, name, func(t *testing.T) {
+		runWithFakeClock(t, name, func(t *testing.T) {
 			original := slowPod(hostFile)
 			original.Labels = map[string]string{"app": "ccm"}
 			api := fakeapi.New(original)
@@ -251,7 +226,7 @@ func TestAStoredUndoFileOfARecreation(t *testing.T) {
 }
 
 func TestARecreationThatHasToGiveUpSaysThatThePodIsDeleted(t *testing.T) {
-	for name, obstruct := range map[string]func(*fakeapi.Server){
+	for name, block := range map[string]func(*fakeapi.Server){
 		"every pod is refused": func(api *fakeapi.Server) {
 			api.Admit = func(client.Object) error { return forbidden("a new policy") }
 		},
@@ -259,9 +234,9 @@ func TestARecreationThatHasToGiveUpSaysThatThePodIsDeleted(t *testing.T) {
 			api.Edit(barePod, func(o client.Object) { o.SetDeletionTimestamp(&metav1.Time{Time: time.Now().Add(24 * time.Hour)}) })
 		},
 	} {
-		inBubble(t, name, func(t *testing.T) {
+		runWithFakeClock(t, name, func(t *testing.T) {
 			api := fakeapi.New(slowPod(wrongProvider))
-			time.AfterFunc(time.Minute, func() { obstruct(api) })
+			time.AfterFunc(time.Minute, func() { block(api) })
 			recorded := false
 			record := func(remedy.Recreation) (func(), error) {
 				recorded = true

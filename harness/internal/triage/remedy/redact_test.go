@@ -22,10 +22,13 @@ func TestAChangeShowsNoCredentialAndAppliesTheRealOne(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if shown := change.Diff + string(change.Patch); strings.Contains(shown, token) || strings.Contains(shown, ordinary) || !strings.Contains(change.Diff, "--v=2") || !change.Redacted {
+	shown := change.Diff + string(change.Patch)
+	leaks := strings.Contains(shown, token) || strings.Contains(shown, ordinary)
+	if leaks || !strings.Contains(change.Diff, "--v=2") || !change.Redacted {
 		t.Errorf("it shows %s, and Redacted is %t", shown, change.Redacted)
 	}
-	if c := object.PodSpec(change.after).Containers[0]; c.Args[1] != token || c.Env[0].Value != ordinary {
+	c := object.PodSpec(change.after).Containers[0]
+	if c.Args[1] != token || c.Env[0].Value != ordinary {
 		t.Errorf("it would apply %+v", c)
 	}
 }

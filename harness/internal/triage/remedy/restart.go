@@ -19,14 +19,14 @@ import (
 
 // A restart deletes pods that would otherwise sit out a back-off, or keep an old template.
 type restart struct {
-	of object.Ref
+	workload object.Ref
 	// evenIfReady is for pods that hold a template or a value that has changed.
 	evenIfReady bool
 }
 
-// A bare pod would not come back, and a Job would count the deletion as a failure.
+// deletesPods is false for a bare pod, which would not come back, and for a Job, which would count the deletion as a failure.
 func (r restart) deletesPods() bool {
-	return r.of.Kind != "" && !needsRecreating(r.of)
+	return r.workload.Kind != "" && !needsRecreating(r.workload)
 }
 
 func (r restart) run(ctx context.Context, c *kube.Client) error {
@@ -35,7 +35,7 @@ func (r restart) run(ctx context.Context, c *kube.Client) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
 	defer cancel()
-	workload, err := awaitObserved(ctx, c, r.of)
+	workload, err := waitForObservedGeneration(ctx, c, r.workload)
 	if err != nil {
 		return err
 	}
@@ -44,13 +44,13 @@ func (r restart) run(ctx context.Context, c *kube.Client) error {
 		return err
 	}
 	if !r.evenIfReady {
-		pods = slices.DeleteFunc(pods, works)
+		pods = slices.DeleteFunc(pods, isWorking)
 	}
 	return deletePods(ctx, c, pods)
 }
 
-// awaitObserved returns a workload once its controller has seen its latest spec.
-func awaitObserved(ctx context.Context, c *kube.Client, ref object.Ref) (workload client.Object, err error) {
+// waitForObservedGeneration returns a workload once its controller has seen its latest spec.
+func waitForObservedGeneration(ctx context.Context, c *kube.Client, ref object.Ref) (workload client.Object, err error) {
 	err = kube.Await(ctx, "its controller to see the change", func(ctx context.Context) (err error) {
 		workload, err = c.Get(ctx, ref)
 		switch {
@@ -64,7 +64,7 @@ func awaitObserved(ctx context.Context, c *kube.Client, ref object.Ref) (workloa
 	return workload, err
 }
 
-// deletePods spares a successor of the same name, such as a StatefulSet makes.
+// deletePods deletes by UID, so it leaves alone a new pod of the same name, such as a StatefulSet creates.
 func deletePods(ctx context.Context, c *kube.Client, pods []*corev1.Pod) error {
 	var failures []error
 	for _, pod := range pods {
@@ -76,8 +76,8 @@ func deletePods(ctx context.Context, c *kube.Client, pods []*corev1.Pod) error {
 	return errors.Join(failures...)
 }
 
-// works reports whether a pod is Ready, and not just between two crashes.
-func works(pod *corev1.Pod) bool {
+// isWorking reports whether a pod has succeeded or is Ready, and is not just between two crashes.
+func isWorking(pod *corev1.Pod) bool {
 	isCrashing := func(status corev1.ContainerStatus) bool { return workloads.IsCrashing(status, time.Now()) }
 	return ready.Object(pod) == nil && !slices.ContainsFunc(snapshot.ContainerStatuses(pod), isCrashing)
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
 )
 
-// Reversal is what is left to do of an undo, worked out against the cluster.
+// Reversal is what is left to do of an undo, given the present state of the cluster.
 type Reversal struct {
 	steps []pendingStep
 	stale []staleWorkload
@@ -18,7 +18,7 @@ type Reversal struct {
 
 type pendingStep struct {
 	UndoStep
-	// seen is the object when the reversal was worked out, or nil.
+	// seen is the object when the reversal was planned, or nil.
 	seen client.Object
 }
 
@@ -40,7 +40,7 @@ func (r Reversal) Restarts() []object.Ref {
 	return refs
 }
 
-// Plan works out what is not undone yet. It refuses if any object's content has changed since the fix.
+// Plan finds the steps that are not undone yet. It refuses if any object's content has changed since the fix.
 func (u Undo) Plan(ctx context.Context, c *kube.Client) (Reversal, error) {
 	server := kube.WithoutUserInfo(u.Server)
 	if server != c.Server {
@@ -49,15 +49,15 @@ func (u Undo) Plan(ctx context.Context, c *kube.Client) (Reversal, error) {
 	}
 	var r Reversal
 	for _, step := range u.Steps {
-		seen, err := read(ctx, c, step.Object)
+		seen, err := getOrNil(ctx, c, step.Object)
 		if err != nil {
 			return Reversal{}, err
 		}
 		current := liveDigest(seen)
-		wasCutShort := current == "" && step.Action == Recreate
+		wasInterrupted := current == "" && step.Action == Recreate
 		switch {
-		case current == step.Before:
-		case current == step.After || wasCutShort:
+		case current == step.Before: // It is undone already.
+		case current == step.After || wasInterrupted:
 			r.steps = append(r.steps, pendingStep{step, seen})
 		default:
 			return Reversal{}, fmt.Errorf("%s has changed since the fix, so nothing was undone: undo later fixes first, or edit it by hand",
@@ -69,7 +69,7 @@ func (u Undo) Plan(ctx context.Context, c *kube.Client) (Reversal, error) {
 	return r, err
 }
 
-// Revert carries a reversal out, and returns the workloads that it restarted.
+// Revert runs the steps of a reversal, and returns the workloads that it restarted.
 func (a Applier) Revert(ctx context.Context, r Reversal) (restarted []object.Ref, err error) {
 	for _, step := range r.steps {
 		if err := step.recheck(ctx, a.Client); err != nil {
@@ -100,7 +100,7 @@ func (step pendingStep) recheck(ctx context.Context, c *kube.Client) error {
 	return nil
 }
 
-// A deletion takes even a new label with it.
+// wouldDeleteAnEdit compares versions and not digests, because deleting an object would lose even a new label.
 func (step pendingStep) wouldDeleteAnEdit(current client.Object) bool {
 	return step.Action == Delete && current.GetResourceVersion() != step.seen.GetResourceVersion()
 }
@@ -117,10 +117,10 @@ func (a Applier) revertStep(ctx context.Context, step pendingStep) error {
 	return writeIfExpected(ctx, a.Client, step.Object, expected, func(ctx context.Context, current client.Object) error {
 		switch {
 		case step.Action == Patch:
-			return patchVersion(ctx, a.Client, current, step.Data)
+			return patchIfUnchanged(ctx, a.Client, current, step.Data)
 		case step.wouldDeleteAnEdit(current):
 			return notWritten{errEdited}
 		}
-		return a.Client.Objects.Delete(ctx, current, thisVersion(current))
+		return a.Client.Objects.Delete(ctx, current, preconditionsFor(current))
 	})
 }

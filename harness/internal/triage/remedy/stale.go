@@ -30,7 +30,7 @@ type staleWorkload struct {
 	pods []*corev1.Pod
 }
 
-// findStale goes by the cluster alone, so it serves any undo file. It finds nothing that the user may not read.
+// findStale needs no record of pods in the undo file. It skips what the user may not read.
 func findStale(ctx context.Context, c *kube.Client, steps []pendingStep) ([]staleWorkload, error) {
 	if len(steps) == 0 || steps[0].Action == Recreate {
 		return nil, nil
@@ -52,19 +52,20 @@ func findStale(ctx context.Context, c *kube.Client, steps []pendingStep) ([]stal
 	for i := range pods.Items {
 		pod := &pods.Items[i]
 		ended := isTerminating(pod) || pod.Status.Phase == corev1.PodSucceeded
-		helped := works(pod) && !stillTainted
-		if ended || helped || !first.reached(pod) {
+		helped := isWorking(pod) && !stillTainted
+		if ended || helped || !first.affects(pod) {
 			continue
 		}
 		owner := workloads.OwnerOf(pod)
-		if known := slices.IndexFunc(stale, func(w staleWorkload) bool { return w.ref == owner }); known >= 0 {
+		known := slices.IndexFunc(stale, func(w staleWorkload) bool { return w.ref == owner })
+		if known >= 0 {
 			stale[known].pods = append(stale[known].pods, pod)
 			continue
 		}
-		if object.PodSpec(kube.Empty(owner.Kind)) == nil {
+		if !isWorkloadKind(owner.Kind) {
 			continue
 		}
-		workload, err := read(ctx, c, owner)
+		workload, err := getOrNil(ctx, c, owner)
 		if ignoreForbidden(err) != nil {
 			return nil, err
 		}
@@ -75,12 +76,13 @@ func findStale(ctx context.Context, c *kube.Client, steps []pendingStep) ([]stal
 	return stale, nil
 }
 
-// reached reports whether the change that the step undoes has got to a pod, or may do so while the user is asked.
-func (step pendingStep) reached(pod *corev1.Pod) bool {
+// affects reports whether the change that the step undoes has got to a pod, or may do so while the user is asked.
+func (step pendingStep) affects(pod *corev1.Pod) bool {
 	if step.Object.Kind != object.Secret && step.Object.Kind != object.ConfigMap {
 		return workloads.OwnerOf(pod) == step.Object
 	}
-	return usesConfig(pod, step.Object) && workloads.Suspects()(pod)
+	isSuspect := workloads.Suspects()
+	return usesConfig(pod, step.Object) && isSuspect(pod)
 }
 
 func isCompleteJob(workload client.Object) bool {
@@ -118,7 +120,7 @@ func (a Applier) restartStale(ctx context.Context, stale []staleWorkload) (resta
 func (w staleWorkload) deletePods(ctx context.Context, c *kube.Client) error {
 	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
 	defer cancel()
-	current, err := awaitObserved(ctx, c, w.ref)
+	current, err := waitForObservedGeneration(ctx, c, w.ref)
 	if err != nil {
 		return err
 	}
@@ -142,13 +144,14 @@ func scaleDownUndoneTemplate(ctx context.Context, c *kube.Client, before, after 
 	}
 	for _, set := range sets.Items {
 		if metav1.IsControlledBy(&set, fixed) && sameTemplate(set.Spec.Template, fixed.Spec.Template) {
-			return c.Objects.Patch(ctx, &set, client.RawPatch(types.MergePatchType, []byte(`{"spec": {"replicas": 0}}`)))
+			scaleToZero := client.RawPatch(types.MergePatchType, []byte(`{"spec": {"replicas": 0}}`))
+			return c.Objects.Patch(ctx, &set, scaleToZero)
 		}
 	}
 	return nil
 }
 
-// sameTemplate passes over the label that the Deployment's controller adds.
+// sameTemplate ignores the label that the Deployment's controller adds.
 func sameTemplate(a, b corev1.PodTemplateSpec) bool {
 	a, b = *a.DeepCopy(), *b.DeepCopy()
 	delete(a.Labels, appsv1.DefaultDeploymentUniqueLabelKey)

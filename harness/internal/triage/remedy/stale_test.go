@@ -90,13 +90,13 @@ func TestAnUndoReplacesThePodsThatATokenDidNotHelp(t *testing.T) {
 		"it runs, and initialises no node":  {readyPod, tainted, true},
 		"it runs, and has initialised them": {readyPod, nil, false},
 	} {
-		inBubble(t, name, func(t *testing.T) {
+		runWithFakeClock(t, name, func(t *testing.T) {
 			node := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "node-1"}, Spec: corev1.NodeSpec{Taints: test.taints}}
-			bystander := &corev1.Pod{
+			unrelated := &corev1.Pod{
 				ObjectMeta: metav1.ObjectMeta{Namespace: ccm.Namespace, Name: "shop"}, Status: backingOff(),
 				Spec: podSpec("containers: [{name: shop, envFrom: [{secretRef: {name: cloud}}]}]"),
 			}
-			api := fakeapi.New(deployment(tokenFromSecret), node, bystander)
+			api := fakeapi.New(deployment(tokenFromSecret), node, unrelated)
 			undo := supplyToken(t, api, ccm)
 			pod := addPod(api, ccm, test.status())
 			revert(t, api.Client(), undo)
@@ -112,7 +112,7 @@ func TestAnUndoReplacesThePodsThatATokenDidNotHelp(t *testing.T) {
 
 func TestAnUndoRecreatesABarePodOrAJobThatHasTheWrongToken(t *testing.T) {
 	for ref, workload := range map[object.Ref]client.Object{barePod: slowPod(tokenFromSecret), bareJob: job(tokenFromSecret)} {
-		inBubble(t, ref.Kind, func(t *testing.T) {
+		runWithFakeClock(t, ref.Kind, func(t *testing.T) {
 			api := fakeapi.New(workload)
 			undo := supplyToken(t, api, ref)
 			if ref == barePod {
@@ -128,9 +128,9 @@ func TestAnUndoRecreatesABarePodOrAJobThatHasTheWrongToken(t *testing.T) {
 
 func TestAnUndoLeavesNoPodOfAWrongTemplate(t *testing.T) {
 	d := deployment(hostFile)
-	set := &appsv1.StatefulSet{ObjectMeta: d.ObjectMeta, Spec: appsv1.StatefulSetSpec{Selector: d.Spec.Selector, Template: d.Spec.Template}}
+	set := statefulSetLike(d)
 	for _, ref := range []object.Ref{ccm, {Kind: object.StatefulSet, Namespace: ccm.Namespace, Name: ccm.Name}} {
-		inBubble(t, ref.Kind, func(t *testing.T) {
+		runWithFakeClock(t, ref.Kind, func(t *testing.T) {
 			api := fakeapi.New(d, set)
 			undo := apply(t, api.Client(), fileFix(t, api.Client(), ref, "wrong"))
 			pod := addPod(api, ref, backingOff())
@@ -146,7 +146,7 @@ func TestAnUndoLeavesNoPodOfAWrongTemplate(t *testing.T) {
 }
 
 func TestAFixReplacesAPodThatAnEarlierTryLeftBehind(t *testing.T) {
-	inBubble(t, "Deployment", func(t *testing.T) {
+	runWithFakeClock(t, "Deployment", func(t *testing.T) {
 		api := fakeapi.New(deployment(hostFile))
 		apply(t, api.Client(), fileFix(t, api.Client(), ccm, "wrong"))
 		pod := addPod(api, ccm, backingOff())

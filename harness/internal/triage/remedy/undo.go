@@ -12,7 +12,7 @@ import (
 
 const undoVersion = "ccm-repro/undo/v1"
 
-// Undo is the way back from one fix, as its file stores it. It holds no Secret's data.
+// Undo is the content of an undo file: the steps that revert one fix. It holds no Secret's data.
 type Undo struct {
 	APIVersion string      `json:"apiVersion"`
 	Server     string      `json:"server"`
@@ -36,20 +36,35 @@ func ParseUndo(content []byte) (Undo, error) {
 	var undo Undo
 	// A later version may have another shape, and the decoder reads on past a field that does not fit.
 	err := json.Unmarshal(content, &undo)
-	if err != nil && (undo.APIVersion == "" || undo.APIVersion == undoVersion) {
+	isOtherVersion := undo.APIVersion != "" && undo.APIVersion != undoVersion
+	if err != nil && !isOtherVersion {
 		return undo, fmt.Errorf("this is not an undo file, or not a whole one: %w", err)
 	}
 	if undo.APIVersion != undoVersion {
-		return undo, fmt.Errorf("its apiVersion is %q, and this repro reads %s: give a file that 'repro fix --apply' wrote, or upgrade repro", undo.APIVersion, undoVersion)
+		const advice = "give a file that 'repro fix --apply' wrote, or upgrade repro"
+		return undo, fmt.Errorf("its apiVersion is %q, and this repro reads %s: %s", undo.APIVersion, undoVersion, advice)
 	}
 	if len(undo.Steps) == 0 {
 		return undo, errors.New("it has no steps, so it is not as 'repro fix --apply' wrote it")
 	}
 	for i, step := range undo.Steps {
-		complete := step.Action == Delete || ((step.Action == Patch || step.Action == Recreate) && len(step.Data) > 0)
-		if !complete || kube.Empty(step.Object.Kind) == nil || step.Object.Name == "" || step.After == "" {
+		if !step.isValid() {
 			return undo, fmt.Errorf("step %d is damaged, so it is not as 'repro fix --apply' wrote it", i+1)
 		}
 	}
 	return undo, nil
+}
+
+func (step UndoStep) isValid() bool {
+	namesObject := kube.Empty(step.Object.Kind) != nil && step.Object.Name != ""
+	if !namesObject || step.After == "" {
+		return false
+	}
+	switch step.Action {
+	case Delete:
+		return true
+	case Patch, Recreate:
+		return len(step.Data) > 0
+	}
+	return false
 }

@@ -24,7 +24,7 @@ var (
 	errBeingDeleted = errors.New("someone else is deleting it, perhaps another 'repro fix'; run this again once that has ended")
 )
 
-// notWritten marks an error that came before a write, or that is its refusal.
+// notWritten marks an error that came before a write, or with which the API server refused the write.
 type notWritten struct{ error }
 
 func (e notWritten) Unwrap() error { return e.error }
@@ -46,8 +46,8 @@ func isRefusal(err error) bool {
 	return code >= http.StatusBadRequest && code < http.StatusInternalServerError
 }
 
-// read returns nil for an object that does not exist.
-func read(ctx context.Context, c *kube.Client, ref object.Ref) (client.Object, error) {
+// getOrNil returns nil for an object that does not exist.
+func getOrNil(ctx context.Context, c *kube.Client, ref object.Ref) (client.Object, error) {
 	current, err := c.Get(ctx, ref)
 	if err != nil {
 		return nil, client.IgnoreNotFound(err)
@@ -67,7 +67,7 @@ func liveDigest(o client.Object) string {
 
 // readExpected reads an object, and fails unless its content has the expected digest.
 func readExpected(ctx context.Context, c *kube.Client, ref object.Ref, expected string) (client.Object, error) {
-	current, err := read(ctx, c, ref)
+	current, err := getOrNil(ctx, c, ref)
 	switch {
 	case err != nil:
 		return nil, err
@@ -81,7 +81,7 @@ func readExpected(ctx context.Context, c *kube.Client, ref object.Ref, expected 
 
 // writeIfExpected calls write with the object as it is now, provided that its content is as expected.
 // write has to make its request conditional on that version, and is called again after a conflict.
-// So an edit of the content stops the change, and any other edit is taken along.
+// So an edit of the content stops the change, and any other edit is kept.
 func writeIfExpected(
 	ctx context.Context, c *kube.Client, ref object.Ref, expected string, write func(context.Context, client.Object) error,
 ) error {
@@ -104,8 +104,8 @@ func writeIfExpected(
 	})
 }
 
-// patchVersion applies a strategic merge patch to this version of the object, and to no later one.
-func patchVersion(ctx context.Context, c *kube.Client, current client.Object, patch []byte) error {
+// patchIfUnchanged applies a strategic merge patch to this version of the object, and to no later one.
+func patchIfUnchanged(ctx context.Context, c *kube.Client, current client.Object, patch []byte) error {
 	fields := map[string]any{}
 	if err := json.Unmarshal(patch, &fields); err != nil {
 		return notWritten{err}
@@ -123,7 +123,7 @@ func patchVersion(ctx context.Context, c *kube.Client, current client.Object, pa
 	return c.Objects.Patch(ctx, clone(current), client.RawPatch(types.StrategicMergePatchType, conditional))
 }
 
-// thisVersion keeps a deletion from taking a later version of the object, or another of its name.
-func thisVersion(o client.Object) client.Preconditions {
+// preconditionsFor keeps a deletion from taking a later version of the object, or another of its name.
+func preconditionsFor(o client.Object) client.Preconditions {
 	return client.Preconditions{UID: new(o.GetUID()), ResourceVersion: new(o.GetResourceVersion())}
 }

@@ -115,12 +115,13 @@ func (s *Server) Writes() []string {
 	return slices.Clone(s.writes)
 }
 
-// lock also removes what has stopped by now. Each pod takes its whole grace period.
+// lock also removes the deleted objects whose grace period is over. Each pod takes its whole grace period.
 func (s *Server) lock() {
 	s.mu.Lock()
 	for ref, o := range s.objects {
 		due := o.GetDeletionTimestamp()
-		if due != nil && !due.After(time.Now()) && len(o.GetFinalizers()) == 0 {
+		gracePeriodIsOver := due != nil && !due.After(time.Now())
+		if gracePeriodIsOver && len(o.GetFinalizers()) == 0 {
 			delete(s.objects, ref)
 		}
 	}
@@ -178,8 +179,9 @@ func (s *Server) patch(current client.Object, patch []byte, dryRun bool) (client
 
 func (s *Server) delete(current client.Object, options *metav1.DeleteOptions) (client.Object, error) {
 	wanted := ptr.Deref(options.Preconditions, metav1.Preconditions{})
-	uid, version := current.GetUID(), current.GetResourceVersion()
-	if ptr.Deref(wanted.UID, uid) != uid || ptr.Deref(wanted.ResourceVersion, version) != version {
+	otherUID := wanted.UID != nil && *wanted.UID != current.GetUID()
+	otherVersion := wanted.ResourceVersion != nil && *wanted.ResourceVersion != current.GetResourceVersion()
+	if otherUID || otherVersion {
 		return nil, conflict(current)
 	}
 	if len(options.DryRun) > 0 || current.GetDeletionTimestamp() != nil {

@@ -29,12 +29,13 @@ var (
 
 func resourceOf(kind string) string { return strings.ToLower(kind) + "s" }
 
+// ServeHTTP answers a request to the Kubernetes API.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if strings.HasSuffix(r.URL.Path, "/log") {
 		_, _ = io.WriteString(w, s.Log)
 		return
 	}
-	answer, err := s.answer(r)
+	answer, err := s.route(r)
 	w.Header().Set("Content-Type", "application/json")
 	if err != nil {
 		failure, isStatus := errors.AsType[*apierrors.StatusError](err)
@@ -49,7 +50,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	_ = json.NewEncoder(w).Encode(answer)
 }
 
-func (s *Server) answer(r *http.Request) (any, error) {
+func (s *Server) route(r *http.Request) (any, error) {
 	parts := apiPath.FindStringSubmatch(r.URL.Path)
 	if parts == nil {
 		return discover(r.URL.Path), nil
@@ -69,7 +70,7 @@ func (s *Server) answer(r *http.Request) (any, error) {
 		if r.Method == http.MethodGet && name == "" {
 			return s.list(version, ref), nil
 		}
-		o, err := s.answerAbout(r, ref)
+		o, err := s.handleObject(r, ref)
 		if err == nil {
 			o.GetObjectKind().SetGroupVersionKind(schema.FromAPIVersionAndKind(version, kind))
 		}
@@ -78,19 +79,22 @@ func (s *Server) answer(r *http.Request) (any, error) {
 	return nil, apierrors.NewNotFound(schema.GroupResource{Resource: resource}, name)
 }
 
-func (s *Server) answerAbout(r *http.Request, ref object.Ref) (client.Object, error) {
+func (s *Server) handleObject(r *http.Request, ref object.Ref) (client.Object, error) {
 	var body []byte
 	var err error
 	if r.Body != nil {
 		body, err = io.ReadAll(r.Body)
 	}
-	sent, options := kube.Empty(ref.Kind), &metav1.DeleteOptions{}
-	switch {
-	case err != nil:
-	case r.Method == http.MethodPost:
+	if err != nil {
+		return nil, err
+	}
+	sent := kube.Empty(ref.Kind)
+	options := &metav1.DeleteOptions{}
+	switch r.Method {
+	case http.MethodPost:
 		_, _, err = scheme.Codecs.UniversalDeserializer().Decode(body, nil, sent)
 		ref.Name = sent.GetName()
-	case r.Method == http.MethodDelete:
+	case http.MethodDelete:
 		_, _, err = scheme.Codecs.UniversalDeserializer().Decode(body, nil, options)
 	}
 	if err != nil {

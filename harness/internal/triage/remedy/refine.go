@@ -5,14 +5,14 @@ import (
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
-	podneeds "github.com/ccm-repro/ccm-repro/harness/internal/kube/podrefs"
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube/podrefs"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 )
 
-// RefineCause returns the cause to plan for. A pod's log complains of a wrong value until its back-off ends, even if
-// the user has deleted that value since. A diagnosis reads no Secret, so it cannot know.
-// The cause stays as it is unless exactly one key is seen to be gone.
+// RefineCause checks a cause against the cluster's Secrets and ConfigMaps, which a diagnosis does not read.
+// A pod's log complains of a wrong value until its back-off ends, even if the user has deleted that value since.
+// The cause is returned unchanged unless exactly one key is missing.
 func RefineCause(ctx context.Context, c *kube.Client, found cause.Cause) cause.Cause {
 	if !found.Traits.MayHideDeletedKey {
 		return found
@@ -25,7 +25,7 @@ func RefineCause(ctx context.Context, c *kube.Client, found cause.Cause) cause.C
 }
 
 // missingConfigs lists the Secrets, ConfigMaps and keys that a workload's next pod could not start without.
-func missingConfigs(ctx context.Context, c *kube.Client, ref object.Ref) ([]podneeds.Gap, error) {
+func missingConfigs(ctx context.Context, c *kube.Client, ref object.Ref) ([]podrefs.Gap, error) {
 	workload, err := c.Get(ctx, ref)
 	if err != nil {
 		return nil, err
@@ -34,9 +34,10 @@ func missingConfigs(ctx context.Context, c *kube.Client, ref object.Ref) ([]podn
 	if spec == nil {
 		return nil, nil
 	}
-	present := podneeds.Set{}
-	for _, wanted := range (podneeds.Set{}).Config(ref.Namespace, spec) {
-		config, err := read(ctx, c, wanted.Object)
+	present := podrefs.Set{}
+	required := podrefs.Set{}.Config(ref.Namespace, spec) // An empty set lacks everything that the pod needs.
+	for _, wanted := range required {
+		config, err := getOrNil(ctx, c, wanted.Object)
 		if err != nil {
 			return nil, err
 		}

@@ -8,7 +8,6 @@ import (
 	"testing/synctest"
 	"time"
 
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -22,19 +21,20 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/remedy"
 )
 
-// leaving is a pod that is being deleted, and never had a container.
-func leaving(name string) *corev1.Pod {
+// terminatingPod is a pod that is being deleted, and never had a container.
+func terminatingPod(name string) *corev1.Pod {
+	waiting := corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{}}
 	return &corev1.Pod{
 		ObjectMeta: metav1.ObjectMeta{
 			Namespace: ccm.Namespace, Name: name, Labels: map[string]string{"app": "ccm"},
 			DeletionTimestamp: new(metav1.Now()), Finalizers: []string{"example.test/grace-period"},
 		},
-		Status: corev1.PodStatus{ContainerStatuses: []corev1.ContainerStatus{{State: corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{}}}}},
+		Status: corev1.PodStatus{ContainerStatuses: []corev1.ContainerStatus{{State: waiting}}},
 	}
 }
 
-// released applies a fix while each deletion gets the same answer, and returns the pods that it tried to delete.
-func released(t *testing.T, c *kube.Client, kind string, answer error) (pods []string) {
+// forceDeletedPods applies a fix while each deletion gets the same answer, and returns the pods that it tried to delete.
+func forceDeletedPods(t *testing.T, c *kube.Client, kind string, answer error) (pods []string) {
 	watched := &kube.Client{Objects: interceptor.NewClient(c.Objects.(client.WithWatch), interceptor.Funcs{
 		Delete: func(_ context.Context, _ client.WithWatch, o client.Object, options ...client.DeleteOption) error {
 			how := new(client.DeleteOptions).ApplyOptions(options)
@@ -50,17 +50,18 @@ func released(t *testing.T, c *kube.Client, kind string, answer error) (pods []s
 	})}
 	ref := object.Ref{Kind: kind, Namespace: ccm.Namespace, Name: ccm.Name}
 	found := cause.Cause{Traits: diagnose.RuleFor(diagnose.HostFileMissing).Traits, Object: ref, Fixes: []cause.Fix{{ID: cause.UseNodeDNS}}}
-	option := must(must(remedy.Make(t.Context(), c, found, remedy.Inputs{})).Choose(""))
+	p := must(remedy.Make(t.Context(), c, found, remedy.Inputs{}))
+	option := must(p.Choose(""))
 	if err := tryApply(t, watched, option); err != nil {
 		t.Error(err)
 	}
 	return pods
 }
 
-func TestOnlyLeavingPodsThatNeverHadAContainerAreReleased(t *testing.T) {
+func TestOnlyTerminatingPodsThatNeverHadAContainerAreForceDeleted(t *testing.T) {
 	running := corev1.ContainerState{Running: &corev1.ContainerStateRunning{}}
 	ended := corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{}}
-	objects := []client.Object{deployment("containers: [{name: c}]"), leaving("ccm-stuck")}
+	objects := []client.Object{deployment("containers: [{name: c}]"), terminatingPod("ccm-stuck")}
 	for name, change := range map[string]func(*corev1.Pod){
 		"staying":     func(p *corev1.Pod) { p.DeletionTimestamp = nil },
 		"running":     func(p *corev1.Pod) { p.Status.ContainerStatuses[0].State = running },
@@ -71,51 +72,51 @@ func TestOnlyLeavingPodsThatNeverHadAContainerAreReleased(t *testing.T) {
 		"unrelated":   func(p *corev1.Pod) { p.Labels = nil },
 		"elsewhere":   func(p *corev1.Pod) { p.Namespace = "default" },
 	} {
-		pod := leaving("ccm-" + name)
+		pod := terminatingPod("ccm-" + name)
 		change(pod)
 		objects = append(objects, pod)
 	}
 	synctest.Test(t, func(t *testing.T) {
-		if got := released(t, clusterWith(objects...), object.Deployment, nil); !slices.Equal(got, []string{"ccm-stuck"}) {
+		if got := forceDeletedPods(t, clusterWith(objects...), object.Deployment, nil); !slices.Equal(got, []string{"ccm-stuck"}) {
 			t.Errorf("got %q", got)
 		}
 	})
 }
 
-func TestADaemonSetsPodIsReleasedAndAStatefulSetsIsNot(t *testing.T) {
+func TestADaemonSetsPodIsForceDeletedAndAStatefulSetsIsNot(t *testing.T) {
 	d := deployment("containers: [{name: c}]")
 	for kind, want := range map[string][]string{object.DaemonSet: {"ccm-0"}, object.StatefulSet: nil} {
 		synctest.Test(t, func(t *testing.T) {
-			c := clusterWith(leaving("ccm-0"),
-				&appsv1.DaemonSet{ObjectMeta: d.ObjectMeta, Spec: appsv1.DaemonSetSpec{Selector: d.Spec.Selector, Template: d.Spec.Template}},
-				&appsv1.StatefulSet{ObjectMeta: d.ObjectMeta, Spec: appsv1.StatefulSetSpec{Selector: d.Spec.Selector, Template: d.Spec.Template}})
-			if got := released(t, c, kind, nil); !slices.Equal(got, want) {
+			c := clusterWith(terminatingPod("ccm-0"), daemonSetLike(d), statefulSetLike(d))
+			if got := forceDeletedPods(t, c, kind, nil); !slices.Equal(got, want) {
 				t.Errorf("%s: got %q, want %q", kind, got, want)
 			}
 		})
 	}
 }
 
-func TestAPodIsReleasedOnlyIfTheRolloutSoonDeletesIt(t *testing.T) {
+func TestAPodIsForceDeletedOnlyIfTheRolloutSoonDeletesIt(t *testing.T) {
 	for delay, want := range map[time.Duration][]string{200 * time.Millisecond: {"ccm-1"}, time.Minute: nil} {
 		synctest.Test(t, func(t *testing.T) {
-			pod := leaving("ccm-1")
+			pod := terminatingPod("ccm-1")
 			pod.DeletionTimestamp = nil
 			c := clusterWith(deployment("containers: [{name: c}]"), pod)
 			rollout := time.AfterFunc(delay, func() { must(0, c.Objects.Delete(t.Context(), pod)) })
 			defer rollout.Stop()
-			if got := released(t, c, object.Deployment, nil); !slices.Equal(got, want) {
+			if got := forceDeletedPods(t, c, object.Deployment, nil); !slices.Equal(got, want) {
 				t.Errorf("after %s: got %q, want %q", delay, got, want)
 			}
 		})
 	}
 }
 
-func TestARefusedReleaseDoesNotFailTheFix(t *testing.T) {
+func TestARefusedForceDeleteDoesNotFailTheFix(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		c := clusterWith(deployment("containers: [{name: c}]"), leaving("ccm-1"))
-		tried := released(t, c, object.Deployment, apierrors.NewForbidden(corev1.Resource("pods"), "ccm-1", errors.New("no role allows it")))
-		if policy := current(t, c).Spec.Template.Spec.DNSPolicy; len(tried) == 0 || policy != corev1.DNSDefault {
+		c := clusterWith(deployment("containers: [{name: c}]"), terminatingPod("ccm-1"))
+		refusal := apierrors.NewForbidden(corev1.Resource("pods"), "ccm-1", errors.New("no role allows it"))
+		tried := forceDeletedPods(t, c, object.Deployment, refusal)
+		policy := getCCM(t, c).Spec.Template.Spec.DNSPolicy
+		if len(tried) == 0 || policy != corev1.DNSDefault {
 			t.Errorf("got the policy %q after trying %q", policy, tried)
 		}
 	})

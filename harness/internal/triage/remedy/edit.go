@@ -1,0 +1,81 @@
+package remedy
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
+)
+
+// An edit is a copy of a workload that one fix changes through spec. The fix may also change other objects.
+type edit struct {
+	client   *kube.Client // It is nil for a manifest or a preview.
+	inputs   Inputs
+	cause    cause.Cause
+	workload client.Object
+	spec     *corev1.PodSpec
+
+	// summary replaces the fix's general summary with one that has the actual values.
+	summary string
+	// configChanges are the changes to Secrets and ConfigMaps.
+	configChanges []Change
+}
+
+func newEdit(workload client.Object, found cause.Cause, inputs Inputs) *edit {
+	copied := clone(workload)
+	return &edit{inputs: inputs, cause: found, workload: copied, spec: object.PodSpec(copied)}
+}
+
+func missingInput(option string) error { return fmt.Errorf("it needs %s", option) }
+
+// container returns the container that the cause is about, by its name or else by its image. The default is the first.
+func (e *edit) container() *corev1.Container {
+	detail := e.cause.Detail
+	for _, containers := range [][]corev1.Container{e.spec.Containers, e.spec.InitContainers} {
+		for i := range containers {
+			container := &containers[i]
+			matchesImage := detail.Container == "" && container.Image == detail.Image
+			if container.Name == detail.Container || matchesImage {
+				return container
+			}
+		}
+	}
+	return &e.spec.Containers[0]
+}
+
+// hasPodWithOldValue reports whether an earlier fix left a pod behind that has read another value from the Secret
+// that this fix supplies. The rollout would consider that pod up to date.
+func (e *edit) hasPodWithOldValue(ctx context.Context) (bool, error) {
+	if len(e.configChanges) == 0 {
+		return false, nil
+	}
+	pods, err := e.client.PodsOf(ctx, e.workload)
+	hasOldValue := func(pod *corev1.Pod) bool { return usesConfig(pod, e.configChanges[0].Object) }
+	return slices.ContainsFunc(pods, hasOldValue), ignoreForbidden(err)
+}
+
+// unblockRollout lets a Deployment remove a broken pod first, if that pod holds the node that the fixed one needs.
+func (e *edit) unblockRollout(ctx context.Context) error {
+	d, isDeployment := e.workload.(*appsv1.Deployment)
+	if !isDeployment || !workloads.NeedsSpareNode(d) {
+		return nil
+	}
+	pods, err := e.client.PodsOf(ctx, e.workload)
+	if err != nil {
+		return err
+	}
+	if slices.ContainsFunc(pods, hasNode) {
+		return allowUnavailable(ctx, e)
+	}
+	return nil
+}
+
+func hasNode(pod *corev1.Pod) bool { return pod.Spec.NodeName != "" }

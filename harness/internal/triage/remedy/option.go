@@ -1,0 +1,107 @@
+package remedy
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
+)
+
+// Option is one fix, with the changes that it would make to the cluster.
+type Option struct {
+	cause.Fix
+	Changes []Change `json:"changes,omitempty"`
+	// Afterwards says what Apply does to pods once the changes are made, which no diff shows.
+	Afterwards string `json:"afterwards,omitempty"`
+	// Unavailable says why an automatic fix has no changes.
+	Unavailable string `json:"unavailable,omitempty"`
+
+	restart restart
+	// forceDeleteFor is a workload that replaces its own pods after the change, and whose old pods cannot start a container.
+	// Those pods need no grace period.
+	forceDeleteFor object.Ref
+	// gracePeriod is that of a pod that is recreated.
+	gracePeriod time.Duration
+}
+
+// planChanges runs the fix on a copy of the workload, and records the changes and what has to happen to the pods.
+func (o *Option) planChanges(ctx context.Context, c *kube.Client, workload client.Object, found cause.Cause, inputs Inputs) error {
+	if workload == nil {
+		return fmt.Errorf("repro cannot edit %s; make this change by hand", found.Object)
+	}
+	e := newEdit(workload, found, inputs)
+	e.client = c
+	if err := fixers[o.ID](ctx, e); err != nil {
+		return err
+	}
+	o.Summary = cmp.Or(e.summary, o.Summary)
+	o.Changes = e.configChanges
+	if digest(e.workload) == digest(workload) {
+		if len(o.Changes) == 0 {
+			return errors.New("this change is already made")
+		}
+		o.restart = restart{workload: found.Object, evenIfReady: found.Detail.HoldsOldValue}
+		return nil
+	}
+	if _, static := workload.GetAnnotations()[corev1.MirrorPodAnnotationKey]; static {
+		return errors.New("this is a static pod: make the change in its file on the node")
+	}
+	if err := e.unblockRollout(ctx); err != nil {
+		return err
+	}
+	if needsRecreating(found.Object) {
+		if err := checkDeletable(ctx, c, workload); err != nil {
+			return err
+		}
+		o.gracePeriod = gracePeriod(workload)
+	}
+	holdsOldValue, err := e.hasPodWithOldValue(ctx)
+	if err != nil {
+		return err
+	}
+	if !rollsOutAutomatically(workload) || holdsOldValue {
+		o.restart = restart{workload: found.Object, evenIfReady: true}
+	} else if found.Traits.PreventsContainers {
+		o.forceDeleteFor = found.Object
+	}
+	change, err := newChange(found.Object, workload, e.workload)
+	o.Changes = append(o.Changes, change)
+	return err
+}
+
+func (o *Option) describeAfterwards() string {
+	switch {
+	case o.gracePeriod > corev1.DefaultTerminationGracePeriodSeconds*time.Second:
+		return fmt.Sprintf("The old pod may take %s to stop. Once it is deleted, repro does not stop before it has created the new one.",
+			o.gracePeriod)
+	case allowsForceDelete(o.forceDeleteFor):
+		return fmt.Sprintf("Afterwards, any pod of %s that is being deleted and never had a container loses its grace period.",
+			o.forceDeleteFor)
+	case !o.restart.deletesPods():
+		return ""
+	case o.restart.evenIfReady:
+		return fmt.Sprintf("Afterwards, all pods of %s are deleted at once, Ready or not, so that new ones start with the change.",
+			o.restart.workload)
+	}
+	return fmt.Sprintf("Afterwards, the pods of %s that are not Ready are deleted, so that new ones start without a back-off.",
+		o.restart.workload)
+}
+
+func rollsOutAutomatically(workload client.Object) bool {
+	switch w := workload.(type) {
+	case *appsv1.DaemonSet:
+		return w.Spec.UpdateStrategy.Type != appsv1.OnDeleteDaemonSetStrategyType
+	case *appsv1.StatefulSet, *appsv1.ReplicaSet: // A StatefulSet never replaces a pod that is not Ready.
+		return false
+	}
+	return true
+}
