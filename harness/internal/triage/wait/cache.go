@@ -22,47 +22,61 @@ import (
 // retryPeriod is short and does not grow: an API server that is being installed is expected to come and go.
 const retryPeriod = time.Second
 
-// A mirror follows a cluster through watches.
-type mirror struct {
+// A clusterCache is a local copy of a cluster's objects, which watches keep up to date.
+type clusterCache struct {
+	// changed receives a value after any object has changed.
 	changed chan struct{}
 
-	mu    sync.Mutex
-	feeds []*feed
+	client  *kube.Client
+	running *sync.WaitGroup
+	// namespaces are watched one by one where watching all is forbidden.
+	namespaces []string
+
+	mu     sync.Mutex
+	stores []*resourceStore
 }
 
-// A feed is one resource, in one namespace or in all.
-type feed struct {
+// A resourceStore holds the objects of one resource, in one namespace or in all.
+type resourceStore struct {
 	cache.Store
-	mirror    *mirror
+	cluster   *clusterCache
 	resource  snapshot.Resource
 	namespace string
 
-	// These are guarded by the mirror's lock.
+	// These are guarded by the cluster's lock.
 	synced bool
 	err    error
 }
 
-func follow(ctx context.Context, client *kube.Client, namespaces []string, running *sync.WaitGroup) *mirror {
-	m := &mirror{changed: make(chan struct{}, 1)}
-	var start func(snapshot.Resource, string)
-	start = func(resource snapshot.Resource, namespace string) {
-		f := &feed{Store: cache.NewStore(cache.DeletionHandlingMetaNamespaceKeyFunc), mirror: m, resource: resource, namespace: namespace}
-		m.feeds = append(m.feeds, f)
-		narrow := sync.OnceFunc(func() {
-			if namespace == metav1.NamespaceAll && resource.Namespaced() {
-				for _, one := range namespaces {
-					start(resource, one)
-				}
-			}
-		})
-		running.Go(func() { f.run(ctx, client, narrow) })
-	}
-	m.mu.Lock()
-	defer m.mu.Unlock()
+// watchCluster starts the watches in running. They stop when the context ends.
+func watchCluster(ctx context.Context, client *kube.Client, namespaces []string, running *sync.WaitGroup) *clusterCache {
+	c := &clusterCache{changed: make(chan struct{}, 1), client: client, running: running, namespaces: namespaces}
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	for _, resource := range snapshot.Resources {
-		start(resource, metav1.NamespaceAll)
+		c.startWatch(ctx, resource, metav1.NamespaceAll)
 	}
-	return m
+	return c
+}
+
+// startWatch adds a store and keeps it filled. The caller holds the lock.
+func (c *clusterCache) startWatch(ctx context.Context, resource snapshot.Resource, namespace string) {
+	store := &resourceStore{
+		Store:     cache.NewStore(cache.DeletionHandlingMetaNamespaceKeyFunc),
+		cluster:   c,
+		resource:  resource,
+		namespace: namespace,
+	}
+	c.stores = append(c.stores, store)
+	watchEachNamespace := sync.OnceFunc(func() {
+		if namespace != metav1.NamespaceAll || !resource.Namespaced() {
+			return
+		}
+		for _, one := range c.namespaces {
+			c.startWatch(ctx, resource, one)
+		}
+	})
+	c.running.Go(func() { store.run(ctx, c.client, watchEachNamespace) })
 }
 
 // plainListWatch lists and then watches, which every API server supports.
@@ -70,54 +84,55 @@ type plainListWatch struct{ *cache.ListWatch }
 
 func (plainListWatch) IsWatchListSemanticsUnSupported() bool { return true }
 
-func (f *feed) run(ctx context.Context, client *kube.Client, narrow func()) {
-	lists := f.resource.ListWatch(client.Typed, f.namespace)
-	watches := f.resource.ListWatch(client.Watches, f.namespace)
+// run lists and watches until the context ends. It calls onForbidden, with the lock held, when the list is refused.
+func (r *resourceStore) run(ctx context.Context, client *kube.Client, onForbidden func()) {
+	lists := r.resource.ListWatch(client.Typed, r.namespace)
+	watches := r.resource.ListWatch(client.Watches, r.namespace)
 	listWatch := plainListWatch{&cache.ListWatch{
 		ListWithContextFunc: func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
 			list, err := lists.ListWithContext(ctx, options)
-			f.mirror.mu.Lock()
-			defer f.mirror.mu.Unlock()
+			r.cluster.mu.Lock()
+			defer r.cluster.mu.Unlock()
 			if ctx.Err() == nil && err != nil {
-				f.err = err
+				r.err = err
 			}
 			if apierrors.IsForbidden(err) {
-				narrow()
+				onForbidden()
 			}
 			return list, err
 		},
 		WatchFuncWithContext: func(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
 			watcher, err := watches.WatchWithContext(ctx, options)
 			if err != nil {
-				// Unwrapped, it makes the reflector list again, which tells whether the server is there.
+				// The reflector retries errors that it recognises. A plain one makes it list again, which shows whether the server is up.
 				return nil, errors.New(err.Error())
 			}
 			return watcher, nil
 		},
 	}}
-	reflector := cache.NewReflector(listWatch, f.resource.Example, f, 0)
+	reflector := cache.NewReflector(listWatch, r.resource.Example, r, 0)
 	wait.UntilWithContext(ctx, func(ctx context.Context) {
-		_ = reflector.ListAndWatchWithContext(ctx) // The list function keeps what matters of it.
+		_ = reflector.ListAndWatchWithContext(ctx) // The list function has recorded any error that matters.
 	}, retryPeriod)
 }
 
-func (f *feed) Add(item any) error { return f.Update(item) }
+func (r *resourceStore) Add(item any) error { return r.Update(item) }
 
-func (f *feed) Update(item any) error {
+func (r *resourceStore) Update(item any) error {
 	slim(item)
-	return f.notify(f.Store.Update(item))
+	return r.notify(r.Store.Update(item))
 }
 
-func (f *feed) Delete(item any) error { return f.notify(f.Store.Delete(item)) }
+func (r *resourceStore) Delete(item any) error { return r.notify(r.Store.Delete(item)) }
 
-func (f *feed) Replace(items []any, version string) error {
+func (r *resourceStore) Replace(items []any, version string) error {
 	for _, item := range items {
 		slim(item)
 	}
-	f.mirror.mu.Lock()
-	defer f.mirror.mu.Unlock()
-	f.synced, f.err = true, nil
-	return f.notify(f.Store.Replace(items, version))
+	r.cluster.mu.Lock()
+	defer r.cluster.mu.Unlock()
+	r.synced, r.err = true, nil
+	return r.notify(r.Store.Replace(items, version))
 }
 
 func slim(item any) {
@@ -126,9 +141,9 @@ func slim(item any) {
 	}
 }
 
-func (f *feed) notify(err error) error {
+func (r *resourceStore) notify(err error) error {
 	select {
-	case f.mirror.changed <- struct{}{}:
+	case r.cluster.changed <- struct{}{}:
 	default:
 	}
 	return err
@@ -137,25 +152,26 @@ func (f *feed) notify(err error) error {
 var errNoAnswer = errors.New("it has not answered yet")
 
 // snapshot returns the cluster as it is now, or why that is not known.
-func (m *mirror) snapshot() (*snapshot.Snapshot, error) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
+func (c *clusterCache) snapshot() (*snapshot.Snapshot, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	s := &snapshot.Snapshot{Whole: true}
 	for _, resource := range snapshot.Resources {
 		var allowed []string
-		for _, f := range m.feeds {
-			if f.resource.Name != resource.Name || apierrors.IsForbidden(f.err) {
+		for _, r := range c.stores {
+			if r.resource.Name != resource.Name || apierrors.IsForbidden(r.err) {
 				continue
 			}
-			if f.err != nil || !f.synced {
-				return nil, cmp.Or(f.err, errNoAnswer)
+			if r.err != nil || !r.synced {
+				return nil, cmp.Or(r.err, errNoAnswer)
 			}
-			for _, item := range f.List() {
+			for _, item := range r.List() {
 				if o, isObject := item.(runtime.Object); isObject {
 					s.Add(o)
 				}
 			}
-			if allowed = append(allowed, f.namespace); f.namespace == metav1.NamespaceAll {
+			allowed = append(allowed, r.namespace)
+			if r.namespace == metav1.NamespaceAll {
 				break
 			}
 		}

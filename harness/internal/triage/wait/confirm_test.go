@@ -16,21 +16,21 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/wait"
 )
 
-// suspecting returns a gate that has seen a permanent cause once. The watches alone show that cause.
-func suspecting(t *testing.T) (*apiServer, *wait.Stepped) {
+// waiterWithPermanentCause returns a waiter that has seen a permanent cause once. The watches alone show that cause.
+func waiterWithPermanentCause(t *testing.T) (*apiServer, *wait.Stepped) {
 	s := fixtures.Load(t, "harvester-cloud-config.1")
 	mountFailures(3)(s)
 	api, client := serve(t, s)
-	g := wait.NewStepped(t, client)
-	lookUntil(t, g, string(diagnose.HostFileMissing))
-	return api, g
+	w := wait.NewStepped(t, client)
+	pollUntil(t, w, string(diagnose.HostFileMissing))
+	return api, w
 }
 
-func lookUntil(t *testing.T, g *wait.Stepped, cue string) {
-	ctx, cancel := context.WithTimeout(t.Context(), ample)
+func pollUntil(t *testing.T, w *wait.Stepped, wantedNote string) {
+	ctx, cancel := context.WithTimeout(t.Context(), longTimeout)
 	defer cancel()
-	err := kube.Await(ctx, cue, func(ctx context.Context) error {
-		if _, note := g.Look(ctx); !strings.Contains(note, cue) {
+	err := kube.Await(ctx, wantedNote, func(ctx context.Context) error {
+		if _, note := w.Poll(ctx); !strings.Contains(note, wantedNote) {
 			return errors.New(note)
 		}
 		return nil
@@ -42,20 +42,20 @@ func lookUntil(t *testing.T, g *wait.Stepped, cue string) {
 
 func TestAnOutageBehindOpenWatchesIsReportedAndConfirmsNothing(t *testing.T) {
 	t.Parallel()
-	api, g := suspecting(t)
+	api, w := waiterWithPermanentCause(t)
 	api.answerWith(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
-	g.Backdate(time.Hour, time.Minute)
-	if verdict, note := g.Look(t.Context()); verdict != nil || !strings.HasPrefix(note, "waiting for the API server") {
+	w.Backdate(time.Hour, time.Minute)
+	if verdict, note := w.Poll(t.Context()); verdict != nil || !strings.HasPrefix(note, "waiting for the API server") {
 		t.Fatalf("during the outage: got %v and the note %q", verdict, note)
 	}
 
 	api.answerWith(nil)
-	g.Backdate(time.Hour, time.Minute)
-	if verdict, note := g.Look(t.Context()); verdict != nil || !strings.Contains(note, string(diagnose.HostFileMissing)) {
+	w.Backdate(time.Hour, time.Minute)
+	if verdict, note := w.Poll(t.Context()); verdict != nil || !strings.Contains(note, string(diagnose.HostFileMissing)) {
 		t.Fatalf("the cause has to stand anew after the outage: got %v and the note %q", verdict, note)
 	}
-	g.Backdate(time.Hour, time.Minute)
-	if verdict, note := g.Look(t.Context()); verdict == nil || verdict.Status != cause.Broken {
+	w.Backdate(time.Hour, time.Minute)
+	if verdict, note := w.Poll(t.Context()); verdict == nil || verdict.Status != cause.Broken {
 		t.Errorf("once it has: got %v and the note %q", verdict, note)
 	}
 }
@@ -72,10 +72,10 @@ func TestAServerThatRefusesOrIsSlowIsNoOutage(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			api, g := suspecting(t)
+			api, w := waiterWithPermanentCause(t)
 			api.answerWith(answer)
-			g.Backdate(time.Hour, time.Minute)
-			if verdict, note := g.Look(t.Context()); verdict == nil || verdict.Status != cause.Broken {
+			w.Backdate(time.Hour, time.Minute)
+			if verdict, note := w.Poll(t.Context()); verdict == nil || verdict.Status != cause.Broken {
 				t.Errorf("got %v and the note %q", verdict, note)
 			}
 		})
@@ -84,15 +84,19 @@ func TestAServerThatRefusesOrIsSlowIsNoOutage(t *testing.T) {
 
 func TestADueConfirmationDoesNotWaitForTheNextDiagnosis(t *testing.T) {
 	t.Parallel()
-	_, g := suspecting(t)
-	g.Backdate(wait.ConfirmFor+time.Millisecond, 2*time.Millisecond)
-	if verdict, note := g.Look(t.Context()); verdict == nil || verdict.Status != cause.Broken {
+	_, w := waiterWithPermanentCause(t)
+	w.Backdate(wait.ConfirmFor+time.Millisecond, 2*time.Millisecond)
+	if verdict, note := w.Poll(t.Context()); verdict == nil || verdict.Status != cause.Broken {
 		t.Errorf("got %v and the note %q", verdict, note)
 	}
 }
 
 func TestAConfirmationIsDueOnceForEachCause(t *testing.T) {
-	const young, ripe, old = wait.ConfirmFor - time.Millisecond, wait.ConfirmFor + time.Millisecond, time.Hour
+	const (
+		young = wait.ConfirmFor - time.Millisecond
+		due   = wait.ConfirmFor + time.Millisecond
+		old   = time.Hour
+	)
 	for name, test := range map[string]struct {
 		diagnosed time.Duration
 		seen      []time.Duration
@@ -100,9 +104,9 @@ func TestAConfirmationIsDueOnceForEachCause(t *testing.T) {
 	}{
 		"no cause":                    {time.Second, nil, false},
 		"a young cause":               {time.Second, []time.Duration{young}, false},
-		"a cause that has just stood": {time.Second, []time.Duration{ripe}, true},
-		"one diagnosed since then":    {0, []time.Duration{ripe}, false},
-		"one among others":            {time.Second, []time.Duration{old, young, ripe}, true},
+		"a cause that has just stood": {time.Second, []time.Duration{due}, true},
+		"one diagnosed since then":    {0, []time.Duration{due}, false},
+		"one among others":            {time.Second, []time.Duration{old, young, due}, true},
 	} {
 		synctest.Test(t, func(t *testing.T) { // Its clock stands still.
 			if got := wait.ConfirmationIsDue(test.diagnosed, test.seen...); got != test.want {
@@ -115,10 +119,10 @@ func TestAConfirmationIsDueOnceForEachCause(t *testing.T) {
 func TestATimeOutDuringTheConfirmingReadLosesNoSuccess(t *testing.T) {
 	t.Parallel()
 	api, client := serve(t, fixtures.Load(t, "healthy.recovered"))
-	g := wait.NewStepped(t, client)
-	g.Demand(time.Hour)
-	lookUntil(t, g, "making sure that this holds")
-	g.HeldFor(t, time.Hour)
+	w := wait.NewStepped(t, client)
+	w.SetStableFor(time.Hour)
+	pollUntil(t, w, "making sure that this holds")
+	w.SetHeldFor(t, time.Hour)
 
 	waiting, timeOut := context.WithCancel(t.Context())
 	defer timeOut()
@@ -126,11 +130,11 @@ func TestATimeOutDuringTheConfirmingReadLosesNoSuccess(t *testing.T) {
 		timeOut()
 		<-r.Context().Done()
 	})
-	if verdict, _ := g.Look(waiting); verdict != nil {
+	if verdict, _ := w.Poll(waiting); verdict != nil {
 		t.Fatalf("without a fresh read: got %v", verdict)
 	}
 	api.answerWith(nil)
-	if verdict, err := g.GiveUp(t.Context()); err != nil || verdict.Status != cause.Healthy {
+	if verdict, err := w.VerdictAtTimeout(t.Context()); err != nil || verdict.Status != cause.Healthy {
 		t.Errorf("got %q and %v", verdict.Summary, err)
 	}
 }

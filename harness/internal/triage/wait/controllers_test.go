@@ -25,7 +25,8 @@ var ccm = object.Ref{Kind: object.Deployment, Namespace: "kube-system", Name: "c
 type podChange func(pod *corev1.Pod, now time.Time)
 
 func podNamed(s *snapshot.Snapshot, part string) *corev1.Pod {
-	return s.Pods[slices.IndexFunc(s.Pods, func(pod *corev1.Pod) bool { return strings.Contains(pod.Name, part) })]
+	i := slices.IndexFunc(s.Pods, func(pod *corev1.Pod) bool { return strings.Contains(pod.Name, part) })
+	return s.Pods[i]
 }
 
 func changePod(part string, change podChange) func(*snapshot.Snapshot) {
@@ -94,7 +95,7 @@ func scaleCCMToZero(s *snapshot.Snapshot) {
 	s.Pods = slices.DeleteFunc(s.Pods, func(pod *corev1.Pod) bool { return pod == gone })
 }
 
-func inTurn(changes ...func(*snapshot.Snapshot)) func(*snapshot.Snapshot) {
+func combine(changes ...func(*snapshot.Snapshot)) func(*snapshot.Snapshot) {
 	return func(s *snapshot.Snapshot) {
 		for _, change := range changes {
 			change(s)
@@ -138,7 +139,8 @@ func asDaemonSetWithoutNodes(s *snapshot.Snapshot) {
 }
 
 func TestInitialisedNodesAlsoNeedTheirCCM(t *testing.T) {
-	const crashing, unexplained = "broken controller-crashing at the time-out", "converging at the time-out"
+	const crashing = "broken controller-crashing at the time-out"
+	const unexplained = "converging at the time-out"
 	for name, test := range map[string]struct {
 		recording string
 		change    func(*snapshot.Snapshot)
@@ -160,14 +162,16 @@ func TestInitialisedNodesAlsoNeedTheirCCM(t *testing.T) {
 			recording: "healthy-load-balancer-controller", change: crashAll("cloud-controller-manager"), want: crashing,
 		},
 		"crashing beside a tenant's": {
-			change: inTurn(addTenant(recoveredLongAgo), changePod(ccm.Name, inCrashLoop)), want: crashing,
+			change: combine(addTenant(recoveredLongAgo), changePod(ccm.Name, inCrashLoop)), want: crashing,
 		},
-		"crashing under a hosted control plane": {change: inTurn(hostControlPlane, changePod(ccm.Name, inCrashLoop)), want: crashing},
+		"crashing under a hosted control plane": {change: combine(hostControlPlane, changePod(ccm.Name, inCrashLoop)), want: crashing},
 
-		"only a tenant's, which crashes":              {change: inTurn(addTenant(inCrashLoop), removeOwnCCM), want: "healthy"},
-		"scaled to zero under a hosted control plane": {change: inTurn(hostControlPlane, scaleCCMToZero), want: "healthy"},
-		"with no node under a hosted control plane":   {change: inTurn(hostControlPlane, asDaemonSetWithoutNodes), want: "healthy"},
-		"crashing beside a built-in one":              {change: inTurn(initialiseByK3s, changePod(ccm.Name, inCrashLoop)), want: "healthy"},
+		"only a tenant's, which crashes":              {change: combine(addTenant(inCrashLoop), removeOwnCCM), want: "healthy"},
+		"scaled to zero under a hosted control plane": {change: combine(hostControlPlane, scaleCCMToZero), want: "healthy"},
+		"with no node under a hosted control plane":   {change: combine(hostControlPlane, asDaemonSetWithoutNodes), want: "healthy"},
+		"crashing beside a built-in one": {
+			change: combine(initialiseByK3s, changePod(ccm.Name, inCrashLoop)), want: "healthy",
+		},
 
 		"one early restart":         {change: changePod(ccm.Name, restarted(1)), want: "healthy"},
 		"crashes long ago":          {change: changePod(ccm.Name, recoveredLongAgo), want: "healthy"},
@@ -208,7 +212,7 @@ func TestACCMThatCannotHealEndsTheWaitOnInitialisedNodes(t *testing.T) {
 	s := fixtures.Load(t, "unknown-flag.1")
 	s.Nodes = fixtures.Load(t, "unknown-flag.recovered").Nodes
 	_, client := serve(t, s)
-	got := outcome(wait.Wait(t.Context(), client, wait.Options{Nodes: true, Timeout: ample}))
+	got := outcome(wait.Wait(t.Context(), client, wait.Options{Nodes: true, Timeout: longTimeout}))
 	if got != "broken unknown-flag" {
 		t.Errorf("got %q", got)
 	}
@@ -224,15 +228,15 @@ func TestARestartOfTheCCMStartsTheStableTimeAnew(t *testing.T) {
 		"a standby":    {change: addStandby(restarted(1)), passes: true},
 	} {
 		api, client := serve(t, fixtures.Load(t, "healthy.recovered"))
-		g := wait.NewStepped(t, client)
-		g.Demand(time.Hour)
-		lookUntil(t, g, "making sure that this holds")
-		g.HeldFor(t, time.Hour)
+		w := wait.NewStepped(t, client)
+		w.SetStableFor(time.Hour)
+		pollUntil(t, w, "making sure that this holds")
+		w.SetHeldFor(t, time.Hour)
 
 		later := fixtures.Load(t, "healthy.recovered")
 		test.change(later)
-		api.become(later)
-		verdict, err := g.GiveUp(t.Context())
+		api.setState(later)
+		verdict, err := w.VerdictAtTimeout(t.Context())
 		passed := verdict.Status == cause.Healthy
 		if err != nil || passed != test.passes {
 			t.Errorf("%s: got %s, %q and %v", name, verdict.Status, verdict.Summary, err)
@@ -246,7 +250,7 @@ func TestEveryRecoveredClusterPasses(t *testing.T) {
 		s := fixtures.Load(t, name)
 		s.Taken = s.Taken.Add(3 * time.Minute) // By then, a CCM has outlasted any crash from before the fix.
 		_, client := serve(t, s)
-		got := outcome(wait.Wait(t.Context(), client, wait.Options{Nodes: true, Timeout: brief}))
+		got := outcome(wait.Wait(t.Context(), client, wait.Options{Nodes: true, Timeout: shortTimeout}))
 		if got != "healthy" {
 			t.Errorf("%s: got %q", name, got)
 		}

@@ -20,7 +20,7 @@ func describeCommands(refs []object.Ref) []string {
 	return commands
 }
 
-// oldPodCommands list the pods that OnDelete workloads wait to have deleted.
+// oldPodCommands returns commands that list the outdated pods of workloads with the OnDelete strategy.
 func oldPodCommands(s *snapshot.Snapshot, refs []object.Ref) []string {
 	var commands []string
 	for _, ref := range refs {

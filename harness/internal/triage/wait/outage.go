@@ -10,28 +10,36 @@ import (
 )
 
 // ping fails if the API server cannot be reached; any answer will do. The watches alone would not
-// tell, because client-go retries a broken one without a word.
-func (g *gate) ping(ctx context.Context) error {
-	asking, cancel := context.WithTimeout(ctx, logPatience)
+// tell, because client-go silently retries a broken watch.
+func (w *waiter) ping(ctx context.Context) error {
+	request, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
-	err := g.client.Typed.Discovery().RESTClient().Get().AbsPath("/version").MaxRetries(0).Do(asking).Error()
-	failed, unanswered := errors.AsType[*url.Error](err)
+	err := w.client.Typed.Discovery().RESTClient().Get().AbsPath("/version").MaxRetries(0).Do(request).Error()
+	urlErr, isConnectionError := errors.AsType[*url.Error](err)
 	// A server that is only slow must not keep a cause from being confirmed.
-	if unanswered && !failed.Timeout() && asking.Err() == nil {
+	if isConnectionError && !urlErr.Timeout() && request.Err() == nil {
 		return err
 	}
 	return nil
 }
 
-func (g *gate) noteOutage(err error) {
-	g.note(fmt.Sprintf("waiting for the API server at %s: %v", g.client.Server, rootOf(err)))
+func (w *waiter) noteOutage(err error) {
+	w.note(fmt.Sprintf("waiting for the API server at %s: %v", w.client.Server, withoutURL(err)))
 }
 
 // explainOutage says why the cluster cannot be seen at the time-out.
-func (g *gate) explainOutage(err error) error {
+func (w *waiter) explainOutage(err error) error {
 	if apierrors.IsUnauthorized(err) {
-		return fmt.Errorf("after %s the API server at %s does not accept the credentials: %w", g.Timeout, g.client.Server, err)
+		return fmt.Errorf("after %s the API server at %s does not accept the credentials: %w", w.Timeout, w.client.Server, err)
 	}
 	return fmt.Errorf("after %s there is no answer from the API server at %s: %w; check that it runs, and that the kubeconfig is for it",
-		g.Timeout, g.client.Server, rootOf(err))
+		w.Timeout, w.client.Server, withoutURL(err))
+}
+
+// withoutURL leaves out the URL, which differs for each resource.
+func withoutURL(err error) error {
+	if failed, isRequest := errors.AsType[*url.Error](err); isRequest {
+		return failed.Err
+	}
+	return err
 }

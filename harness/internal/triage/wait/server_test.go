@@ -17,6 +17,10 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
 )
 
+const watchExpired = `{"type": "ERROR", "object": {
+	"apiVersion": "v1", "kind": "Status", "status": "Failure", "reason": "Expired", "code": 410
+}}`
+
 // apiServer lists a snapshot's objects and serves its logs. A change ends each watch, which makes clients list again.
 type apiServer struct {
 	mu        sync.Mutex
@@ -25,8 +29,8 @@ type apiServer struct {
 	changed   chan struct{}
 	// starting makes it refuse everything, until it is first asked whether it is ready.
 	starting bool
-	// instead, if set, takes every request but a watch.
-	instead http.HandlerFunc
+	// override, if set, takes every request but a watch.
+	override http.HandlerFunc
 }
 
 func serve(t *testing.T, state *snapshot.Snapshot, forbidden ...string) (*apiServer, *kube.Client) {
@@ -40,22 +44,26 @@ func serve(t *testing.T, state *snapshot.Snapshot, forbidden ...string) (*apiSer
 	return api, client
 }
 
-func (a *apiServer) become(state *snapshot.Snapshot) {
+func (a *apiServer) setState(state *snapshot.Snapshot) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	close(a.changed)
-	a.state, a.changed = state, make(chan struct{})
+	a.state = state
+	a.changed = make(chan struct{})
 }
 
-func (a *apiServer) answerWith(instead http.HandlerFunc) {
+func (a *apiServer) answerWith(override http.HandlerFunc) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	a.instead = instead
+	a.override = override
 }
 
 func (a *apiServer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	a.mu.Lock()
-	s, changed, instead, starting := a.state, a.changed, a.instead, a.starting
+	s := a.state
+	changed := a.changed
+	override := a.override
+	starting := a.starting
 	a.starting = starting && r.URL.Path != "/readyz"
 	a.mu.Unlock()
 	resource := path.Base(r.URL.Path)
@@ -65,8 +73,8 @@ func (a *apiServer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("Date", s.Taken.UTC().Format(http.TimeFormat))
 	switch {
-	case instead != nil && !r.URL.Query().Has("watch"):
-		instead(w, r)
+	case override != nil && !r.URL.Query().Has("watch"):
+		override(w, r)
 	case starting || slices.Contains(a.forbidden, r.URL.Path):
 		http.Error(w, "forbidden", http.StatusForbidden)
 	case resource == "log":
@@ -79,7 +87,7 @@ func (a *apiServer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.(http.Flusher).Flush()
 		select {
 		case <-changed:
-			_, _ = io.WriteString(w, `{"type": "ERROR", "object": {"apiVersion": "v1", "kind": "Status", "status": "Failure", "reason": "Expired", "code": 410}}`)
+			_, _ = io.WriteString(w, watchExpired)
 		case <-r.Context().Done():
 		}
 	default:
@@ -87,12 +95,19 @@ func (a *apiServer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			apiVersion, kind string
 			items            any
 		}{
-			{"v1", "Node", s.Nodes}, {"v1", "Pod", s.Pods}, {"v1", "Event", s.Events}, {"v1", "Service", s.Services},
-			{"apps/v1", "Deployment", s.Deployments}, {"apps/v1", "ReplicaSet", s.ReplicaSets}, {"apps/v1", "DaemonSet", s.DaemonSets},
-			{"apps/v1", "StatefulSet", s.StatefulSets}, {"batch/v1", "Job", s.Jobs},
+			{"v1", "Node", s.Nodes},
+			{"v1", "Pod", s.Pods},
+			{"v1", "Event", s.Events},
+			{"v1", "Service", s.Services},
+			{"apps/v1", "Deployment", s.Deployments},
+			{"apps/v1", "ReplicaSet", s.ReplicaSets},
+			{"apps/v1", "DaemonSet", s.DaemonSets},
+			{"apps/v1", "StatefulSet", s.StatefulSets},
+			{"batch/v1", "Job", s.Jobs},
 		} {
 			if strings.ToLower(list.kind)+"s" == resource {
-				_ = json.NewEncoder(w).Encode(map[string]any{"apiVersion": list.apiVersion, "kind": list.kind + "List", "items": list.items})
+				body := map[string]any{"apiVersion": list.apiVersion, "kind": list.kind + "List", "items": list.items}
+				_ = json.NewEncoder(w).Encode(body)
 			}
 		}
 	}

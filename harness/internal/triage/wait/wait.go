@@ -3,11 +3,9 @@
 package wait
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"sync"
 	"time"
 
@@ -20,16 +18,19 @@ import (
 )
 
 const (
-	// confirmFor lets an installer that applies one thing after another supply what is missing.
+	// confirmFor is how long a permanent cause has to last before it ends the wait.
+	// It gives an installer that applies one object after another the time to supply what is missing.
 	confirmFor = 4 * time.Second
-	// Time alone can change the outcome, and a log line arrives without any event.
-	tickPeriod     = 500 * time.Millisecond
+	// tickPeriod is the time between polls when no object changes. Time alone can change the outcome, and so can a log line.
+	tickPeriod = 500 * time.Millisecond
+	// diagnosePeriod is the least time between two diagnoses, unless a confirmation is due.
 	diagnosePeriod = 1500 * time.Millisecond
-	// settlePeriod gathers a burst of changes into one look.
-	settlePeriod = 100 * time.Millisecond
-	// A kubelet that does not answer must not hold the gate up for long.
-	logPatience = 4 * time.Second
-	lastLook    = 8 * time.Second
+	// debouncePeriod gathers a burst of changes into one poll.
+	debouncePeriod = 100 * time.Millisecond
+	// requestTimeout keeps a kubelet or an API server that does not answer from delaying a poll for long.
+	requestTimeout = 4 * time.Second
+	// finalReadTimeout bounds the read of the cluster, and then that of its logs, after the time-out.
+	finalReadTimeout = 8 * time.Second
 )
 
 // Options say what to wait for.
@@ -42,7 +43,7 @@ type Options struct {
 	StableFor time.Duration
 	// Namespaces are watched one by one where watching all is forbidden.
 	Namespaces []string
-	// Note hears what is being waited on, whenever that changes.
+	// Note is told what is being waited for, whenever that changes.
 	Note func(string)
 }
 
@@ -53,178 +54,182 @@ type Result struct {
 	Seconds  float64 `json:"seconds"`
 }
 
-type gate struct {
+// A waiter is the state of one call of Wait.
+type waiter struct {
 	Options
 	client *kube.Client
-	mirror *mirror
+	cache  *clusterCache
 	steady ready.Steady
 
-	started     time.Time
-	clockOffset *time.Duration
-	diagnosed   time.Time
-	firstSeen   map[string]time.Time
-	lastNote    string
+	started time.Time
+	// clockOffset is how far the API server's clock is ahead of ours. It is nil until it is measured.
+	clockOffset   *time.Duration
+	lastDiagnosis time.Time
+	// firstSeen is when each permanent cause appeared, by its id and object.
+	firstSeen map[string]time.Time
+	lastNote  string
 }
 
-// Wait returns an error only if it was interrupted, or could not see the cluster at the time-out.
+// Wait blocks until what is waited for works, a permanent cause is confirmed, or the time-out passes.
+// It returns an error only if it was interrupted, or could not see the cluster at the time-out.
 func Wait(ctx context.Context, client *kube.Client, options Options) (Result, error) {
 	start := time.Now()
 	var watches sync.WaitGroup
 	defer watches.Wait()
 	watching, stop := context.WithCancel(ctx)
 	defer stop()
-	g := &gate{Options: options, client: client, started: start, steady: ready.Steady{For: options.StableFor}}
-	g.mirror = follow(watching, client, options.Namespaces, &watches)
+	w := &waiter{Options: options, client: client, started: start, steady: ready.Steady{For: options.StableFor}}
+	w.cache = watchCluster(watching, client, options.Namespaces, &watches)
 
 	waiting, cancel := context.WithTimeout(ctx, options.Timeout)
 	defer cancel()
-	for tick, settle := time.Tick(tickPeriod), time.Tick(settlePeriod); waiting.Err() == nil; <-settle {
-		if verdict := g.look(waiting); verdict != nil {
+	tick := time.Tick(tickPeriod)
+	debounce := time.Tick(debouncePeriod)
+	for waiting.Err() == nil {
+		if verdict := w.poll(waiting); verdict != nil {
 			return Result{Verdict: *verdict, Seconds: time.Since(start).Seconds()}, nil
 		}
 		select {
-		case <-g.mirror.changed:
+		case <-w.cache.changed:
 		case <-tick:
 		case <-waiting.Done():
 		}
+		<-debounce
 	}
 	if ctx.Err() != nil {
 		return Result{}, context.Cause(ctx)
 	}
-	verdict, err := g.giveUp(ctx)
+	verdict, err := w.verdictAtTimeout(ctx)
 	return Result{Verdict: verdict, TimedOut: verdict.Status != cause.Healthy, Seconds: time.Since(start).Seconds()}, err
 }
 
-// look returns a verdict once there is a final one.
-func (g *gate) look(ctx context.Context) *cause.Verdict {
-	s, err := g.current(ctx)
+// poll checks the cluster once. It returns nil unless there is a final verdict.
+func (w *waiter) poll(ctx context.Context) *cause.Verdict {
+	s, err := w.cachedSnapshot(ctx)
 	if err != nil {
-		g.steady.Reset()
-		g.firstSeen = nil
-		if !errors.Is(err, errNoAnswer) || time.Since(g.started) > diagnosePeriod {
-			g.noteOutage(err)
+		w.steady.Reset()
+		w.firstSeen = nil
+		watchesAreStarting := errors.Is(err, errNoAnswer) && time.Since(w.started) <= diagnosePeriod
+		if !watchesAreStarting {
+			w.noteOutage(err)
 		}
 		return nil
 	}
-	p := g.measure(s)
-	if len(p.lacks) == 0 {
-		g.note(fmt.Sprintf("it works; making sure that this holds for %s", g.StableFor))
-		if !g.steady.Holds(time.Now(), p.pods) {
-			return nil
+	p := w.progressOf(s)
+	if p.isComplete() {
+		return w.confirmSuccess(ctx, p)
+	}
+	w.steady.Reset()
+	return w.checkForFailure(ctx, s, p)
+}
+
+// confirmSuccess returns a verdict once success has lasted for long enough, and a fresh read agrees with the cache.
+// A watch that has silently died would keep showing success.
+func (w *waiter) confirmSuccess(ctx context.Context, cached progress) *cause.Verdict {
+	w.note(fmt.Sprintf("it works; making sure that this holds for %s", w.StableFor))
+	if !w.steady.Holds(time.Now(), cached.pods) {
+		return nil
+	}
+	s, err := w.freshSnapshot(ctx)
+	if err != nil {
+		// A read that the time-out cut short says nothing against the cluster.
+		if ctx.Err() == nil {
+			w.steady.Reset()
 		}
-		// A watch that has silently died would show the same, so success is read afresh.
-		if s, err = g.read(ctx); err == nil {
-			if p = g.measure(s); len(p.lacks) == 0 && g.steady.Holds(time.Now(), p.pods) {
-				return new(g.judge(ctx, s, p))
-			}
-		} else if ctx.Err() != nil {
-			return nil // The time-out cut the read short, which says nothing against the cluster.
-		}
-	}
-	g.steady.Reset()
-	if err != nil || time.Since(g.diagnosed) < diagnosePeriod && !g.confirmationIsDue() {
 		return nil
 	}
-	if err := g.ping(ctx); err != nil {
-		g.diagnosed, g.firstSeen = time.Now(), nil
-		g.noteOutage(err)
+	p := w.progressOf(s)
+	if p.isComplete() && w.steady.Holds(time.Now(), p.pods) {
+		return new(w.diagnose(ctx, s, p))
+	}
+	w.steady.Reset()
+	return w.checkForFailure(ctx, s, p)
+}
+
+// checkForFailure diagnoses the cluster if that is due, and returns the verdict if a failure is confirmed.
+func (w *waiter) checkForFailure(ctx context.Context, s *snapshot.Snapshot, p progress) *cause.Verdict {
+	diagnosisIsDue := time.Since(w.lastDiagnosis) >= diagnosePeriod || w.confirmationIsDue()
+	if !diagnosisIsDue {
 		return nil
 	}
-	g.readLogs(ctx, s, p, logPatience)
-	verdict := g.judge(ctx, s, p)
-	if g.diagnosed = time.Now(); ctx.Err() != nil {
+	if err := w.ping(ctx); err != nil {
+		w.lastDiagnosis = time.Now()
+		w.firstSeen = nil
+		w.noteOutage(err)
 		return nil
 	}
-	if g.hopeless(verdict, p) {
+	w.readLogs(ctx, s, p, requestTimeout)
+	verdict := w.diagnose(ctx, s, p)
+	w.lastDiagnosis = time.Now()
+	if ctx.Err() != nil {
+		return nil
+	}
+	if w.confirmFailure(verdict, p) {
 		return &verdict
 	}
-	if first, broken := verdict.FirstError(); broken {
-		g.note(fmt.Sprintf("waiting: %s; %s: %s", p, first.ID, first.Summary))
-	} else if refusal := g.refusal(s, p); refusal != "" {
-		g.note("waiting: cannot see " + refusal)
-	} else {
-		g.note("waiting: " + verdict.Summary)
-	}
+	w.note("waiting: " + w.describeWait(s, p, verdict))
 	return nil
 }
 
-func (g *gate) current(ctx context.Context) (*snapshot.Snapshot, error) {
-	s, err := g.mirror.snapshot()
+func (w *waiter) describeWait(s *snapshot.Snapshot, p progress, verdict cause.Verdict) string {
+	if first, broken := verdict.FirstError(); broken {
+		return fmt.Sprintf("%s; %s: %s", p, first.ID, first.Summary)
+	}
+	if forbidden := w.describeForbidden(s, p); forbidden != "" {
+		return "cannot see " + forbidden
+	}
+	return verdict.Summary
+}
+
+func (w *waiter) cachedSnapshot(ctx context.Context) (*snapshot.Snapshot, error) {
+	s, err := w.cache.snapshot()
 	if err != nil {
 		return nil, err
 	}
-	if g.clockOffset == nil {
-		g.clockOffset = new(time.Until(snapshot.ServerTime(ctx, g.client.Typed)))
+	if w.clockOffset == nil {
+		serverTime := snapshot.ServerTime(ctx, w.client.Typed)
+		w.clockOffset = new(time.Until(serverTime))
 	}
-	s.Taken = time.Now().Add(*g.clockOffset)
+	s.Taken = time.Now().Add(*w.clockOffset)
 	return s, nil
 }
 
-func (g *gate) read(ctx context.Context) (*snapshot.Snapshot, error) {
-	return snapshot.Live{Client: g.client.Typed, Namespaces: g.Namespaces}.Read(ctx)
+func (w *waiter) freshSnapshot(ctx context.Context) (*snapshot.Snapshot, error) {
+	return snapshot.Live{Client: w.client.Typed, Namespaces: w.Namespaces}.Read(ctx)
 }
 
-func (g *gate) readLogs(ctx context.Context, s *snapshot.Snapshot, p progress, patience time.Duration) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+func (w *waiter) readLogs(ctx context.Context, s *snapshot.Snapshot, p progress, timeout time.Duration) {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	s.ReadLogs(ctx, g.client.Typed, workloads.Suspects(p.unmet...))
+	s.ReadLogs(ctx, w.client.Typed, workloads.Suspects(p.unmet...))
 }
 
-// confirmationIsDue is true once for each cause, when it has stood for long enough.
-func (g *gate) confirmationIsDue() bool {
-	for _, since := range g.firstSeen {
-		if due := since.Add(confirmFor); g.diagnosed.Before(due) && time.Now().After(due) {
-			return true
-		}
-	}
-	return false
-}
-
-// hopeless reports whether the first cause has been permanent for long enough.
-func (g *gate) hopeless(verdict cause.Verdict, p progress) bool {
-	seen := map[string]time.Time{}
-	confirmed := p.has(ready.ErrJobFailed)
-	for _, c := range verdict.Causes {
-		if key := string(c.ID) + c.Object.String(); c.Severity == cause.Error && c.Permanent {
-			seen[key] = cmp.Or(g.firstSeen[key], time.Now())
-			confirmed = confirmed || time.Since(seen[key]) >= confirmFor
-		}
-	}
-	g.firstSeen = seen
-	return confirmed
-}
-
-func (g *gate) giveUp(ctx context.Context) (cause.Verdict, error) {
-	reading, cancel := context.WithTimeout(ctx, lastLook)
+func (w *waiter) verdictAtTimeout(ctx context.Context) (cause.Verdict, error) {
+	reading, cancel := context.WithTimeout(ctx, finalReadTimeout)
 	defer cancel()
-	s, err := g.read(reading)
-	if err != nil {
-		if s, _ = g.current(reading); s == nil {
-			return cause.Verdict{}, g.explainOutage(err)
-		}
+	s, err := w.freshSnapshot(reading)
+	isFresh := err == nil
+	if !isFresh {
+		s, _ = w.cachedSnapshot(reading)
 	}
-	p := g.measure(s)
-	if len(p.lacks) == 0 && (err != nil || !g.steady.Holds(time.Now(), p.pods)) {
-		p.lacks = []error{fmt.Errorf("it works now, but has not done so for %s", g.StableFor)}
+	if s == nil {
+		return cause.Verdict{}, w.explainOutage(err)
 	}
-	if refusal := g.refusal(s, p); refusal != "" {
+	p := w.progressOf(s)
+	succeeded := p.isComplete() && isFresh && w.steady.Holds(time.Now(), p.pods)
+	if p.isComplete() && !succeeded {
+		p.problems = []error{fmt.Errorf("it works now, but has not done so for %s", w.StableFor)}
+	}
+	if refusal := w.describeForbidden(s, p); refusal != "" {
 		return cause.Verdict{}, fmt.Errorf("cannot see %s; see docs/permissions.md for what 'repro wait' needs", refusal)
 	}
-	g.readLogs(ctx, s, p, lastLook)
-	return g.judge(ctx, s, p), nil
+	w.readLogs(ctx, s, p, finalReadTimeout)
+	return w.diagnose(ctx, s, p), nil
 }
 
-func (g *gate) note(text string) {
-	if text != g.lastNote && g.Note != nil {
-		g.Note(text)
+func (w *waiter) note(text string) {
+	if text != w.lastNote && w.Note != nil {
+		w.Note(text)
 	}
-	g.lastNote = text
-}
-
-// rootOf leaves out the URL, which differs for each resource.
-func rootOf(err error) error {
-	if failed, isRequest := errors.AsType[*url.Error](err); isRequest {
-		return failed.Err
-	}
-	return err
+	w.lastNote = text
 }
