@@ -105,7 +105,7 @@ func (c captureResult) describe(p *report.Printer) {
 	for _, note := range c.Verdict.Unseen {
 		row("Not seen", note)
 	}
-	if slices.ContainsFunc(c.Verdict.Unseen, func(note string) bool { return strings.HasPrefix(note, "Secret ") }) {
+	if c.SecretUnread {
 		row("Note", "a log may repeat a value of a Secret that could not be read, so look the logs over")
 	}
 	row("Next", "look it over, attach it to the issue, and paste its report:")

@@ -97,6 +97,9 @@ func TestALiveCaptureGetsOnlyTheSuspectsSecrets(t *testing.T) {
 	if err != nil || !strings.Contains(string(output), "Secret kube-system/refused: this user may not get it") {
 		t.Fatalf("%v: %s", err, output)
 	}
+	if !strings.Contains(string(output), "a log may repeat a value of a Secret") {
+		t.Errorf("it does not warn of the Secret that it could not read: %s", output)
+	}
 	const system = "/api/v1/namespaces/kube-system/"
 	wantRequests := []string{system + "configmaps/absent", system + "secrets/cloud", system + "secrets/refused"}
 	if !slices.Equal(api.requests(), wantRequests) {

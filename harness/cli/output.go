@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/ccm-repro/ccm-repro/harness/internal/lists"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/report"
 )
@@ -41,7 +42,7 @@ func (writerOf output[R]) annotations() map[string]string {
 func (writerOf output[R]) help() string {
 	isBasic := func(name string) bool { return slices.Contains(basicOutput.formatNames(), name) }
 	further := slices.DeleteFunc(writerOf.formatNames(), isBasic)
-	return "-o also takes " + joinWords(further, "and")
+	return "-o also takes " + lists.Join(further, "and")
 }
 
 // write writes a result to standard output in the chosen format. It fails if that format has no writer for it.
@@ -117,14 +118,5 @@ func checkFormat(cmd *cobra.Command) error {
 }
 
 func noSuchFormat(cmd *cobra.Command, offered []string) error {
-	return fmt.Errorf("'%s' has no output format %q: choose %s", cmd.CommandPath(), chosenFormat(cmd).name, joinWords(offered, "or"))
-}
-
-// joinWords gives "a, b and c".
-func joinWords(words []string, conjunction string) string {
-	if len(words) < 2 {
-		return strings.Join(words, "")
-	}
-	last := len(words) - 1
-	return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]
+	return fmt.Errorf("'%s' has no output format %q: choose %s", cmd.CommandPath(), chosenFormat(cmd).name, lists.Join(offered, "or"))
 }

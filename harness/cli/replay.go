@@ -13,6 +13,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario/fromsnapshot"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario/scaffold"
+	"github.com/ccm-repro/ccm-repro/harness/internal/lists"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/input"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/remedy"
@@ -45,7 +46,7 @@ It exits 3 if the cause cannot be replayed, or did not come about. ` + runsOutpu
 				return errors.New("name one bundle or dump, or - for standard input")
 			}
 			if c.dryRun && chosenFormat(cmd).basic == nil {
-				return errors.New("--dry-run writes " + joinWords(basicOutput.formatNames(), "or"))
+				return errors.New("--dry-run writes " + lists.Join(basicOutput.formatNames(), "or"))
 			}
 			if err := remedy.CheckFixID(c.options.Fix); err != nil {
 				return err

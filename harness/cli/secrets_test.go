@@ -40,6 +40,10 @@ func TestNoSecretComesOut(t *testing.T) {
 		"dns-deadlock",
 		"stackit-node-controller-disabled",
 	}
+	formats := completions(t, "diagnose", "-o", "")
+	if len(formats) == 0 {
+		t.Fatal("diagnose offers no format")
+	}
 	rapid.Check(t, func(r *rapid.T) {
 		read := func(inputs ...string) *snapshot.Snapshot {
 			s, err := input.Read(t.Context(), inputs, nil, workloads.Suspects())
@@ -90,7 +94,7 @@ func TestNoSecretComesOut(t *testing.T) {
 		if again := redact.Snapshot(s); len(again) > 0 {
 			r.Fatalf("a second redaction removed %v", again)
 		}
-		for _, format := range []string{"text", "json", "markdown", "html"} {
+		for _, format := range formats {
 			expectNoSecret("diagnose -o "+format, repro("diagnose", "-o", format), want)
 		}
 		for _, anonymize := range []string{"--anonymize=false", "--anonymize"} {

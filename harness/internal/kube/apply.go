@@ -51,7 +51,8 @@ func (c *Client) createOrReplace(ctx context.Context, object client.Object) erro
 		object.SetNamespace(metav1.NamespaceDefault)
 	}
 	object.SetResourceVersion("")
-	if err := c.Objects.Create(ctx, object); !apierrors.IsAlreadyExists(err) {
+	err = c.Objects.Create(ctx, object)
+	if !apierrors.IsAlreadyExists(err) {
 		return err
 	}
 	current, _ := object.DeepCopyObject().(client.Object)

@@ -1,7 +1,10 @@
-// Package lists has the two searches that the standard package slices lacks.
+// Package lists has the few functions on slices that the standard library lacks.
 package lists
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Filter returns the items to keep, in a new slice.
 func Filter[T any](items []T, keep func(T) bool) []T {
@@ -22,4 +25,13 @@ func Find[T any](items []T, matches func(T) bool) T {
 		return none
 	}
 	return items[i]
+}
+
+// Join writes words as a sentence lists them, as in "a, b and c".
+func Join(words []string, conjunction string) string {
+	if len(words) < 2 {
+		return strings.Join(words, "")
+	}
+	last := len(words) - 1
+	return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]
 }

@@ -21,8 +21,8 @@ import (
 // Set holds the objects of some manifests.
 type Set map[object.Ref]runtime.Object
 
-// Of indexes typed objects.
-func Of(objects []runtime.Object) Set {
+// NewSet indexes typed objects.
+func NewSet(objects []runtime.Object) Set {
 	set := Set{}
 	for _, o := range objects {
 		if meta, named := o.(metav1.Object); named {
@@ -38,14 +38,14 @@ type Gap struct {
 	Object object.Ref
 	// Keys are those that the pod is seen to want, and that are absent.
 	Keys []string
-	// Contradicted means that the manifests do hold the object, with other keys.
-	Contradicted bool
+	// ObjectExists means that the manifests do hold the object, with other keys.
+	ObjectExists bool
 	// Field is where in the pod's spec it is first asked for.
 	Field object.Field
 }
 
-// Config lists the Secrets and ConfigMaps that a pod needs and the set lacks.
-func (s Set) Config(namespace string, spec *corev1.PodSpec) []Gap {
+// MissingConfig lists the Secrets and ConfigMaps that a pod needs and the set lacks.
+func (s Set) MissingConfig(namespace string, spec *corev1.PodSpec) []Gap {
 	var gaps []Gap
 	for _, use := range configUses(spec) {
 		use.Object.Namespace = namespace
@@ -56,7 +56,7 @@ func (s Set) Config(namespace string, spec *corev1.PodSpec) []Gap {
 		if isSatisfied || isBuiltIn {
 			continue
 		}
-		use.Contradicted = len(held) > 0
+		use.ObjectExists = len(held) > 0
 		i := slices.IndexFunc(gaps, func(gap Gap) bool { return gap.Object == use.Object })
 		if i < 0 {
 			i = len(gaps)
@@ -178,8 +178,8 @@ func Account(namespace string, spec *corev1.PodSpec) object.Ref {
 	return object.Ref{Kind: object.ServiceAccount, Namespace: namespace, Name: name}
 }
 
-// Admission lists what the API server wants to exist before it takes a pod, and the set lacks.
-func (s Set) Admission(namespace string, spec *corev1.PodSpec) []Gap {
+// MissingForAdmission lists what the API server wants to exist before it takes a pod, and the set lacks.
+func (s Set) MissingForAdmission(namespace string, spec *corev1.PodSpec) []Gap {
 	var gaps []Gap
 	add := func(ref object.Ref, builtIn bool, field ...any) {
 		if !builtIn && s[ref] == nil {

@@ -26,7 +26,7 @@ func podSpec(t *testing.T, text string) *corev1.PodSpec {
 func named(name string) metav1.ObjectMeta { return metav1.ObjectMeta{Namespace: "ns", Name: name} }
 
 func TestConfigListsMissingSecretsConfigMapsAndKeys(t *testing.T) {
-	set := podrefs.Of([]runtime.Object{&corev1.Secret{ObjectMeta: named("held"), StringData: map[string]string{"token": ""}}})
+	set := podrefs.NewSet([]runtime.Object{&corev1.Secret{ObjectMeta: named("held"), StringData: map[string]string{"token": ""}}})
 	const mounted = `
 volumes: [{name: v, secret: {secretName: held}}]
 containers: [{args: [--cloud-config=/etc/cloud/%s], volumeMounts: [{name: v, mountPath: /etc/cloud}]}]`
@@ -43,7 +43,7 @@ containers: [{args: [--cloud-config=/etc/cloud/%s], volumeMounts: [{name: v, mou
 		{fmt.Sprintf(mounted, "token"), "[]"},
 		{fmt.Sprintf(mounted, "cloud.conf"), "[{Secret ns/held [cloud.conf] true [volumes 0]}]"},
 	} {
-		gaps := set.Config("ns", podSpec(t, test.spec))
+		gaps := set.MissingConfig("ns", podSpec(t, test.spec))
 		if got := fmt.Sprint(gaps); got != test.want {
 			t.Errorf("%s: got %s, want %s", test.spec, got, test.want)
 		}
@@ -51,7 +51,7 @@ containers: [{args: [--cloud-config=/etc/cloud/%s], volumeMounts: [{name: v, mou
 }
 
 func TestAdmissionListsWhatIsNeitherBuiltInNorInTheSet(t *testing.T) {
-	set := podrefs.Of([]runtime.Object{
+	set := podrefs.NewSet([]runtime.Object{
 		&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: "ns"}},
 		&corev1.ServiceAccount{ObjectMeta: named("ccm")},
 	})
@@ -61,7 +61,7 @@ func TestAdmissionListsWhatIsNeitherBuiltInNorInTheSet(t *testing.T) {
 		{"kube-system", `serviceAccount: ccm`, "[{ServiceAccount kube-system/ccm [] false [serviceAccountName]}]"},
 		{"other", `{}`, "[{Namespace other [] false []}]"},
 	} {
-		gaps := set.Admission(test.namespace, podSpec(t, test.spec))
+		gaps := set.MissingForAdmission(test.namespace, podSpec(t, test.spec))
 		if got := fmt.Sprint(gaps); got != test.want {
 			t.Errorf("%s: got %s, want %s", test.spec, got, test.want)
 		}
@@ -88,7 +88,7 @@ func TestToInitialiseFollowsTheFlags(t *testing.T) {
 		"--use-service-account-credentials": "[list, watch nodes get, create serviceaccounts " +
 			"create serviceaccounts/token node-controller get, create, update leases]",
 	} {
-		wanted := podrefs.ToInitialise(&corev1.Container{Args: []string{flag}}, true)
+		wanted := podrefs.RequiredPermissions(&corev1.Container{Args: []string{flag}}, true)
 		if got := fmt.Sprint(wanted); got != want {
 			t.Errorf("%s: got %s, want %s", flag, got, want)
 		}
@@ -124,7 +124,7 @@ func TestGrantsFollowBindingsToRoles(t *testing.T) {
 			RoleRef:  rbacv1.RoleRef{Kind: "ClusterRole", Name: test.role},
 			Subjects: []rbacv1.Subject{test.subject},
 		}
-		grants := podrefs.Of([]runtime.Object{reader, binding}).Grants(account)
+		grants := podrefs.NewSet([]runtime.Object{reader, binding}).Grants(account)
 		lacking := fmt.Sprint(grants.Lacking(wanted))
 		refused := fmt.Sprint(grants.Refused(wanted))
 		if grants.Complete != test.complete || lacking != test.lacking || refused != test.refused {

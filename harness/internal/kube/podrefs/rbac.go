@@ -51,8 +51,8 @@ var AuthenticationReader = Permission{
 	Name:      "extension-apiserver-authentication",
 }
 
-// ToInitialise lists what k8s.io/cloud-provider needs to initialise a node, given a container's flags.
-func ToInitialise(c *corev1.Container, electsByDefault bool) []Permission {
+// RequiredPermissions lists what k8s.io/cloud-provider needs to initialise a node, given a container's flags.
+func RequiredPermissions(c *corev1.Container, electsByDefault bool) []Permission {
 	wanted := []Permission{
 		{Resource: Nodes, Verbs: []string{"get", "list", "watch", "update"}},
 		{Resource: Nodes + "/status", Verbs: []string{"patch"}},

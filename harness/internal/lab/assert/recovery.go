@@ -124,7 +124,7 @@ func (r *Recovery) Check(ctx context.Context) ([]string, error) {
 	return slices.Concat(seenOfNodes, []string{seenOfWorkloads}, seenByScenario), nil
 }
 
-// checkWorkload takes nil for a workload that is gone. Its errors are worded to follow the workload's name.
+// checkWorkload says why a workload has not recovered, in words that follow its name. The workload is nil if it is gone.
 func checkWorkload(workload metav1.Object, firstSize int32) error {
 	if workload == nil {
 		return errors.New("does not exist")

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario"
+	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario/fromsnapshot"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
 )
 
@@ -57,8 +58,8 @@ func scenariosPage(all []*scenario.Scenario) string {
 	page.WriteString(`# Scenarios
 
 In each one, Kubernetes is real and the controller is a [stand-in](architecture.md#the-stand-ins) over a simulated
-cloud. A scenario that is named after its cause has a made-up provider and the least that shows the fault; its source
-is a public example of that cause. A hypothesis is one way to the symptom of a report that never found its cause.
+cloud. A scenario that is named after its cause is a minimal set-up with a made-up provider, and its source
+is a public example of that cause. A hypothesis is a guess at the cause of a report that was never resolved.
 
 | Scenario | Source | Symptom | Cause | Fix | How else it differs |
 | --- | --- | --- | --- | --- | --- |
@@ -80,13 +81,15 @@ is a public example of that cause. A hypothesis is one way to the symptom of a r
 
 func causesPage(all []*scenario.Scenario) string {
 	var page strings.Builder
-	fmt.Fprintf(&page, generatedNotice, "the rules")
-	page.WriteString("# Causes\n\nThese are in the order in which they block a cluster. `repro explain CAUSE` prints the same.\n")
+	fmt.Fprintf(&page, generatedNotice, "the rules and the recipes of replays")
+	page.WriteString("# Causes\n\nThese are in the order in which they block a cluster. `repro explain CAUSE` prints one of them.\n")
+	page.WriteString("Replay says how [`repro replay`](reporting.md#which-causes-replay) brings the cause about on kind.\n")
 	for _, rule := range diagnose.Rules() {
 		fmt.Fprintf(&page, "\n## %s\n\n%s\n\n- **Signs.** %s\n- **Remedy.** %s\n", rule.ID, rule.What, rule.Signs, rule.Remedy)
 		if rule.Example != "" {
 			fmt.Fprintf(&page, "- **Example.** %s\n", link(rule.Example))
 		}
+		fmt.Fprintf(&page, "- **Replay.** %s\n", cmp.Or(fromsnapshot.Describe(rule.ID), "It cannot be replayed."))
 		fmt.Fprintf(&page, "- **See it.** `repro run %s`\n", scenario.Reproducing(all, rule.ID)[0])
 	}
 	return page.String()

@@ -32,6 +32,8 @@ type Bundle struct {
 	Replaced redact.Tally `json:"replaced,omitempty"`
 	// Verdict is that of the whole cluster, and so are its counts.
 	Verdict cause.Verdict `json:"verdict"`
+	// SecretUnread means that a log may repeat a value that redaction did not know.
+	SecretUnread bool `json:"-"`
 
 	archive []byte
 }
@@ -46,7 +48,7 @@ func Make(ctx context.Context, s *snapshot.Snapshot, anonymize bool) (*Bundle, e
 		return nil, errors.New("there is nothing to capture: no node, workload, event or line was read; " +
 			"see what 'repro diagnose' says of the same input")
 	}
-	b := &Bundle{APIVersion: snapshot.BundleVersion, Anonymized: anonymize, Removed: redact.Tally{}}
+	b := &Bundle{SecretUnread: s.SecretUnread, APIVersion: snapshot.BundleVersion, Anonymized: anonymize, Removed: redact.Tally{}}
 	b.redact(s)
 
 	cluster := workloads.Group(s)
@@ -57,9 +59,10 @@ func Make(ctx context.Context, s *snapshot.Snapshot, anonymize bool) (*Bundle, e
 			return nil, err
 		}
 		pruned := prune(s, cluster, b.Verdict, scale)
-		if v := diagnose.Run(pruned); sameCauses(v, b.Verdict) {
+		prunedVerdict := diagnose.Run(pruned)
+		if sameCauses(prunedVerdict, b.Verdict) {
 			kept = pruned
-			keptVerdict = v
+			keptVerdict = prunedVerdict
 			break
 		}
 	}
@@ -105,7 +108,8 @@ func (b *Bundle) check(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("the bundle would not open: %w", cmp.Or(errors.Unwrap(err), err))
 	}
-	if got := diagnose.Run(s); signature(got) != signature(b.Verdict) {
+	got := diagnose.Run(s)
+	if signature(got) != signature(b.Verdict) {
 		return fmt.Errorf("the bundle would read as %q, and the cluster as %q; please report this bug",
 			signature(got), signature(b.Verdict))
 	}

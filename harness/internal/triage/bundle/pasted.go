@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ccm-repro/ccm-repro/harness/internal/lists"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/logs"
@@ -69,7 +70,7 @@ func (p *paste) keepOnlyEvidence() int {
 		p.lines[key] = findLoggedParts(texts[key], p.wrapped[key])
 		lines = append(lines, p.lines[key]...)
 	}
-	withProse := filter(lines, func(line *pastedLine) bool { return line.logged != line.whole })
+	withProse := lists.Filter(lines, func(line *pastedLine) bool { return line.logged != line.whole })
 	if len(withProse) == 0 {
 		return 0
 	}
@@ -85,13 +86,13 @@ func (p *paste) keepOnlyEvidence() int {
 			line.kept = line.whole
 		}
 	}
-	p.minimize(filter(withProse, (*pastedLine).hasProse), func(line *pastedLine) string { return line.logged })
+	p.minimize(lists.Filter(withProse, (*pastedLine).hasProse), func(line *pastedLine) string { return line.logged })
 	p.write()
 	if s.Pruned == nil {
 		s.Pruned = map[string]int{}
 	}
 	s.Pruned["lines"] += looseBefore - len(s.Lines)
-	return len(filter(withProse, func(line *pastedLine) bool { return line.kept != line.whole }))
+	return len(lists.Filter(withProse, func(line *pastedLine) bool { return line.kept != line.whole }))
 }
 
 // keepLikeliest drops all but the lines that the verdict points to, and returns those. Each trial costs a diagnosis of what is
@@ -112,7 +113,7 @@ func (p *paste) keepLikeliest(lines []*pastedLine) []*pastedLine {
 		}
 	}
 	if p.sameVerdict() {
-		return filter(lines, func(line *pastedLine) bool { return line.kept != "" })
+		return lists.Filter(lines, func(line *pastedLine) bool { return line.kept != "" })
 	}
 	for _, line := range lines {
 		line.kept = line.whole
@@ -151,7 +152,7 @@ func findLoggedParts(texts []string, wrapped []bool) []*pastedLine {
 		case wrapped[i] && lines[i-1].logged != "":
 			lines[i].logged = text
 		default:
-			lines[i].logged, _ = logs.Find(text)
+			lines[i].logged, _ = logs.LoggedPart(text)
 		}
 	}
 	return lines
@@ -194,7 +195,7 @@ func (p *paste) minimizeWords(line *pastedLine) {
 	compose := func() {
 		line.kept = line.whole
 		if !slices.Equal(shown, words) {
-			nonEmpty := filter(shown, func(word string) bool { return word != "" })
+			nonEmpty := lists.Filter(shown, func(word string) bool { return word != "" })
 			line.kept = strings.Join(slices.Compact(nonEmpty), " ") // Several ellipses in a row become one.
 		}
 	}
@@ -242,6 +243,6 @@ func (p *paste) sameVerdict() bool {
 
 // sameQuotesOfLogs ensures that a line which the verdict quotes from a pod's log is kept whole, whatever its format.
 func sameQuotesOfLogs(a, b cause.Cause) bool {
-	isOfLog := func(e cause.Evidence) bool { return strings.HasPrefix(e.Source, "log of ") }
-	return a.Summary == b.Summary && slices.Equal(filter(a.Evidence, isOfLog), filter(b.Evidence, isOfLog))
+	isOfLog := func(e cause.Evidence) bool { return e.IsFromLog }
+	return a.Summary == b.Summary && slices.Equal(lists.Filter(a.Evidence, isOfLog), lists.Filter(b.Evidence, isOfLog))
 }

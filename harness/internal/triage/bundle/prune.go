@@ -8,6 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
+	"github.com/ccm-repro/ccm-repro/harness/internal/lists"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
@@ -98,17 +99,7 @@ func podOf(log snapshot.Log) object.Ref {
 }
 
 func keptOnly[T metav1.Object](p *selection, kind string, objects []T) []T {
-	return filter(objects, func(o T) bool { return p.kept[refOf(kind, o)] })
-}
-
-func filter[T any](items []T, keep func(T) bool) []T {
-	var kept []T
-	for _, item := range items {
-		if keep(item) {
-			kept = append(kept, item)
-		}
-	}
-	return kept
+	return lists.Filter(objects, func(o T) bool { return p.kept[refOf(kind, o)] })
 }
 
 func (p *selection) pods() []*corev1.Pod {
@@ -119,7 +110,7 @@ func (p *selection) pods() []*corev1.Pod {
 			pods = append(pods, pod)
 		} else if p.competitors[ref] {
 			outline := pod.DeepCopy()
-			snapshot.Outline(outline)
+			snapshot.KeepSchedulingFields(outline)
 			outline.Annotations = nil
 			outline.Status = corev1.PodStatus{Phase: pod.Status.Phase, Conditions: pod.Status.Conditions}
 			pods = append(pods, outline)
@@ -132,7 +123,7 @@ func (p *selection) pods() []*corev1.Pod {
 func (p *selection) events() []*corev1.Event {
 	newestFirst := slices.Clone(p.Events)
 	slices.SortStableFunc(newestFirst, func(a, b *corev1.Event) int { return snapshot.EventTime(b).Compare(snapshot.EventTime(a)) })
-	events := filter(newestFirst, p.takeEvent)
+	events := lists.Filter(newestFirst, p.takeEvent)
 	slices.Reverse(events)
 	return events
 }
@@ -161,7 +152,7 @@ func (p *selection) logs() []snapshot.Log {
 			bystanders[refOf(object.Pod, pod)] = w.Role == workloads.NoRole
 		}
 	}
-	logs := filter(p.Logs, func(log snapshot.Log) bool { return p.detailed[podOf(log)] && !bystanders[podOf(log)] })
+	logs := lists.Filter(p.Logs, func(log snapshot.Log) bool { return p.detailed[podOf(log)] && !bystanders[podOf(log)] })
 	for i, log := range logs {
 		excess := len(log.Text) - logBytes*p.scale
 		if excess > 0 {
@@ -182,5 +173,5 @@ func (p *selection) configs() []snapshot.Config {
 			}
 		}
 	}
-	return filter(p.Configs, func(config snapshot.Config) bool { return wanted[config.Ref] || p.takeQuota("configs", otherConfigs) })
+	return lists.Filter(p.Configs, func(config snapshot.Config) bool { return wanted[config.Ref] || p.takeQuota("configs", otherConfigs) })
 }

@@ -30,7 +30,7 @@ type Options struct {
 	Ignore        []string
 }
 
-// Check returns an error only if it could not judge.
+// Check judges manifests. A defect in them is in the verdict, and an error means that they could not be judged.
 func Check(ctx context.Context, objects []manifest.Object, options Options) (cause.Verdict, error) {
 	ignored, err := ignoredIDs(objects, options.Ignore)
 	if err != nil {
@@ -80,7 +80,7 @@ func describeInstall(ctx context.Context, objects []manifest.Object, options Opt
 	return install, err
 }
 
-// setStatus takes a nil ccm where the manifests have none.
+// setStatus sums a verdict up. The ccm is nil where the manifests have none.
 func setStatus(verdict *cause.Verdict, ccm *workloads.Workload, strict bool) {
 	first, broken := verdict.FirstError()
 	switch {

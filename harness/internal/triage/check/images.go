@@ -76,7 +76,7 @@ func askRegistries(ctx context.Context, objects []manifest.Object) (map[string]d
 	return images, calls.Wait()
 }
 
-// askRegistry takes a name that is not valid for an image that does not exist.
+// askRegistry reports an invalid name as a missing image.
 func askRegistry(ctx context.Context, name string) (diagnose.Image, error) {
 	answer, err := registry.Ask(ctx, name)
 	image := diagnose.Image{Exists: answer.Exists, Platforms: answer.Platforms}

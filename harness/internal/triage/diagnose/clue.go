@@ -36,13 +36,13 @@ type clue struct {
 	count int
 	// fromCrash marks the log of a run that failed, and fatal the lines that say why.
 	fromCrash, fatal bool
-	// podRuns rules out that a pasted event about mounts, images or probes is about this pod.
+	// podRuns means that the pod is running, so pasted events about mounts, images and probes are not about it.
 	podRuns bool
-	// anonymous marks a pasted line that nothing ties to a cloud controller.
-	anonymous bool
+	// isUnidentified marks a pasted line that nothing ties to a cloud controller.
+	isUnidentified bool
 }
 
-// A signature is a pattern, and where it means something.
+// A signature is a regular expression, and the kind of line that it applies to: a log line or an event.
 type signature struct {
 	pattern *regexp.Regexp
 	origin  origin
@@ -76,7 +76,7 @@ func (s signature) appliesTo(c *clue) bool {
 		return false
 	case s.origin == fromKubernetes && c.podRuns:
 		return false
-	case s.isGeneric && c.anonymous:
+	case s.isGeneric && c.isUnidentified:
 		return strings.Contains(c.text, "cloud")
 	}
 	return true
@@ -108,7 +108,7 @@ func (c *clue) wasSurvived() bool {
 }
 
 func (c *clue) evidence() cause.Evidence {
-	return cause.Evidence{Source: c.source, Text: strings.TrimSpace(c.text)}
+	return cause.Evidence{Source: c.source, Text: strings.TrimSpace(c.text), IsFromLog: c.origin == fromLog}
 }
 
 // containerSpec is the container that the clue is about, or else the workload's main one.

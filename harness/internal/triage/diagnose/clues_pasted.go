@@ -28,7 +28,7 @@ func (v *view) addPastedClues() {
 	if w == nil {
 		return
 	}
-	base := clue{workload: w, origin: fromEither, source: pastedSource, anonymous: w == v.anonymous}
+	base := clue{workload: w, origin: fromEither, source: pastedSource, isUnidentified: w == v.unidentifiedCCM}
 	if len(w.Pods) > 0 {
 		base.pod = w.Pods[0]
 		base.podRuns = !slices.ContainsFunc(w.Pods, v.Fails)
@@ -78,10 +78,10 @@ func (v *view) addUnseenCCM(isMentioned bool) *workload {
 		w.Ref = object.Ref{Kind: object.Pod, Name: podName}
 	}
 	if podName == "" && v.findMention(logs.IsFromCCM) == "" {
-		v.presumed = w
+		v.assumedCCM = w
 	}
 	if !isMentioned {
-		v.anonymous = w
+		v.unidentifiedCCM = w
 	}
 	v.suspects = append(v.suspects, w)
 	return w

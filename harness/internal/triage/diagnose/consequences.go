@@ -55,7 +55,7 @@ func (v *view) effectOnNodes(f *finding) (string, []corev1.Taint) {
 	switch {
 	case f.rule.Traits.Stage == cause.AfterTaint:
 		return "", f.detail.Taints
-	case f.isOnBystander():
+	case f.blocksNoNode():
 		return "", nil
 	case len(v.TaintedNodes) > 0:
 		return fmt.Sprintf("%d of %d nodes keep the taint %s", len(v.TaintedNodes), len(v.KnownNodes), key), cloudTaint
@@ -69,12 +69,12 @@ func (v *view) effectOnNodes(f *finding) (string, []corev1.Taint) {
 
 // victims are the workloads with unscheduled pods that the taints keep out. Cluster DNS comes first.
 func (v *view) victims(atFault *workload, taints []corev1.Taint) []cause.Victim {
-	isKeptOut := func(pod *corev1.Pod) bool {
+	isBlocked := func(pod *corev1.Pod) bool {
 		return workloads.IsUnscheduled(pod) && !workloads.Tolerates(pod, taints...)
 	}
 	victims := []cause.Victim{}
 	for _, w := range v.Workloads {
-		pending := lists.Filter(w.Pods, isKeptOut)
+		pending := lists.Filter(w.Pods, isBlocked)
 		if w == atFault || len(pending) == 0 {
 			continue
 		}

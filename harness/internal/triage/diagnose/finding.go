@@ -28,7 +28,7 @@ type finding struct {
 	detail cause.Detail
 	// likely means that the evidence points to the cause, and does not prove it.
 	likely bool
-	// permanent and mayHeal overrule the rule's CanHeal, where the evidence knows better.
+	// Where the evidence knows better than the rule, permanent overrules a CanHeal that is true, and mayHeal one that is false.
 	permanent, mayHeal bool
 	// mayEditSpec means that one of the manual steps, other than an editStep, offers a change to the pods' spec.
 	mayEditSpec bool
@@ -60,7 +60,7 @@ func (v *view) hasFound(id cause.ID) bool {
 	return slices.ContainsFunc(v.findings, func(f *finding) bool { return f.rule.ID == id })
 }
 
-// precededKnownCrash is true for an error that a container survived, when what ended it is known too.
+// precededKnownCrash reports whether a finding rests on a line that was not fatal, while another finding explains the crash.
 func (v *view) precededKnownCrash(f *finding) bool {
 	if f.clue == nil || !f.clue.fromCrash || f.clue.fatal {
 		return false
@@ -82,7 +82,7 @@ func (v *view) toCause(f *finding) cause.Cause {
 		Chain:      []string{},
 		Blocked:    []cause.Victim{},
 		Fixes:      v.fixesOf(f),
-		Permanent:  f.permanent || (!traits.CanHeal && !f.mayHeal),
+		Permanent:  f.isPermanent(),
 		Patch:      f.patch,
 		Detail:     f.detail,
 		Traits:     traits,
@@ -99,8 +99,15 @@ func (v *view) toCause(f *finding) cause.Cause {
 	}
 	c.Chain, c.Blocked = v.consequences(f)
 	c.Awaited = v.blocksAwaited(f, c.Blocked)
-	c.TaintsNodes = len(v.TaintedNodes) > 0 && traits.Stage != cause.AfterTaint && !f.isOnBystander()
+	c.TaintsNodes = len(v.TaintedNodes) > 0 && traits.Stage != cause.AfterTaint && !f.blocksNoNode()
 	return c
+}
+
+func (f *finding) isPermanent() bool {
+	if f.rule.Traits.CanHeal {
+		return f.permanent
+	}
+	return !f.mayHeal
 }
 
 func (f *finding) evidence() []cause.Evidence {
@@ -115,8 +122,8 @@ func (f *finding) evidence() []cause.Evidence {
 	return evidence
 }
 
-// isOnBystander reports whether the fault is that of a workload for which no node waits.
-func (f *finding) isOnBystander() bool { return f.workload != nil && !f.workload.BlocksNodes() }
+// blocksNoNode reports whether the fault is that of a workload for which no node waits.
+func (f *finding) blocksNoNode() bool { return f.workload != nil && !f.workload.BlocksNodes() }
 
 func (v *view) confidenceIn(f *finding) cause.Confidence {
 	// Without the nodes or the pods, a line about a fault that is long mended looks like a new one.
@@ -124,7 +131,7 @@ func (v *view) confidenceIn(f *finding) cause.Confidence {
 		return cause.Likely
 	}
 	w := f.workload
-	if w != nil && (v.HidesPodsOf(w) || w == v.anonymous) {
+	if w != nil && (v.HidesPodsOf(w) || w == v.unidentifiedCCM) {
 		return cause.Likely
 	}
 	return cause.Confirmed
@@ -140,7 +147,7 @@ func (v *view) isOnlyWarning(f *finding) bool {
 		return false
 	case v.awaited[w] || v.awaitsService || w.Role == workloads.PodNetwork:
 		return false
-	case v.IsAuxiliary(w):
+	case v.IsSecondaryController(w):
 		return true
 	}
 	return v.Bootstrapped && slices.ContainsFunc(w.AllPods(), v.Works)
@@ -151,7 +158,7 @@ func (v *view) blocksAwaited(f *finding, victims []cause.Victim) bool {
 	switch {
 	case v.awaited[f.workload]:
 		return true
-	case f.isOnBystander():
+	case f.blocksNoNode():
 		return false
 	case v.awaitsService:
 		return true

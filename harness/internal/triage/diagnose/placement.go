@@ -19,7 +19,7 @@ type placement struct {
 	selectsNoNode bool
 }
 
-// placementOf is nil unless a workload still needs a node, and that is its own trouble to explain.
+// placementOf returns nil if the workload needs no node, or only waits for the nodes to be initialised.
 func (v *view) placementOf(w *workload) *placement {
 	if p, known := v.placements[w]; known {
 		return p
@@ -93,7 +93,7 @@ func (v *view) isVictim(w *workload) bool {
 
 // mustRunOnTaintedNode is true for the controller that initialises nodes, or ought to, and for its installer.
 func (v *view) mustRunOnTaintedNode(w *workload) bool {
-	return w.IsControllerOrInstaller() && !v.IsAuxiliary(w)
+	return w.IsControllerOrInstaller() && !v.IsSecondaryController(w)
 }
 
 // isSpareDaemonSet spots a second DaemonSet for nodes that this cluster lacks, such as Windows ones.

@@ -50,8 +50,8 @@ func (v *view) nodesWhoseNetworkItNeeds(w *workload) []*corev1.Node {
 	var nodes []*corev1.Node
 	if p := v.placementOf(w); p != nil {
 		for _, node := range p.WithRoom {
-			isKeptOff := slices.ContainsFunc(workloads.Untolerated(p.Pod, node.Spec.Taints...), workloads.IsNetworkTaint)
-			if p.Pod.Spec.HostNetwork && !isKeptOff {
+			isBlocked := slices.ContainsFunc(workloads.Untolerated(p.Pod, node.Spec.Taints...), workloads.IsNetworkTaint)
+			if p.Pod.Spec.HostNetwork && !isBlocked {
 				return nil
 			}
 			nodes = append(nodes, node)

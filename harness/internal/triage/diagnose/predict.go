@@ -108,7 +108,7 @@ func viewOfInstall(install Install) *view {
 	s.Nodes = freshNodes(install.Profile, architecture)
 
 	v := newView(s, nil)
-	v.install = &plannedInstall{Install: install, manifests: podrefs.Of(install.Objects), architecture: architecture}
+	v.install = &plannedInstall{Install: install, manifests: podrefs.NewSet(install.Objects), architecture: architecture}
 	return v
 }
 
@@ -152,5 +152,5 @@ func (v *view) isPrediction() bool { return v.install != nil }
 
 // isOptional reports whether a cluster would come up whatever became of a workload in the manifests.
 func (v *view) isOptional(w *workload) bool {
-	return w.Role == workloads.MachineController || (v.IsAuxiliary(w) && !v.IsPaired(w))
+	return w.Role == workloads.MachineController || (v.IsSecondaryController(w) && !v.DelegatesToNodeManager(w))
 }

@@ -105,7 +105,8 @@ func redactEvidence(r *redact.Redactor, causes []cause.Cause) {
 			if e.Source == pastedSource {
 				text = logs.WithoutProse(text)
 			}
-			c.Evidence[i] = cause.Evidence{Source: r.Text(e.Source), Text: shorten(text)}
+			c.Evidence[i].Source = r.Text(e.Source)
+			c.Evidence[i].Text = shorten(text)
 		}
 	}
 }

@@ -80,7 +80,7 @@ func allowPrivileged(namespace string) cause.Fix {
 
 func predictAdmissionRejected(v *view, w *workload) []*finding {
 	found := asList(v.podSecurityRefusal(w))
-	for _, gap := range v.install.manifests.Admission(w.Ref.Namespace, w.Spec) {
+	for _, gap := range v.install.manifests.MissingForAdmission(w.Ref.Namespace, w.Spec) {
 		found = append(found, leftToInstaller(w, gap))
 	}
 	return found

@@ -80,7 +80,7 @@ func (v *view) isSignOfCCM(w *workload) bool {
 	case w.Role == workloads.Installer:
 		mayStillFinish := w.Ref.Kind == object.Job && v.Age(v.TaintedSince()) < progressTimeout
 		return mayStillFinish || v.hasFindingOn(w)
-	case w == v.presumed:
+	case w == v.assumedCCM:
 		return v.hasFindingOn(w)
 	}
 	return w.IsCCM()

@@ -19,7 +19,7 @@ func init() {
 		Signs:   "The CCM cannot initialise its provider, or the cloud refuses it, and the network is not to blame.",
 		Remedy:  "Manual: correct the Secret, ConfigMap or file that the plan names.",
 		Example: "https://github.com/kubernetes/cloud-provider-openstack/issues/2034",
-		Traits:  cause.Traits{Rank: cause.RankConnections + 30, Stage: cause.Running, CanHeal: true, MayHideDeletedKey: true},
+		Traits:  cause.Traits{Rank: cause.RankConnections + 30, Stage: cause.Running, CanHeal: true, LogMayBeStale: true},
 		find:    eachClue(findCloudConfigInvalid),
 	})
 }

@@ -52,8 +52,8 @@ func findCNIDeadlock(v *view, w *workload) *finding {
 			f.mayHeal = true
 			return asDeadlock(f, w, cni, c.evidence())
 		}
-		if v.isCNIKeptOff(cni) {
-			return asDeadlock(f, w, cni, keptOffFact(cni)...)
+		if v.isCNIBlockedByCloudTaint(cni) {
+			return asDeadlock(f, w, cni, blockedByCloudTaintFact(cni)...)
 		}
 	}
 	return nil
@@ -61,11 +61,11 @@ func findCNIDeadlock(v *view, w *workload) *finding {
 
 func predictCNIDeadlock(v *view, w *workload) []*finding {
 	f := v.predictNetworkWait(w)
-	cni := lists.Find(v.Workloads, func(cni *workload) bool { return cni.IsCNIAgent() && v.isCNIKeptOff(cni) })
+	cni := lists.Find(v.Workloads, func(cni *workload) bool { return cni.IsCNIAgent() && v.isCNIBlockedByCloudTaint(cni) })
 	if f == nil || cni == nil {
 		return nil
 	}
-	return asList(asDeadlock(f, w, cni, keptOffFact(cni)...))
+	return asList(asDeadlock(f, w, cni, blockedByCloudTaintFact(cni)...))
 }
 
 // asDeadlock completes the finding that the CCM waits for the pod network with the evidence that the CNI waits too.
@@ -76,12 +76,12 @@ func asDeadlock(f *finding, ccm, cni *workload, evidence ...cause.Evidence) *fin
 	return f
 }
 
-func keptOffFact(cni *workload) []cause.Evidence {
+func blockedByCloudTaintFact(cni *workload) []cause.Evidence {
 	return fact(cni.Ref.String(), "is kept off the nodes by %s", workloads.CloudTaintKey)
 }
 
-// isCNIKeptOff reports whether the cloud's taint keeps a CNI off every node.
-func (v *view) isCNIKeptOff(cni *workload) bool {
+// isCNIBlockedByCloudTaint reports whether the cloud's taint keeps a CNI off every node.
+func (v *view) isCNIBlockedByCloudTaint(cni *workload) bool {
 	if len(v.TaintedNodes) < len(v.KnownNodes) || cni.HasScheduledPod() {
 		return false
 	}

@@ -52,7 +52,7 @@ func findCNINotReady(v *view, w *workload) *finding {
 			continue
 		}
 		f.workload = cni
-		f.clue = v.lastComplaint(cni)
+		f.clue = v.lastErrorClue(cni)
 		f.summary = cni.Ref.Name + " does not bring the pod network up"
 		f.likely = !v.showsNodes()
 		f.fixes = []cause.Fix{manual("Repair the CNI; the CCM then starts by itself",
@@ -69,8 +69,8 @@ func (v *view) isCNIPodStuck(pod *corev1.Pod) bool {
 	return workloads.IsScheduled(pod) && (cannotStart || isOverdue || v.HasCrashLoop(pod))
 }
 
-// lastComplaint is the line that ended a workload's container, or else its last clue. It may be nil.
-func (v *view) lastComplaint(w *workload) *clue {
+// lastErrorClue is the line that ended a workload's container, or else its last clue. It may be nil.
+func (v *view) lastErrorClue(w *workload) *clue {
 	clues := v.clues[w]
 	if len(clues) == 0 {
 		return nil

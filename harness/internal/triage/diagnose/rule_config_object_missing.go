@@ -40,7 +40,8 @@ func findConfigObjectMissing(_ *view, c *clue) *finding {
 	config.Namespace = c.workload.Ref.Namespace
 
 	summary := fmt.Sprintf("%s has no key %s", config, key)
-	if key == "" {
+	lacksOnlyKey := key != ""
+	if !lacksOnlyKey {
 		summary = config.String() + " does not exist"
 		key = soleKey(c.workload, config)
 	}
@@ -53,16 +54,16 @@ func findConfigObjectMissing(_ *view, c *clue) *finding {
 	return &finding{
 		summary:   summary,
 		fixes:     fixes,
-		detail:    cause.Detail{Config: config, Key: key},
+		detail:    cause.Detail{Config: config, Key: key, LacksOnlyKey: lacksOnlyKey},
 		permanent: c.count >= repeatedMountFailures && failedVolume.MatchString(c.text),
 	}
 }
 
 func predictConfigObjectMissing(v *view, w *workload) []*finding {
 	var found []*finding
-	for _, gap := range v.install.manifests.Config(w.Ref.Namespace, w.Spec) {
+	for _, gap := range v.install.manifests.MissingConfig(w.Ref.Namespace, w.Spec) {
 		f := leftToInstaller(w, gap)
-		if gap.Contradicted {
+		if gap.ObjectExists {
 			keys := joinWords(gap.Keys)
 			f.note = false
 			f.likely = true
@@ -91,8 +92,9 @@ func AsDeletedKey(c cause.Cause, config object.Ref, key string) cause.Cause {
 
 // absentConfig returns what a clue says is absent. The key is empty if the whole object is.
 func absentConfig(c *clue) (config object.Ref, key string) {
-	if groups := c.match(absentObject); groups != nil && isFromKubelet(c) {
-		return object.Ref{Kind: configKind(groups[1]), Name: groups[2]}, ""
+	absent := c.match(absentObject)
+	if absent != nil && isFromKubelet(c) {
+		return object.Ref{Kind: configKind(absent[1]), Name: absent[2]}, ""
 	}
 	if groups := c.match(absentEnvKey); groups != nil {
 		return object.Ref{Kind: groups[2], Name: groups[3]}, groups[1]

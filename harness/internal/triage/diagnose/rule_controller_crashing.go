@@ -25,12 +25,12 @@ func init() {
 		Signs:  "A container has failed twice, and has not run for longer since. The evidence is the line of its log that ended it.",
 		Remedy: "Manual: read that line. Where the API server cannot fetch logs, the plan says how to read them on the node.",
 		Traits: cause.Traits{
-			Rank:              cause.RankConnections + 60,
-			Stage:             cause.Starting,
-			Supersedes:        []cause.ID{CCMNotInstalled},
-			IsFallback:        true,
-			CanHeal:           true,
-			MayHideDeletedKey: true,
+			Rank:          cause.RankConnections + 60,
+			Stage:         cause.Starting,
+			Supersedes:    []cause.ID{CCMNotInstalled},
+			IsFallback:    true,
+			CanHeal:       true,
+			LogMayBeStale: true,
 		},
 		find: eachSuspect(findControllerCrashing),
 	})
@@ -53,13 +53,13 @@ func findControllerCrashing(v *view, w *workload) *finding {
 
 	// In a pasted log, a fatal line is the only trace of a crash.
 	showsStatus := slices.ContainsFunc(w.Pods, func(pod *corev1.Pod) bool { return len(pod.Status.ContainerStatuses) > 0 })
-	if fatal == nil || showsStatus || w == v.anonymous {
+	if fatal == nil || showsStatus || w == v.unidentifiedCCM {
 		return nil
 	}
 	if !logs.IsFatal(fatal.text) || fatal.shows(networkFailure) {
 		return nil
 	}
-	return &finding{summary: "it exits with an error", clue: fatal, fixes: []cause.Fix{readItsLog(w)}, likely: true}
+	return &finding{summary: "it exits with an error", clue: fatal, fixes: []cause.Fix{readLogFix(w)}, likely: true}
 }
 
 // hasReasonForCrash reports whether another rule has found a line that could explain why a workload crashes.
@@ -80,7 +80,7 @@ func keepsCrashing(w *workload, pod *corev1.Pod, status corev1.ContainerStatus, 
 		facts:     fact("pod "+pod.Name, "%s", describeRestarts(status)),
 		permanent: pod.Status.Phase == corev1.PodFailed && w.Ref.Kind == object.Pod,
 	}
-	fix := readItsLog(w)
+	fix := readLogFix(w)
 	if fatal == nil {
 		f.summary += ", and its log was not seen"
 		f.likely = true
@@ -102,6 +102,6 @@ func describeRestarts(status corev1.ContainerStatus) string {
 	return fmt.Sprintf("%s; it last ended with %s, exit code %d", restarts, cmp.Or(end.Reason, "an error"), end.ExitCode)
 }
 
-func readItsLog(w *workload) cause.Fix {
+func readLogFix(w *workload) cause.Fix {
 	return manual("Correct what its log names", kubectl("logs", w.Ref, "--all-containers", "--tail=1000"))
 }

@@ -49,7 +49,7 @@ func findDNSDeadlock(v *view, c *clue) *finding {
 	name, address := groups[1], groups[2]
 	servers := v.WithRole(workloads.ClusterDNS)
 	isUp := func(server *workload) bool {
-		return !server.IsLookAlike() && slices.ContainsFunc(server.Pods, workloads.IsReady)
+		return !server.HasCompanionName() && slices.ContainsFunc(server.Pods, workloads.IsReady)
 	}
 	if !v.askedClusterDNS(c.workload, address) || slices.ContainsFunc(servers, isUp) {
 		return nil
@@ -61,7 +61,7 @@ func findDNSDeadlock(v *view, c *clue) *finding {
 		return f
 	}
 	f.facts = fact(servers[0].Ref.String(), "has no Ready pod")
-	f.permanent = len(v.TaintedNodes) > 0 && v.isKeptOffEveryNode(servers[0])
+	f.permanent = len(v.TaintedNodes) > 0 && v.isBlockedByCloudTaint(servers[0])
 	return f
 }
 
@@ -84,11 +84,11 @@ func (v *view) dnsWouldStart() bool {
 	if len(servers) == 0 {
 		return v.install.Profile.DNSToleratesTaint
 	}
-	return slices.ContainsFunc(servers, func(server *workload) bool { return !v.isKeptOffEveryNode(server) })
+	return slices.ContainsFunc(servers, func(server *workload) bool { return !v.isBlockedByCloudTaint(server) })
 }
 
-// isKeptOffEveryNode reports whether every node has the cloud's taint, and a workload does not tolerate it.
-func (v *view) isKeptOffEveryNode(w *workload) bool {
+// isBlockedByCloudTaint reports whether every node has the cloud's taint, and a workload does not tolerate it.
+func (v *view) isBlockedByCloudTaint(w *workload) bool {
 	if w.Spec == nil || len(v.TaintedNodes) < len(v.KnownNodes) {
 		return false
 	}

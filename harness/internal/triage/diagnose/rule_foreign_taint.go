@@ -17,12 +17,17 @@ const ForeignTaint cause.ID = "foreign-taint"
 func init() {
 	register(Rule{
 		ID:      ForeignTaint,
-		What:    "A look-alike such as node.cluster.x-k8s.io/uninitialized keeps pods out. The CCM is innocent.",
+		What:    "A look-alike such as node.cluster.x-k8s.io/uninitialized keeps pods out. The CCM is not at fault.",
 		Signs:   "A node has lost the cloud's taint and keeps another controller's start-up taint.",
-		Remedy:  "Manual: see to the controller that owns the taint.",
+		Remedy:  "Manual: check the controller that owns the taint.",
 		Example: "https://github.com/hetznercloud/hcloud-cloud-controller-manager/issues/611",
-		Traits:  cause.Traits{Rank: cause.RankAfterwards + 20, Stage: cause.AfterTaint, CanHeal: true, SparesNodes: true},
-		find:    firstOf(wholeCluster(findForeignTaintOnNode), wholeCluster(findForeignTaintInText)),
+		Traits: cause.Traits{
+			Rank:                     cause.RankAfterInitialisation + 20,
+			Stage:                    cause.AfterTaint,
+			CanHeal:                  true,
+			AllowsNodeInitialisation: true,
+		},
+		find: firstOf(wholeCluster(findForeignTaintOnNode), wholeCluster(findForeignTaintInText)),
 	})
 }
 

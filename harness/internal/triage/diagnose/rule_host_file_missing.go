@@ -53,7 +53,7 @@ func findFailedMount(c *clue) *finding {
 	}
 	hostPath, kind := groups[1], groups[2]
 	// Many programs mount directories and sockets.
-	if c.anonymous && kind != "file" {
+	if c.isUnidentified && kind != "file" {
 		return nil
 	}
 	f := missingHostPath(c, hostPath, kind)
@@ -81,7 +81,7 @@ func findUnreadableHostFile(c *clue) *finding {
 	f.detail.Volume = file.volume.Name
 	// A folder may hold other files, so its mount must stay as it is.
 	if file.inVolume != "" {
-		f.fixes = []cause.Fix{putOnNode(c, hostPath, "file")}
+		f.fixes = []cause.Fix{createOnNodeFix(c, hostPath, "file")}
 	}
 	return f
 }
@@ -93,16 +93,16 @@ func missingHostPath(c *clue, hostPath, kind string) *finding {
 	}
 	fixes = append(fixes,
 		cause.Fix{ID: cause.RepointMount, Summary: "Point the mount at where it really is on the node", Needs: "--host-path PATH"},
-		putOnNode(c, hostPath, kind),
+		createOnNodeFix(c, hostPath, kind),
 	)
 	return &finding{
 		summary: fmt.Sprintf("%s is not a %s on %s", hostPath, kind, c.nodeName()),
 		fixes:   fixes,
-		detail:  cause.Detail{HostPath: hostPath},
+		detail:  cause.Detail{HostPath: hostPath, WantsDirectory: kind == "directory"},
 	}
 }
 
-func putOnNode(c *clue, hostPath, kind string) cause.Fix {
+func createOnNodeFix(c *clue, hostPath, kind string) cause.Fix {
 	create := fmt.Sprintf("Create the %s %s on %s, in place of anything else by that name", kind, hostPath, c.nodeName())
 	return manual("Put it on the node", create+", and delete the pod if it has an owner that makes a new one.")
 }

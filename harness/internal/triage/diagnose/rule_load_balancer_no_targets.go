@@ -24,8 +24,13 @@ func init() {
 			"kubeadm puts it on control-plane nodes.",
 		Remedy:  "Manual: add a worker, or remove the label from the nodes that should take traffic.",
 		Example: "https://github.com/kubernetes/cloud-provider-openstack/pull/1723",
-		Traits:  cause.Traits{Rank: cause.RankAfterwards + 30, Stage: cause.AfterTaint, CanHeal: true, SparesNodes: true},
-		find:    firstOf(wholeCluster(findExcludedNodes), wholeCluster(findNoTargetsNotice)),
+		Traits: cause.Traits{
+			Rank:                     cause.RankAfterInitialisation + 30,
+			Stage:                    cause.AfterTaint,
+			CanHeal:                  true,
+			AllowsNodeInitialisation: true,
+		},
+		find: firstOf(wholeCluster(findExcludedNodes), wholeCluster(findNoTargetsNotice)),
 	})
 }
 

@@ -39,7 +39,7 @@ func findMissingToleration(v *view, w *workload) *finding {
 	if p.selectsNoNode && v.isSpareDaemonSet(w) {
 		return nil
 	}
-	return keptOff(w, p, workloads.LeastTainted(p.Pod, p.Selected))
+	return blockedByTaints(w, p, workloads.LeastTainted(p.Pod, p.Selected))
 }
 
 // predictMissingToleration finds a workload that fits some of the nodes, where that is not enough.
@@ -56,7 +56,7 @@ func predictMissingToleration(v *view, w *workload) []*finding {
 		return nil
 	}
 
-	f := keptOff(w, p, untolerated)
+	f := blockedByTaints(w, p, untolerated)
 	switch {
 	case w.Role == workloads.NodeManager:
 		f.summary += ", and initialises only the nodes that it runs on"
@@ -69,7 +69,7 @@ func predictMissingToleration(v *view, w *workload) []*finding {
 	return asList(f)
 }
 
-func keptOff(w *workload, p *placement, node *corev1.Node) *finding {
+func blockedByTaints(w *workload, p *placement, node *corev1.Node) *finding {
 	taints := workloads.BlockingTaints(p.Pod, node)
 	f := lacksToleration(taints)
 	f.facts = slices.Concat(fact("node "+node.Name, "has %s", describeTaints(taints)), tolerationFacts(w.Spec))

@@ -19,7 +19,7 @@ func init() {
 		What: "A CCM runs, but a node has no taint and no providerID: its kubelet is not external, or someone removed the taint.",
 		Signs: "A CCM is installed, and a node has neither the taint nor a providerID. " +
 			"Pods may run, but load balancers and volumes will not work.",
-		Remedy:  "Manual: give the kubelet --cloud-provider=external, and put the taint back so that the CCM takes the node up.",
+		Remedy:  "Manual: give the kubelet --cloud-provider=external, and put the taint back so that the CCM initialises the node.",
 		Example: "https://github.com/hetznercloud/hcloud-cloud-controller-manager/issues/50",
 		Traits:  cause.Traits{Rank: cause.RankNodes + 50, Stage: cause.AfterTaint},
 		find:    wholeCluster(findNodeNeverInitialized),
@@ -29,7 +29,7 @@ func init() {
 func findNodeNeverInitialized(v *view) *finding {
 	isSkipped := func(node *corev1.Node) bool { return node.Spec.ProviderID == "" && !ready.IsTainted(node) }
 	nodes := lists.Filter(v.KnownNodes, isSkipped)
-	ccm := lists.Find(v.suspects, func(w *workload) bool { return w != v.presumed && w.IsCCM() && !w.IsLoadBalancerOnly() })
+	ccm := lists.Find(v.suspects, func(w *workload) bool { return w != v.assumedCCM && w.IsCCM() && !w.IsLoadBalancerOnly() })
 	if len(nodes) == 0 || ccm == nil {
 		return nil
 	}

@@ -21,7 +21,7 @@ const NodeSelectorMismatch cause.ID = "node-selector-mismatch"
 func init() {
 	register(Rule{
 		ID:      NodeSelectorMismatch,
-		What:    `No node fits the CCM's selector or affinity: "master" against "control-plane", or "" against "true".`,
+		What:    `No node fits the CCM's selector or affinity, as when it asks for "master" and nodes have "control-plane".`,
 		Signs:   "It has no scheduled pod, and no node's labels match. A DaemonSet then has no pod at all.",
 		Remedy:  "Automatic where it asks for the control plane by another label than the nodes have. Otherwise manual.",
 		Example: "https://github.com/kubernetes/cloud-provider-aws/issues/430",
@@ -36,8 +36,9 @@ var selectorRefusal = regexp.MustCompile(`0/(\d+) nodes are available: (\d+) nod
 func findNodeSelectorMismatch(v *view, w *workload) *finding {
 	byHand := manual("Make the selector and the nodes' labels agree", "kubectl get nodes --show-labels", editStep(w))
 	f := &finding{summary: "no node matches its selector", fixes: []cause.Fix{byHand}}
-	if c := v.schedulerMessage(w); c != nil && saysNoNodeMatches(c.text) {
-		f.clue = c
+	message := v.schedulerMessage(w)
+	if message != nil && saysNoNodeMatches(message.text) {
+		f.clue = message
 		f.likely = true
 		return f
 	}

@@ -53,10 +53,10 @@ func findProbeMisconfigured(_ *view, c *clue) *finding {
 	}
 	kind, reason := strings.ToLower(groups[1]), groups[2]
 	byHand := manual(pointAtHealthz, editStep(c.workload))
-	hasPlainProbe := len(PlainProbes(c.containerSpec())) > 0
+	hasHTTPProbe := len(HTTPProbesOfSecurePort(c.containerSpec())) > 0
 	wasReached := !strings.Contains(reason, "connection refused")
 	switch {
-	case httpToHTTPS.MatchString(reason) || (hasPlainProbe && wasReached):
+	case httpToHTTPS.MatchString(reason) || (hasHTTPProbe && wasReached):
 		return badProbe(c.workload, kind, speaksHTTP, probeOverHTTPS, byHand)
 	case notServed.MatchString(reason):
 		return badProbe(c.workload, kind, "asks for something that it does not serve", byHand)
@@ -101,7 +101,7 @@ func (v *view) predictBadProbe(w *workload, kind string, probe *corev1.Probe) *f
 	lacksInsecurePort := !knowsVersion || v.install.Library.Flag("port").Rejected
 	var f *finding
 	switch {
-	case isPlainProbe(container, probe):
+	case isHTTPToSecurePort(container, probe):
 		f = badProbe(w, kind, speaksHTTP, probeOverHTTPS)
 	case port == podflags.DefaultSecurePort && hasMovedPort:
 		f = badProbe(w, kind, "asks the default port, and --secure-port has moved it", byHand)
@@ -117,18 +117,18 @@ func (v *view) predictBadProbe(w *workload, kind string, probe *corev1.Probe) *f
 	return f
 }
 
-// PlainProbes returns a CCM container's probes that speak HTTP to its secure port.
-func PlainProbes(container *corev1.Container) []*corev1.HTTPGetAction {
+// HTTPProbesOfSecurePort returns a CCM container's probes that speak HTTP to its secure port.
+func HTTPProbesOfSecurePort(container *corev1.Container) []*corev1.HTTPGetAction {
 	var plain []*corev1.HTTPGetAction
 	for _, probe := range []*corev1.Probe{container.LivenessProbe, container.ReadinessProbe, container.StartupProbe} {
-		if isPlainProbe(container, probe) {
+		if isHTTPToSecurePort(container, probe) {
 			plain = append(plain, probe.HTTPGet)
 		}
 	}
 	return plain
 }
 
-func isPlainProbe(container *corev1.Container, probe *corev1.Probe) bool {
+func isHTTPToSecurePort(container *corev1.Container, probe *corev1.Probe) bool {
 	if probe == nil || probe.HTTPGet == nil {
 		return false
 	}

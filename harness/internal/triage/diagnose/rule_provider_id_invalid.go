@@ -55,7 +55,7 @@ func findRejectedProviderID(v *view, c *clue) *finding {
 	node := v.nodeNamedIn(c.text)
 	return &finding{
 		summary:   "it rejects the providerID of " + nameOr(node, "a node"),
-		fixes:     []cause.Fix{registerAgain(node)},
+		fixes:     []cause.Fix{reregisterNodeFix(node)},
 		permanent: node != nil && ready.IsTainted(node),
 	}
 }
@@ -72,7 +72,7 @@ func findBuiltInProviderID(v *view) *finding {
 		summary:   "a built-in controller gave " + describeNodes(nodes) + " a providerID that is not the cloud's",
 		effect:    ccm.Ref.Name + " cannot match the node to an instance",
 		facts:     fact("node "+node.Name, "providerID: %s", node.Spec.ProviderID),
-		fixes:     []cause.Fix{registerAgain(node)},
+		fixes:     []cause.Fix{reregisterNodeFix(node)},
 		likely:    true,
 		permanent: true,
 	}
@@ -90,8 +90,8 @@ func isCloudsOwnCCM(w *workload) bool {
 	return !builtInSchemes.In(provider, container.Image)
 }
 
-// registerAgain takes a nil node where it is not known which one is meant.
-func registerAgain(node *corev1.Node) cause.Fix {
+// reregisterNodeFix takes a nil node where it is not known which one is meant.
+func reregisterNodeFix(node *corev1.Node) cause.Fix {
 	ref := object.Ref{Kind: object.Node, Name: nameOr(node, "NODE")}
 	return manual("Let the node register again, without that providerID",
 		"Remove the kubelet's --provider-id, or restart k3s or RKE2 with --disable-cloud-controller.",

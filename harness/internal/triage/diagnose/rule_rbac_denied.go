@@ -22,7 +22,7 @@ func init() {
 		What: "Leases, nodes, tokens or extension-apiserver-authentication are forbidden to the CCM. Its pod may look fine.",
 		Signs: `Its log says that its user "cannot" use a resource. ` +
 			"A line that names the same objects and ends in a time-out is a network fault.",
-		Remedy:  "Manual, with the commands that grant what was refused. Permissions are never granted on the word of a log.",
+		Remedy:  "Manual, with the commands that grant what was refused. repro never grants a permission by itself.",
 		Example: "https://github.com/digitalocean/digitalocean-cloud-controller-manager/issues/397",
 		Traits: cause.Traits{
 			Rank:       cause.RankConnections + 40,
@@ -55,7 +55,7 @@ func findRBACDenied(_ *view, c *clue) *finding {
 
 	carriedOn := c.origin == fromLog && !c.fatal && !c.contains("unable to load")
 	isOptional := slices.Contains(optionalResources, d.resource) || (d.resource == "configmaps" && carriedOn)
-	isAboutCCM := !c.anonymous || c.contains("cloud") || c.contains("extension-apiserver-authentication")
+	isAboutCCM := !c.isUnidentified || c.contains("cloud") || c.contains("extension-apiserver-authentication")
 	if isOptional || !isAboutCCM {
 		return nil
 	}
@@ -73,7 +73,7 @@ func predictRBACDenied(v *view, w *workload) []*finding {
 		return nil
 	}
 	account := podrefs.Account(w.Ref.Namespace, w.Spec)
-	needed := podrefs.ToInitialise(container, w.Role == workloads.CloudController)
+	needed := podrefs.RequiredPermissions(container, w.Role == workloads.CloudController)
 	var refused []string
 	for _, permission := range v.install.manifests.Grants(account).Refused(needed...) {
 		refused = append(refused, permission.String())

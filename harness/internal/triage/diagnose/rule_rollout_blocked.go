@@ -43,8 +43,9 @@ func findRolloutBlocked(v *view, w *workload) *finding {
 		effect:  "the rollout cannot finish",
 		fixes:   []cause.Fix{allowUnavailable},
 	}
-	if c := v.schedulerSays(w, conflictRefusal); c != nil && hasSeveralTemplates(w) {
-		f.clue = c
+	message := v.schedulerSays(w, conflictRefusal)
+	if message != nil && hasSeveralTemplates(w) {
+		f.clue = message
 		f.likely = true
 		return f
 	}

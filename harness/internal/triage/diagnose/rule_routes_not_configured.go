@@ -23,7 +23,7 @@ func init() {
 		Remedy:  "Manual: give it --cluster-cidr and --allocate-node-cidrs, or turn cloud routes off where the CNI routes by itself.",
 		Example: "https://github.com/kubernetes/cloud-provider-gcp/issues/291",
 		Traits: cause.Traits{
-			Rank:       cause.RankAfterwards + 10,
+			Rank:       cause.RankAfterInitialisation + 10,
 			Stage:      cause.AfterTaint,
 			Supersedes: []cause.ID{CloudConfigInvalid, ProviderIDInvalid, InstanceNotFound, NodeIPMismatch},
 			CanHeal:    true,

@@ -88,7 +88,7 @@ func (v *view) setStatusOfTainted(verdict *cause.Verdict) {
 
 	var state string
 	var converges bool
-	if w == nil || w == v.presumed {
+	if w == nil || w == v.assumedCCM {
 		state = "no cloud controller manager is in sight"
 		converges = v.isYoungerThan(v.TaintedSince(), installGrace) && v.showsSystemWorkloads()
 	} else {
@@ -106,7 +106,7 @@ func (v *view) setStatusOfTainted(verdict *cause.Verdict) {
 	v.suggestCandidates(verdict)
 }
 
-// isYoungerThan is false for a time that is unknown.
+// isYoungerThan reports whether less than age has passed since a time. It is false if that time is unknown.
 func (v *view) isYoungerThan(since time.Time, age time.Duration) bool {
 	return !since.IsZero() && v.Age(since) < age
 }
@@ -150,7 +150,7 @@ func describeRunning(age time.Duration) string {
 
 // suggestCandidates is for a verdict without a cause.
 func (v *view) suggestCandidates(verdict *cause.Verdict) {
-	ccm := lists.Find(v.suspects, func(w *workload) bool { return w.TalksToCloud() && w != v.presumed })
+	ccm := lists.Find(v.suspects, func(w *workload) bool { return w.TalksToCloud() && w != v.assumedCCM })
 	verdict.Candidates = v.commonestCauses(ccm)
 	verdict.Next = slices.Concat([]string{listTaints, listPods}, v.commandsAbout(ccm))
 	if !v.Whole {

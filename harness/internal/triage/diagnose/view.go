@@ -34,9 +34,9 @@ type view struct {
 	suspects []*workload
 	clues    map[*workload][]*clue
 
-	// Where the input has pasted lines and no CCM, one is made up to hold them. presumed is that one if nothing shows
-	// that it exists, and anonymous is that one if the lines do not even mention a cloud controller. Both may be nil.
-	presumed, anonymous *workload
+	// Where the input has pasted lines and no CCM, one is made up to hold them. It is the assumedCCM if nothing shows
+	// that it exists, and the unidentifiedCCM if the lines do not even mention a cloud controller. Both may be nil.
+	assumedCCM, unidentifiedCCM *workload
 
 	// install is set where the objects are manifests, which are not installed yet.
 	install *plannedInstall

@@ -31,13 +31,14 @@ type collection struct {
 	configs map[object.Ref]snapshot.Config
 	values  map[snapshot.Value]struct{}
 
-	logs     []snapshot.Log
-	pasted   []*pastedLog
-	lines    []string
-	notes    []string
-	refusals []snapshot.Refusal
-	bundles  []*snapshot.Snapshot
-	pruned   map[string]int
+	logs         []snapshot.Log
+	pasted       []*pastedLog
+	lines        []string
+	notes        []string
+	refusals     []snapshot.Refusal
+	secretUnread bool
+	bundles      []*snapshot.Snapshot
+	pruned       map[string]int
 
 	// objectCount and listItems count against the limits.
 	objectCount int64
@@ -150,6 +151,7 @@ func (c *collection) merge(saved *snapshot.Snapshot) {
 	c.savedWhole = c.savedWhole || saved.Whole
 	c.partial = c.partial || saved.Partial
 	c.filtered = c.filtered || saved.Filtered
+	c.secretUnread = c.secretUnread || saved.SecretUnread
 }
 
 // snapshot puts together all that was collected.
@@ -161,16 +163,17 @@ func (c *collection) snapshot() *snapshot.Snapshot {
 		c.merge(bundle)
 	}
 	s := &snapshot.Snapshot{
-		Taken:    c.resolveTimes(),
-		Whole:    (c.isWholeDump() || c.savedWhole) && !c.damaged,
-		Partial:  c.partial,
-		Filtered: c.filtered,
-		Configs:  c.sortedConfigs(),
-		Values:   c.sortedValues(),
-		Lines:    c.lines,
-		Pruned:   c.pruned,
-		Refusals: c.refusals,
-		Unseen:   c.notes,
+		Taken:        c.resolveTimes(),
+		Whole:        (c.isWholeDump() || c.savedWhole) && !c.damaged,
+		Partial:      c.partial,
+		Filtered:     c.filtered,
+		Configs:      c.sortedConfigs(),
+		Values:       c.sortedValues(),
+		Lines:        c.lines,
+		Pruned:       c.pruned,
+		Refusals:     c.refusals,
+		SecretUnread: c.secretUnread,
+		Unseen:       c.notes,
 	}
 	c.fillNamespaces()
 	for _, o := range c.objects {

@@ -61,7 +61,7 @@ func (d *document) noteSecrets(line string, isCommand bool) {
 		d.expectsSecret = printsSecret.MatchString(line)
 	case d.expectsSecret && !isFenceOrPrompt(line):
 		d.expectsSecret = false
-		_, isLogged := logs.Find(line)
+		_, isLogged := logs.LoggedPart(line)
 		if !isLogged {
 			// zsh marks output that lacks its last newline.
 			d.collectValues([]snapshot.Value{{Kind: object.Secret, Key: "password", Text: strings.TrimSuffix(line, "%")}})

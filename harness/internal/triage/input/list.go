@@ -111,12 +111,12 @@ func (l *list) decode(item []byte) error {
 		return fmt.Errorf("a %s: %w", kind, err)
 	}
 	l.collectValues(snapshot.AppliedValues(decoded))
-	snapshot.Slim(decoded)
+	snapshot.DropUnusedFields(decoded)
 	switch o := decoded.(type) {
 	case *corev1.Pod:
 		if !l.suspects(o) {
 			l.collectValues(snapshot.ContainerValues(o.Spec.InitContainers, o.Spec.Containers))
-			snapshot.Outline(o)
+			snapshot.KeepSchedulingFields(o)
 			l.shareWithSibling(o)
 		}
 	case *corev1.Node:

@@ -40,6 +40,9 @@ func wantStoredRefusals(t *testing.T, s *snapshot.Snapshot) {
 	if !reflect.DeepEqual(s.Refusals, storedRefusals) {
 		t.Errorf("got the refusals %v, want %v", s.Refusals, storedRefusals)
 	}
+	if !s.SecretUnread {
+		t.Error("the refused Secret is not recorded")
+	}
 }
 
 func TestRefusalsInStoredFilesAreMigrated(t *testing.T) {

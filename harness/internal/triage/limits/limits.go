@@ -1,4 +1,5 @@
-// Package limits holds every limit on what repro reads. A test holds the table in docs/limits.md to the one here.
+// Package limits holds every limit past which repro refuses its input.
+// A test holds the table in docs/limits.md to the one here.
 package limits
 
 import (
@@ -63,18 +64,18 @@ var table = [...]row{
 	FileSize:     {"One file", "in one file", true, perCommand{16 * gib, 512 * mib, 32 * mib}},
 	UnpackedSize: {"Unpacked, in all", "unpacked", true, perCommand{none, 512 * mib, none}},
 	ObjectSize:   {"One object or line", "in one object", true, perCommand{64 * mib, 4 * mib, none}},
-	TextSize:     {"Loose text", "of loose text", true, perCommand{256 * mib, 32 * mib, none}},
+	TextSize:     {"Plain text", "of loose text", true, perCommand{256 * mib, 32 * mib, none}},
 	Objects:      {"Objects", "objects", false, perCommand{2_000_000, 2_000_000, none}},
 	ListItems:    {"Objects and list items, in all", "objects and list items", false, perCommand{none, 500_000, none}},
 	// Such a zip has to be read into memory.
 	StreamedZipSize: {"A zip from a pipe or in an archive", "in a zip that is not a plain file", true, perCommand{gib, 64 * mib, none}},
 	// Four layers allow for a gzipped log in a tar.gz in a zip.
-	ArchiveDepth: {"Layers of packing", "archives within each other", false, perCommand{4, 4, none}},
+	ArchiveDepth: {"Depth of nested archives", "archives within each other", false, perCommand{4, 4, none}},
 	// The JSON decoder enforces this one, and has no option to change it.
 	JSONDepth: {"Levels of JSON", "levels of nesting", false, perCommand{10_000, 10_000, 10_000}},
 	// Deflate reaches about 1,000 to 1, and only on data that repeats one byte.
-	CompressionRatio:     {"Unpacked bytes for each compressed one", "bytes for each compressed one", false, perCommand{700, 200, none}},
-	CompressionRatioFrom: {"Unpacked size from which that ratio holds", "", true, perCommand{64 * mib, 16 * mib, none}},
+	CompressionRatio:     {"Compression ratio", "bytes for each compressed one", false, perCommand{700, 200, none}},
+	CompressionRatioFrom: {"Size above which the ratio is checked", "", true, perCommand{64 * mib, 16 * mib, none}},
 	BundleSize:           {"A bundle's `bundle.json`", "in a bundle", true, perCommand{64 * mib, 64 * mib, none}},
 	BundleItems:          {"List items in bundles", "list items in a bundle", false, perCommand{250_000, 250_000, none}},
 	AliasSize:            {"What the YAML aliases of one file expand to", "of aliases", true, perCommand{none, none, 16 * mib}},

@@ -25,8 +25,8 @@ var otherFormats = pattern(`^[\s"\x60]*(?:\[[\w./ :-]+\] )?(` + strings.Join([]s
 	`(?:Warning|Normal)\s+[A-Z]\w+\s+[\d<]|\d+/\d+ nodes are available|Taints:\s`,
 }, "|") + `)`)
 
-// Find returns the part of a line that a program has logged, and whether there is one.
-func Find(line string) (string, bool) {
+// LoggedPart returns the part of a line that a program has logged, and whether there is one.
+func LoggedPart(line string) (string, bool) {
 	start := startOf(line)
 	if start < 0 {
 		return "", false

@@ -40,7 +40,8 @@ func (r *Redactor) remember(value string, credential bool) {
 		return
 	}
 	isNumber := strings.Trim(value, "0123456789") == ""
-	isShort := len(value) < shortestOnItsOwn || (isNumber && !credential && len(value) < shortestNumber)
+	isShortNumber := isNumber && len(value) < shortestNumber
+	isShort := len(value) < shortestOnItsOwn || (isShortNumber && !credential)
 	if isShort && !credential {
 		return
 	}
@@ -48,7 +49,8 @@ func (r *Redactor) remember(value string, credential bool) {
 		return
 	}
 	s := secret{credential: credential, random: isRandom(value), short: isShort}
-	s.word = !s.random && (isNumber || isShort || naturalWord().MatchString(value))
+	couldBeOrdinaryText := isNumber || isShort || naturalWord().MatchString(value)
+	s.word = couldBeOrdinaryText && !s.random
 	inJSON, _ := json.Marshal(value) // A string always encodes.
 	inGo := strconv.Quote(value)
 	forms := []string{

@@ -25,14 +25,15 @@ func Snapshot(s *snapshot.Snapshot) Tally {
 // Copy returns s redacted, and leaves s as it is.
 func (r *Redactor) Copy(s *snapshot.Snapshot) *snapshot.Snapshot {
 	copied := &snapshot.Snapshot{
-		Taken:    s.Taken,
-		Whole:    s.Whole,
-		Partial:  s.Partial,
-		Filtered: s.Filtered,
-		Pruned:   maps.Clone(s.Pruned),
-		Logs:     slices.Clone(s.Logs),
-		Lines:    slices.Clone(s.Lines),
-		Unseen:   slices.Clone(s.Unseen),
+		Taken:        s.Taken,
+		Whole:        s.Whole,
+		Partial:      s.Partial,
+		Filtered:     s.Filtered,
+		SecretUnread: s.SecretUnread,
+		Pruned:       maps.Clone(s.Pruned),
+		Logs:         slices.Clone(s.Logs),
+		Lines:        slices.Clone(s.Lines),
+		Unseen:       slices.Clone(s.Unseen),
 	}
 	for _, refusal := range s.Refusals {
 		refusal.Allowed = slices.Clone(refusal.Allowed)

@@ -126,7 +126,7 @@ func (n name) value() (span, bool) {
 func (n name) valueIn(rest string, between separator) (span, bool) {
 	block := blockStart().FindStringSubmatchIndex(rest)
 	if block != nil {
-		from, to := max(block[2], block[4]), max(block[3], block[5])
+		from, to := matchedGroup(block, 1, 2)
 		return span{start: to, end: blockEnd(rest, to, rest[from:to])}, true
 	}
 	list := byteList().FindString(rest)

@@ -106,7 +106,7 @@ func mixedCaseParts(word string) []span {
 	return found
 }
 
-// isRandomStretch requires the runs of a stretch to look random on their own.
+// isRandomStretch reports whether enough of the runs of a stretch look random on their own.
 // A row of short names, such as k8s/v1/CSI, is unreadable as a whole too, and is not random.
 func isRandomStretch(stretch string) bool {
 	noise := 0
@@ -120,7 +120,8 @@ func isRandomStretch(stretch string) bool {
 
 var plainName = lazyRegexp(`^([a-z0-9]+|[A-Z]?[a-z]+([A-Z][a-z]+)*)$`)
 
-// isPlainName is strict with short runs, since a random word has some in one case by chance.
+// isPlainName reports whether a run reads as a word or a name.
+// It is strict with short runs, since a random word has some in one case by chance.
 func isPlainName(run string) bool {
 	const (
 		shortestWord         = 5
@@ -130,7 +131,8 @@ func isPlainName(run string) bool {
 	if len(run) < shortestWord || !plainName().MatchString(run) || isUnreadable(run) {
 		return false
 	}
-	return isPronounceable(run) || (isHex(run) && len(run) >= shortestHex) || len(run) >= shortestOfAnyLetters
+	isHexID := isHex(run) && len(run) >= shortestHex
+	return isPronounceable(run) || isHexID || len(run) >= shortestOfAnyLetters
 }
 
 func isHex(run string) bool { return strings.Trim(strings.ToLower(run), "0123456789abcdef") == "" }

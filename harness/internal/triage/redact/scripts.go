@@ -23,9 +23,10 @@ func findPrinted(text string) []span {
 	}
 	var found []span
 	for _, at := range printed().FindAllStringSubmatchIndex(text, -1) {
-		start, end := max(at[2], at[4], at[6]), max(at[3], at[5], at[7])
+		start, end := matchedGroup(at, 1, 2, 3)
 		value := text[start:end]
-		target := text[max(0, at[8], at[10]):max(0, at[9], at[11])]
+		targetStart, targetEnd := matchedGroup(at, 4, 5)
+		target := text[targetStart:targetEnd]
 		name := strings.TrimSuffix(path.Base(target), ".txt")
 		// A line of a file, such as "user = me", is left to findPairs.
 		isLineOfFile := strings.ContainsAny(strings.TrimRight(value, "="), "=[ ")

@@ -42,7 +42,8 @@ func (n name) isNotValue(word, rest string, between separator) bool {
 	case n.level != userPassword && !startsLine(n.text, n.start) && n.isWordOfSentence(word):
 		return true
 	case n.followsAttempt():
-		return isMessageWord(word) || naturalWord().MatchString(word) || (after[0] == ':' && !isPasswordLike(word))
+		startsNextError := after[0] == ':' && !isPasswordLike(word)
+		return isMessageWord(word) || naturalWord().MatchString(word) || startsNextError
 	}
 	belongsToMessage := isMessageWord(word) || hasFailureWord(word)
 	return belongsToMessage && (n.level != userPassword || hasFailureWord(firstLine(rest)))

@@ -57,12 +57,13 @@ func findShortFlags(text string) []span {
 	if !mayHaveShortFlag(text) {
 		return nil
 	}
+	const joinedValueGroup = 5
 	var found []span
 	for _, at := range shortFlagInText().FindAllStringSubmatchIndex(text, -1) {
 		flag := text[at[2]:at[3]]
-		start, end := max(at[4], at[6], at[8], at[10]), max(at[5], at[7], at[9], at[11])
+		start, end := matchedGroup(at, 2, 3, 4, joinedValueGroup)
 		value := text[start:end]
-		isJoined := at[10] >= 0
+		isJoined := at[2*joinedValueGroup] >= 0
 		if isJoined && !isJoinedValue(flag, value) {
 			continue
 		}

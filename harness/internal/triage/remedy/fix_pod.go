@@ -99,7 +99,7 @@ func useHostNetwork(ctx context.Context, e *edit) error {
 }
 
 func probeOverHTTPS(_ context.Context, e *edit) error {
-	probes := diagnose.PlainProbes(e.container())
+	probes := diagnose.HTTPProbesOfSecurePort(e.container())
 	if len(probes) == 0 {
 		return errors.New("no probe speaks HTTP to its --secure-port")
 	}

@@ -14,7 +14,7 @@ import (
 // A pod's log complains of a wrong value until its back-off ends, even if the user has deleted that value since.
 // The cause is returned unchanged unless exactly one key is missing.
 func RefineCause(ctx context.Context, c *kube.Client, found cause.Cause) cause.Cause {
-	if !found.Traits.MayHideDeletedKey {
+	if !found.Traits.LogMayBeStale {
 		return found
 	}
 	gaps, err := missingConfigs(ctx, c, found.Object)
@@ -35,7 +35,7 @@ func missingConfigs(ctx context.Context, c *kube.Client, ref object.Ref) ([]podr
 		return nil, nil
 	}
 	present := podrefs.Set{}
-	required := podrefs.Set{}.Config(ref.Namespace, spec) // An empty set lacks everything that the pod needs.
+	required := podrefs.Set{}.MissingConfig(ref.Namespace, spec) // An empty set lacks everything that the pod needs.
 	for _, wanted := range required {
 		config, err := getOrNil(ctx, c, wanted.Object)
 		if err != nil {
@@ -45,5 +45,5 @@ func missingConfigs(ctx context.Context, c *kube.Client, ref object.Ref) ([]podr
 			present[wanted.Object] = config
 		}
 	}
-	return present.Config(ref.Namespace, spec), nil
+	return present.MissingConfig(ref.Namespace, spec), nil
 }

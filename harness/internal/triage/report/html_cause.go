@@ -46,10 +46,8 @@ func NewCauseView(c cause.Cause, level int, label string) CauseView {
 	if c.Severity == cause.Warning {
 		view.Badge = Badge{"unsure", "!", "warning"}
 	}
-	for _, rule := range diagnose.Rules() {
-		if rule.ID == c.ID {
-			view.What = rule.What
-		}
+	if rule := diagnose.RuleFor(c.ID); rule != nil {
+		view.What = rule.What
 	}
 	view.Victims = c.Blocked[:min(len(c.Blocked), maxShownVictims)]
 	view.MoreVictims = len(c.Blocked) - len(view.Victims)

@@ -1,5 +1,5 @@
 // Package report writes verdicts and plans as text, JSON, Markdown, HTML, SARIF and GitHub annotations.
-// It also exports the parts that lab/report builds its reports of runs from.
+// lab/report reuses its printer and its templates.
 package report
 
 import (

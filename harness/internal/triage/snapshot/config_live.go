@@ -35,8 +35,10 @@ func (s *Snapshot) ReadConfigs(ctx context.Context, client kubernetes.Interface,
 			return ctx.Err()
 		case apierrors.IsForbidden(err):
 			s.Unseen = append(s.Unseen, fmt.Sprintf("%s: this user may not get it", ref))
+			s.SecretUnread = s.SecretUnread || ref.Kind == object.Secret
 		case !apierrors.IsNotFound(err):
 			s.Unseen = append(s.Unseen, fmt.Sprintf("%s: %v", ref, err))
+			s.SecretUnread = s.SecretUnread || ref.Kind == object.Secret
 		}
 	}
 	return nil

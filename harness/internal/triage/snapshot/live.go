@@ -92,7 +92,7 @@ func (l Live) list(ctx context.Context, s *Snapshot, resource Resource, namespac
 	pages := pager.New(resource.ListWatch(l.Client, namespace).ListWithContext)
 	return pages.EachListItemWithAlloc(ctx, metav1.ListOptions{}, func(object runtime.Object) error {
 		s.Values = append(s.Values, AppliedValues(object)...)
-		Slim(object)
+		DropUnusedFields(object)
 		s.Add(object)
 		return nil
 	})

@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -10,6 +11,13 @@ var storedRefusal = regexp.MustCompile(`^(\w+)(?: outside the namespaces \[(.*)\
 
 // Migrate fills in the fields that a stored snapshot or bundle lacks because an earlier release wrote it.
 func (s *Snapshot) Migrate() {
+	s.migrateRefusals()
+	// Files without the field "secretUnread" have a note that starts with the Secret's name.
+	isAboutSecret := func(note string) bool { return strings.HasPrefix(note, "Secret ") }
+	s.SecretUnread = s.SecretUnread || slices.ContainsFunc(s.Unseen, isAboutSecret)
+}
+
+func (s *Snapshot) migrateRefusals() {
 	if len(s.Refusals) > 0 {
 		return
 	}

@@ -58,6 +58,8 @@ type Snapshot struct {
 	Pruned map[string]int `json:"pruned,omitempty"`
 	// Refusals are the kinds of object that the user may not list. Ask Hides about them.
 	Refusals []Refusal `json:"refusals,omitempty"`
+	// SecretUnread means that a capture could not read a suspect's Secret, so redaction does not know its values.
+	SecretUnread bool `json:"secretUnread,omitempty"`
 	// Unseen tells a person what could not be read, and why. It includes a sentence for each refusal.
 	Unseen []string `json:"unseen,omitempty"`
 }

@@ -71,7 +71,7 @@ func ParseConfig(content []byte) (d ConfigData) {
 	return d
 }
 
-// AppliedValues returns the credentials in last-applied-configuration, an annotation that Slim drops.
+// AppliedValues returns the credentials in last-applied-configuration, an annotation that DropUnusedFields drops.
 func AppliedValues(o runtime.Object) []Value {
 	meta, hasMeta := o.(metav1.Object)
 	if !hasMeta {

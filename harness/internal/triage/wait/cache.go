@@ -137,7 +137,7 @@ func (r *resourceStore) Replace(items []any, version string) error {
 
 func slim(item any) {
 	if o, isObject := item.(runtime.Object); isObject {
-		snapshot.Slim(o)
+		snapshot.DropUnusedFields(o)
 	}
 }
 

@@ -20,7 +20,7 @@ import (
 func (w *waiter) diagnose(ctx context.Context, s *snapshot.Snapshot, p progress) cause.Verdict {
 	verdict := diagnose.Run(s, p.unmet...)
 	for i, c := range verdict.Causes {
-		blocksNodes := p.nodesUnmet && !c.Traits.SparesNodes
+		blocksNodes := p.nodesUnmet && !c.Traits.AllowsNodeInitialisation
 		blocksWait := c.Awaited || blocksNodes
 		if !blocksWait || w.configExistsNow(ctx, c) {
 			verdict.Causes[i].Severity = cause.Warning

@@ -31,13 +31,13 @@ func classify(ref object.Ref, labels map[string]string, spec *corev1.PodSpec) Ro
 	switch {
 	case nodeManagerWords.In(names...):
 		return NodeManager
-	case lookAlikeWords.In(ref.Name):
+	case companionWords.In(ref.Name):
 		return NoRole
 	case isNamedCCM && (ref.Kind == object.Job || installerWords.In(ref.Name)):
 		return Installer
 	case isNamedCCM:
 		return CloudController
-	case !lookAlikeWords.In(names...) && actsAsCCM(spec):
+	case !companionWords.In(names...) && actsAsCCM(spec):
 		return CloudController
 	case machineControllerWords.In(names...):
 		return MachineController
@@ -110,7 +110,7 @@ func actsAsCCM(spec *corev1.PodSpec) bool {
 
 // logsAsCCM recognises a CCM of which only a name and a log were pasted.
 func (c *Cluster) logsAsCCM(w *Workload) bool {
-	if lookAlikeWords.In(w.Ref.Name) {
+	if companionWords.In(w.Ref.Name) {
 		return false
 	}
 	for _, log := range c.Logs {

@@ -26,7 +26,7 @@ var (
 		"kube-router", "antrea", "kube-ovn", "ovnkube", "tigera-operator",
 	}
 	// These take --cloud-provider too, or live in a provider's repository, and initialise no node.
-	lookAlikeWords = Words{
+	companionWords = Words{
 		"autoscaler", "kube-controller-manager", "kube-apiserver", "kubelet", "csi", "webhook", "exporter",
 		"ingress", "keystone", "kms", "healer", "karpenter", "credential", "spring-cloud", "provider-ip",
 	}

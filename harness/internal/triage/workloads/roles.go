@@ -29,8 +29,8 @@ const (
 // IsLoadBalancerOnly reports whether its name shows that it serves load balancers and nothing else, as kube-vip does.
 func (w *Workload) IsLoadBalancerOnly() bool { return loadBalancerOnlyWords.In(w.Ref.Name) }
 
-// IsLookAlike reports whether its name shows that it only accompanies a component, as an autoscaler does.
-func (w *Workload) IsLookAlike() bool { return lookAlikeWords.In(w.Ref.Name) }
+// HasCompanionName reports whether its name shows that it only accompanies a component, as an autoscaler does.
+func (w *Workload) HasCompanionName() bool { return companionWords.In(w.Ref.Name) }
 
 // IsCCM is true for a node manager, and for a cloud controller that does more than serve load balancers.
 func (w *Workload) IsCCM() bool {
@@ -70,17 +70,17 @@ func (c *Cluster) IsSuspect(w *Workload) bool {
 	return w.TalksToCloud()
 }
 
-// IsAuxiliary reports whether a workload is a cloud controller that leaves the nodes to another workload.
-func (c *Cluster) IsAuxiliary(w *Workload) bool {
+// IsSecondaryController reports whether a workload is a cloud controller that leaves the nodes to another workload.
+func (c *Cluster) IsSecondaryController(w *Workload) bool {
 	if w.Role != CloudController || w.InitialisesNodes() {
 		return false
 	}
 	return slices.ContainsFunc(c.Workloads, (*Workload).InitialisesNodes)
 }
 
-// IsPaired reports whether a workload is a CCM that leaves the nodes to a node manager. It has to run all the same.
-func (c *Cluster) IsPaired(w *Workload) bool {
-	return c.IsAuxiliary(w) && !w.IsLoadBalancerOnly() && len(c.WithRole(NodeManager)) > 0
+// DelegatesToNodeManager reports whether a workload is a CCM that leaves the nodes to a node manager. It has to run all the same.
+func (c *Cluster) DelegatesToNodeManager(w *Workload) bool {
+	return c.IsSecondaryController(w) && !w.IsLoadBalancerOnly() && len(c.WithRole(NodeManager)) > 0
 }
 
 // Suspects picks the pods whose logs a diagnosis reads. The pods of awaited objects are among them, whatever they are.

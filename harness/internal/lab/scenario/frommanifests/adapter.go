@@ -33,7 +33,7 @@ type adapter struct {
 }
 
 func newAdapter(objects []runtime.Object, prediction diagnose.Prediction, options Options) *adapter {
-	original := podrefs.Of(objects)
+	original := podrefs.NewSet(objects)
 	controller := ControllerImage()
 	controller.Rejects = rejectedOptions(prediction)
 	return &adapter{

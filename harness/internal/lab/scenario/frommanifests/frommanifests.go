@@ -99,7 +99,7 @@ func Derive(objects []manifest.Object, options Options) (*scenario.Scenario, err
 func pairedControllers(cluster *workloads.Cluster) []object.Ref {
 	var paired []object.Ref
 	for _, w := range cluster.Workloads {
-		if cluster.IsPaired(w) && w.WantsLinuxPods() {
+		if cluster.DelegatesToNodeManager(w) && w.WantsLinuxPods() {
 			paired = append(paired, w.Ref)
 		}
 	}

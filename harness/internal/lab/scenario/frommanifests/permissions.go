@@ -26,7 +26,7 @@ var furtherPermissions = []podrefs.Permission{
 
 // ControllerPermissions lists all that the stand-in CCM needs, given its flags.
 func ControllerPermissions(container *corev1.Container) []podrefs.Permission {
-	wanted := podrefs.ToInitialise(container, true)
+	wanted := podrefs.RequiredPermissions(container, true)
 	for i := range wanted {
 		wanted[i].Name = "" // It asks for the token of each of its controllers.
 	}

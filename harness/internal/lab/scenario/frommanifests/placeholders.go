@@ -29,7 +29,7 @@ type Placeholders struct {
 
 // FillFor makes up all that a pod needs in order to be admitted and to start.
 func (p *Placeholders) FillFor(namespace string, spec *corev1.PodSpec) {
-	gaps := slices.Concat(p.Existing.Admission(namespace, spec), p.Existing.Config(namespace, spec))
+	gaps := slices.Concat(p.Existing.MissingForAdmission(namespace, spec), p.Existing.MissingConfig(namespace, spec))
 	for _, gap := range gaps {
 		p.Fill(gap)
 	}
@@ -39,7 +39,7 @@ func (p *Placeholders) FillFor(namespace string, spec *corev1.PodSpec) {
 func (p *Placeholders) Fill(gap podrefs.Gap) {
 	ref := gap.Object
 	isMadeUp := slices.Contains(p.Objects, p.Existing[ref])
-	if gap.Contradicted && !isMadeUp {
+	if gap.ObjectExists && !isMadeUp {
 		return
 	}
 	if p.Existing[ref] == nil {

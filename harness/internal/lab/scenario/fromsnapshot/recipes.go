@@ -9,6 +9,8 @@ import (
 // A recipe has real components produce a cause, and says how its symptom shows and how it is fixed.
 type recipe struct {
 	setUp func(*draft) error
+	// how tells a person how the replay causes the fault, and unless when it cannot.
+	how, unless string
 
 	// anyProgram means that the fault strikes before the program starts, so an installer can have it too.
 	anyProgram bool
@@ -29,10 +31,21 @@ type recipe struct {
 }
 
 var recipes = map[cause.ID]recipe{
-	diagnose.CCMNotInstalled:   {setUp: notInstalled, anyController: true},
-	diagnose.AdmissionRejected: {setUp: refusedAdmission, anyProgram: true},
+	diagnose.CCMNotInstalled: {
+		setUp:         notInstalled,
+		how:           "There is no CCM, or it is scaled to zero.",
+		anyController: true,
+	},
+	diagnose.AdmissionRejected: {
+		setUp:      refusedAdmission,
+		how:        "Pod Security refuses the pod, or else a webhook that nothing serves does.",
+		unless:     "the CCM is a bare pod",
+		anyProgram: true,
+	},
 	diagnose.NodeSelectorMismatch: {
 		setUp:           mismatchedSelector,
+		how:             "The CCM keeps its own selectors.",
+		unless:          "the input shows no node's labels",
 		anyProgram:      true,
 		needsNodeLabels: true,
 		symptomInSpec:   (*draft).isUnscheduled,
@@ -40,35 +53,148 @@ var recipes = map[cause.ID]recipe{
 	},
 	diagnose.MissingToleration: {
 		setUp:          missingToleration,
+		how:            "The CCM keeps its own tolerations.",
+		unless:         "the taint is another controller's start-up taint",
 		anyProgram:     true,
 		symptomInSpec:  (*draft).isUnscheduled,
 		removeFromSpec: addTolerations,
 	},
-	diagnose.InsufficientResources:  {setUp: tooLarge, anyProgram: true},
-	diagnose.RolloutBlocked:         {setUp: blockedRollout},
-	diagnose.CNIDeadlock:            {setUp: deadlockedCNI},
-	diagnose.CNINotReady:            {setUp: brokenCNI, alwaysMainController: true},
-	diagnose.HostFileMissing:        {setUp: missingFile, anyProgram: true},
-	diagnose.ConfigObjectMissing:    {setUp: missingConfig, anyProgram: true},
-	diagnose.ImageNotFound:          {setUp: absentImage, anyProgram: true},
-	diagnose.ImagePullFailed:        {setUp: unreachableRegistry, anyProgram: true},
-	diagnose.ImageWrongArchitecture: {setUp: foreignImage, anyProgram: true},
-	diagnose.WrongEntrypoint:        {setUp: wrongEntrypoint},
-	diagnose.UnknownFlag:            {setUp: rejectedFlag},
-	diagnose.UnknownFeatureGate:     {setUp: rejectedGate},
-	diagnose.UnknownCloudProvider:   {setUp: rejectedProvider, machineController: true},
-	diagnose.PortInUse:              {setUp: takenPort},
-	diagnose.DNSDeadlock:            {setUp: deadlockedDNS},
-	diagnose.CloudAPIUnreachable:    {setUp: firewalledCloud},
-	diagnose.CloudConfigInvalid:     {setUp: refusedToken},
-	diagnose.RBACDenied:             {setUp: deniedPermission},
-	diagnose.ProbeMisconfigured:     {setUp: plainProbe},
-	diagnose.NodeControllerDisabled: {setUp: nodeControllerOff, symptomInSpec: (*draft).hasNodeControllerOff},
-	diagnose.ProviderIDInvalid:      {setUp: foreignProviderID},
-	diagnose.InstanceNotFound:       {setUp: renamedInstance},
-	diagnose.NodeIPMismatch:         {setUp: unknownNodeIP},
-	diagnose.NodeNeverInitialized:   {setUp: kubeletNotExternal, anyController: true},
-	diagnose.RoutesNotConfigured:    {setUp: routesWithoutRange},
-	diagnose.ForeignTaint:           {setUp: foreignTaint, anyController: true},
-	diagnose.LoadBalancerNoTargets:  {setUp: excludedNodes, anyController: true},
+	diagnose.InsufficientResources: {
+		setUp:      tooLarge,
+		how:        "The CCM requests more than any machine has.",
+		anyProgram: true,
+	},
+	diagnose.RolloutBlocked: {
+		setUp: blockedRollout,
+		how:   "The CCM keeps its own ports or anti-affinity, and a made-up old pod is in its way.",
+	},
+	diagnose.CNIDeadlock: {
+		setUp:  deadlockedCNI,
+		how:    "A stand-in CNI lacks the toleration.",
+		unless: "the CCM waits on a taint that the CNI sets",
+	},
+	diagnose.CNINotReady: {
+		setUp:                brokenCNI,
+		how:                  "A stand-in CNI fails, or is absent.",
+		unless:               "the CCM waits on a taint that the CNI sets",
+		alwaysMainController: true,
+	},
+	diagnose.HostFileMissing: {
+		setUp:      missingFile,
+		how:        "The same file is absent.",
+		anyProgram: true,
+	},
+	diagnose.ConfigObjectMissing: {
+		setUp:      missingConfig,
+		how:        "The same object or key is absent.",
+		unless:     "only the real program reads that key",
+		anyProgram: true,
+	},
+	diagnose.ImageNotFound: {
+		setUp:      absentImage,
+		how:        "The registry lacks the image.",
+		anyProgram: true,
+	},
+	diagnose.ImagePullFailed: {
+		setUp:      unreachableRegistry,
+		how:        "The registry refuses connections.",
+		anyProgram: true,
+	},
+	diagnose.ImageWrongArchitecture: {
+		setUp:      foreignImage,
+		how:        "The registry has the image only for s390x.",
+		anyProgram: true,
+	},
+	diagnose.WrongEntrypoint: {
+		setUp: wrongEntrypoint,
+		how:   "The image does not have the container's command.",
+	},
+	diagnose.UnknownFlag: {
+		setUp:  rejectedFlag,
+		how:    "The library's parser refuses the same flag.",
+		unless: "the flag is not in the pod spec",
+	},
+	diagnose.UnknownFeatureGate: {
+		setUp:  rejectedGate,
+		how:    "The library's parser refuses the same gate.",
+		unless: "the gate is not in the pod spec",
+	},
+	diagnose.UnknownCloudProvider: {
+		setUp:             rejectedProvider,
+		how:               "The stand-in refuses the same provider's name.",
+		machineController: true,
+	},
+	diagnose.PortInUse: {
+		setUp: takenPort,
+		how:   "A socket on the node holds the CCM's secure port.",
+	},
+	diagnose.DNSDeadlock: {
+		setUp: deadlockedDNS,
+		how:   "The CCM keeps its own DNS policy.",
+	},
+	diagnose.CloudAPIUnreachable: {
+		setUp: firewalledCloud,
+		how:   "A firewall cuts the simulated cloud off.",
+	},
+	diagnose.CloudConfigInvalid: {
+		setUp: refusedToken,
+		how:   "The simulated cloud refuses the token.",
+	},
+	diagnose.RBACDenied: {
+		setUp:  deniedPermission,
+		how:    "Access to the same resource is withheld.",
+		unless: "the stand-in does not use that resource",
+	},
+	diagnose.ProbeMisconfigured: {
+		setUp:  httpProbeOfSecurePort,
+		how:    "The probe sends HTTP to the CCM's secure port.",
+		unless: "the probe has another fault",
+	},
+	diagnose.NodeControllerDisabled: {
+		setUp:         nodeControllerOff,
+		how:           "The CCM keeps its own --controllers.",
+		unless:        "only the log shows the fault",
+		symptomInSpec: (*draft).hasNodeControllerOff,
+	},
+	diagnose.ProviderIDInvalid: {
+		setUp: foreignProviderID,
+		how:   "The kubelet of a second node gets a wrong --provider-id.",
+	},
+	diagnose.InstanceNotFound: {
+		setUp: renamedInstance,
+		how:   "The simulated cloud has the instance under another name.",
+	},
+	diagnose.NodeIPMismatch: {
+		setUp: unknownNodeIP,
+		how:   "The kubelet gets a wrong --node-ip.",
+	},
+	diagnose.NodeNeverInitialized: {
+		setUp:         kubeletNotExternal,
+		how:           "The kubelet runs without --cloud-provider=external.",
+		anyController: true,
+	},
+	diagnose.RoutesNotConfigured: {
+		setUp:  routesWithoutRange,
+		how:    "The CCM has no --cluster-cidr.",
+		unless: "the real cloud refused the routes",
+	},
+	diagnose.ForeignTaint: {
+		setUp:         foreignTaint,
+		how:           "The node gets the same taint.",
+		anyController: true,
+	},
+	diagnose.LoadBalancerNoTargets: {
+		setUp:         excludedNodes,
+		how:           "The node gets the same label.",
+		anyController: true,
+	},
+}
+
+// Describe says in a sentence or two how a cause is replayed. It returns "" for one that has no recipe.
+func Describe(id cause.ID) string {
+	r := recipes[id]
+	if r.unless == "" {
+		return r.how
+	}
+	return r.how + " It is not replayed if " + r.unless + "."
 }

@@ -67,7 +67,7 @@ func deniedPermission(d *draft) error {
 	if resource == podrefs.Leases {
 		d.editBoth(func(w *workload) { w.setFlag("leader-elect", "true") })
 	}
-	needed := append(podrefs.ToInitialise(d.subject.container(), true), podrefs.AuthenticationReader)
+	needed := append(podrefs.RequiredPermissions(d.subject.container(), true), podrefs.AuthenticationReader)
 	isNeeded := slices.ContainsFunc(needed, func(p podrefs.Permission) bool { return p.Resource == resource })
 	if !isNeeded || resource == podrefs.Nodes+"/status" {
 		return fmt.Errorf("the stand-in initialises nodes without %s", resource)

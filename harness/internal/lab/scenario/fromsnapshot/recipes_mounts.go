@@ -25,7 +25,7 @@ func missingFile(d *draft) error {
 	hostPath := d.Cause.Detail.HostPath
 	missing := inScratchFolder(hostPath)
 	kind := corev1.HostPathFile
-	if strings.Contains(d.Cause.Summary, " is not a directory") {
+	if d.Cause.Detail.WantsDirectory {
 		kind = corev1.HostPathDirectory
 	}
 	d.removeFromNode(missing, kind)
@@ -87,13 +87,13 @@ func (d *draft) runsCCM() bool { return d.image().Program == frommanifests.CCMPr
 func missingConfig(d *draft) error {
 	config := d.Cause.Detail.Config
 	key := d.Cause.Detail.Key
-	uses := podrefs.Set{}.Config(config.Namespace, &d.subject.spec)
+	uses := podrefs.Set{}.MissingConfig(config.Namespace, &d.subject.spec)
 	i := slices.IndexFunc(uses, func(use podrefs.Gap) bool { return use.Object == config })
 	if i < 0 {
 		return fmt.Errorf("the controller's own container does not use %s", cmp.Or(config.String(), "that object"))
 	}
 	use := uses[i]
-	lacksOnlyKey := !d.evidenceHas("not found")
+	lacksOnlyKey := d.Cause.Detail.LacksOnlyKey
 	if lacksOnlyKey && !slices.Contains(use.Keys, key) {
 		return fmt.Errorf("only the real program reads the key %s", key)
 	}

@@ -96,8 +96,8 @@ func isFreeOnKind(port string) bool {
 	return kubeadm.Nodes[0].Ports[int32(number)] == ""
 }
 
-func plainProbe(d *draft) error {
-	probes := diagnose.PlainProbes(d.original.MainContainer())
+func httpProbeOfSecurePort(d *draft) error {
+	probes := diagnose.HTTPProbesOfSecurePort(d.original.MainContainer())
 	if len(probes) == 0 {
 		return errors.New("its probe asks for something that only the real program would serve")
 	}

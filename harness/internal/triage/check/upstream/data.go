@@ -36,8 +36,8 @@ type gateLifetime struct {
 type doubt string
 
 const (
-	doubtEarly doubt = "early" // in the versions before the library added it
-	doubtAll   doubt = "all"   // in any version
+	acceptedBeforeAdded doubt = "early" // in the versions before the library added it
+	acceptedAlways      doubt = "all"   // in any version
 )
 
 var loadHistory = sync.OnceValue(func() history {

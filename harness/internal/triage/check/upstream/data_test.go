@@ -15,7 +15,7 @@ func TestHistoryIsInOrder(t *testing.T) {
 		if len(steps) == 0 || !slices.IsSorted(steps) || steps[0] < oldest || steps[len(steps)-1] > newest {
 			t.Errorf("%s has the versions %v", name, steps)
 		}
-		if l.Doubt != "" && l.Doubt != doubtAll && (l.Doubt != doubtEarly || l.Added == 0) {
+		if l.Doubt != "" && l.Doubt != acceptedAlways && (l.Doubt != acceptedBeforeAdded || l.Added == 0) {
 			t.Errorf("%s cannot have the doubt %q", name, l.Doubt)
 		}
 	}

@@ -38,7 +38,7 @@ func (v Version) Gate(name string, on bool) Verdict {
 		return Verdict{}
 	}
 	reason := fmt.Sprintf("is locked to %t since %s", gate.To, gate.Locked)
-	return Verdict{Rejected: true, Certain: gate.Doubt != doubtAll, Reason: reason}
+	return Verdict{Rejected: true, Certain: gate.Doubt != acceptedAlways, Reason: reason}
 }
 
 func (l lifetime) checkExists(at minor) Verdict {
@@ -46,7 +46,7 @@ func (l lifetime) checkExists(at minor) Verdict {
 	case at < l.Added:
 		return Verdict{Rejected: true, Certain: l.Doubt == "", Reason: "was added in " + l.Added.String()}
 	case l.Removed != 0 && at >= l.Removed:
-		return Verdict{Rejected: true, Certain: l.Doubt != doubtAll, Reason: "was removed in " + l.Removed.String()}
+		return Verdict{Rejected: true, Certain: l.Doubt != acceptedAlways, Reason: "was removed in " + l.Removed.String()}
 	default:
 		return Verdict{}
 	}

@@ -25,6 +25,8 @@ type Detail struct {
 	Image string
 	// HostPath is a path that the node lacks.
 	HostPath string
+	// WantsDirectory means that HostPath has to be a directory, and not a file.
+	WantsDirectory bool
 	// Resource is an API resource that the controller may not use.
 	Resource string
 
@@ -36,6 +38,8 @@ type Detail struct {
 	// Config is a missing Secret or ConfigMap, and Key the key wanted from it.
 	Config object.Ref
 	Key    string
+	// LacksOnlyKey means that Config exists, without Key.
+	LacksOnlyKey bool
 	// HoldsOldValue means that the key was deleted after the pods had read it.
 	HoldsOldValue bool
 }

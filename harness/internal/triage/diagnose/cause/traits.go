@@ -19,10 +19,10 @@ type Traits struct {
 	// CanHeal means that it may go away without a change to the workload, so that waiting can help.
 	// A rule may know better for one finding.
 	CanHeal bool
-	// SparesNodes means that nodes get initialised in spite of it.
-	SparesNodes bool
-	// MayHideDeletedKey means that it is read from a log, which goes on complaining of a value that has been deleted since.
-	MayHideDeletedKey bool
+	// AllowsNodeInitialisation means that nodes get initialised in spite of it.
+	AllowsNodeInitialisation bool
+	// LogMayBeStale means that it is read from a log, which goes on complaining of a value that has been deleted since.
+	LogMayBeStale bool
 	// PreventsContainers means that the pods never get a container, so they need no grace period when they are replaced.
 	PreventsContainers bool
 }
@@ -39,7 +39,7 @@ const (
 	RankStartUp
 	RankConnections
 	RankNodes
-	RankAfterwards
+	RankAfterInitialisation
 )
 
 // Stage says how far a controller gets.

@@ -115,6 +115,8 @@ type Cause struct {
 type Evidence struct {
 	Source string `json:"source"`
 	Text   string `json:"text"`
+	// IsFromLog marks a line of a pod's log.
+	IsFromLog bool `json:"-"`
 }
 
 // Victim is a workload whose pods wait on a cause.

@@ -7,11 +7,11 @@ import (
 )
 
 const (
-	complaintsPerLog = 300
+	errorLinesPerLog = 300
 	longestLine      = 4000
 )
 
-// NodeDeleted is the one complaint that k8s.io/cloud-provider logs as mere information.
+// NodeDeleted is the one error that k8s.io/cloud-provider logs as mere information.
 const NodeDeleted = "no longer present in cloud provider"
 
 var (
@@ -49,14 +49,14 @@ func LooksFatal(line string) bool { return fatalLine().MatchString(line) }
 // IsFatal reports whether a line proves that the program ended.
 func IsFatal(line string) bool { return exitLine().MatchString(line) }
 
-// Complaints returns the last distinct lines of a log that could be errors, oldest first.
+// ErrorLines returns the last distinct lines of a log that could be errors, oldest first.
 // Lines with a klog time before since are left out, unless since is zero.
-func Complaints(lines []string, since time.Time) []string {
+func ErrorLines(lines []string, since time.Time) []string {
 	lines = afterLastProgress(lines)
 	lines = withoutUsage(lines)
 	lines = joinContinuations(lines)
 
-	var complaints []string
+	var errorLines []string
 	seen := map[string]bool{}
 	for _, line := range slices.Backward(lines) {
 		line = line[:min(len(line), longestLine)]
@@ -65,13 +65,13 @@ func Complaints(lines []string, since time.Time) []string {
 			continue
 		}
 		seen[entry.message] = true
-		complaints = append(complaints, strings.ReplaceAll(line, `\"`, `"`))
-		if len(complaints) == complaintsPerLog {
+		errorLines = append(errorLines, strings.ReplaceAll(line, `\"`, `"`))
+		if len(errorLines) == errorLinesPerLog {
 			break
 		}
 	}
-	slices.Reverse(complaints)
-	return complaints
+	slices.Reverse(errorLines)
+	return errorLines
 }
 
 func couldBeError(line string, entry klogEntry) bool {

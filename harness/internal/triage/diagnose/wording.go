@@ -3,10 +3,10 @@ package diagnose
 import (
 	"cmp"
 	"fmt"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/ccm-repro/ccm-repro/harness/internal/lists"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
@@ -21,14 +21,7 @@ var roleNouns = map[workloads.Role]string{
 // noun is what a sentence calls a workload.
 func noun(w *workload) string { return cmp.Or(roleNouns[w.Role], w.Ref.Name) }
 
-// joinWords writes a list as "a, b and c".
-func joinWords(items []string) string {
-	if len(items) < 2 {
-		return strings.Join(items, "")
-	}
-	last := len(items) - 1
-	return strings.Join(items[:last], ", ") + " and " + items[last]
-}
+func joinWords(words []string) string { return lists.Join(words, "and") }
 
 // describeVictims names two workloads and counts the rest, unless the rest is only one.
 func describeVictims(victims []cause.Victim) string {

@@ -60,7 +60,8 @@ func workloadName(podName string) string {
 	return podName
 }
 
-// sketchEventSubjects adds the objects that only events mention. If other pods of its workload are shown, such a pod no longer exists.
+// sketchEventSubjects adds the objects that only events mention.
+// It skips a pod if the input lists other pods of the same workload, because that pod has been deleted.
 func (c *collection) sketchEventSubjects(s *snapshot.Snapshot) {
 	shown := map[string]bool{}
 	for _, pod := range s.Pods {

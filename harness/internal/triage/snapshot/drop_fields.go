@@ -8,8 +8,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
-// Slim drops the bulk of an object that no rule reads, so that a large cluster fits in memory.
-func Slim(object runtime.Object) {
+// DropUnusedFields drops the bulk of an object that no rule reads, so that a large cluster fits in memory.
+func DropUnusedFields(object runtime.Object) {
 	if meta, hasMeta := object.(metav1.Object); hasMeta {
 		meta.SetManagedFields(nil)
 		delete(meta.GetAnnotations(), corev1.LastAppliedConfigAnnotation)
@@ -44,8 +44,8 @@ func slimPod(pod *corev1.Pod) {
 	}
 }
 
-// Outline reduces a running pod that is no suspect to what affects the scheduling of others: its requests and host ports.
-func Outline(pod *corev1.Pod) {
+// KeepSchedulingFields reduces a running pod that is no suspect to what affects the scheduling of others: its requests and host ports.
+func KeepSchedulingFields(pod *corev1.Pod) {
 	if pod.Status.Phase != corev1.PodRunning || pod.Spec.HostNetwork {
 		return
 	}
