@@ -88,6 +88,8 @@ linters:
     rules:
       # Ginkgo and Gomega are made to be imported so.
       - {path: ^e2e/, text: dot-imports}
+      # The example stays as it was released, which shows that the Go API has not changed under it.
+      - {path: ^e2e/example/, linters: [lll]}
 
 formatters:
   enable: [gofmt, goimports]

@@ -32,7 +32,7 @@ func prepare(ctx context.Context, folder, scripted string) (engineName string, e
 	if err != nil {
 		return "", err
 	}
-	spec.Programs, err = build.BuildPrograms(ctx, spec.Engine.Architecture, note)
+	spec.Programs, err = build.CompilePrograms(ctx, spec.Engine.Architecture, note)
 	if err != nil {
 		return "", err
 	}

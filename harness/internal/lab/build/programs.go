@@ -43,8 +43,8 @@ func Shipped(architecture string) string {
 	return folder
 }
 
-// BuildPrograms compiles the programs unless they came with repro or the cache has them.
-func BuildPrograms(ctx context.Context, architecture string, note func(string)) (Programs, error) {
+// CompilePrograms compiles the programs unless they came with repro or the cache has them.
+func CompilePrograms(ctx context.Context, architecture string, note func(string)) (Programs, error) {
 	if folder := Shipped(architecture); folder != "" {
 		return Programs{Architecture: architecture, folder: folder}, nil
 	}

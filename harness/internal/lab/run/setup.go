@@ -73,7 +73,7 @@ func (r *run) buildImages(ctx context.Context) error {
 		return err
 	})
 	builds.Go(func() (err error) {
-		r.spec.Programs, err = build.BuildPrograms(ctx, r.spec.Engine.Architecture, r.Progress.Note)
+		r.spec.Programs, err = build.CompilePrograms(ctx, r.spec.Engine.Architecture, r.Progress.Note)
 		return err
 	})
 	return builds.Wait()

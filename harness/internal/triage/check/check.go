@@ -63,7 +63,7 @@ func Check(ctx context.Context, objects []manifest.Object, options Options) (cau
 }
 
 func describeInstall(ctx context.Context, objects []manifest.Object, options Options) (diagnose.Install, error) {
-	if err := CheckRendered(objects); err != nil {
+	if err := RefuseUnrendered(objects); err != nil {
 		return diagnose.Install{}, err
 	}
 	install := diagnose.Install{

@@ -44,8 +44,8 @@ func imageUses(objects []manifest.Object) []imageUse {
 	return uses
 }
 
-// CheckRendered refuses an image's name that still waits for envsubst or the like.
-func CheckRendered(objects []manifest.Object) error {
+// RefuseUnrendered refuses an image's name that still waits for envsubst or the like.
+func RefuseUnrendered(objects []manifest.Object) error {
 	for _, use := range imageUses(objects) {
 		if strings.Contains(use.image, "$") {
 			return fmt.Errorf("%s: the image %s is an unrendered template: fill its variables in, and give the result",

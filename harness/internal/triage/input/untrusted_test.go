@@ -46,7 +46,7 @@ func zipWith(name string, mode fs.FileMode) []byte {
 }
 
 // sparse is a tar of one hole, as GNU tar writes it. Go's writer drops such records, so they are renamed afterwards.
-func sparse(t *testing.T) []byte {
+func sparse() []byte {
 	var packed bytes.Buffer
 	writer := tar.NewWriter(&packed)
 	records := map[string]string{"GNU.spare_.size": "400000000", "GNU.spare_.numblocks": "1", "GNU.spare_.map": "0,0"}
@@ -80,7 +80,7 @@ func TestUntrustedArchives(t *testing.T) {
 		"a device":              {dumpAnd(t, tar.Header{Name: "x", Typeflag: tar.TypeChar}), "device"},
 		"a pipe":                {dumpAnd(t, tar.Header{Name: "x", Typeflag: tar.TypeFifo}), "pipe"},
 		"an inner archive":      {zipped([]file{{"inner.tgz", string(gzipped(dumpAnd(t, tar.Header{Name: "/x"})))}}), "absolute path"},
-		"a sparse file":         {sparse(t), "sparse file"},
+		"a sparse file":         {sparse(), "sparse file"},
 		"a huge file":           {dumpAnd(t, tar.Header{Name: "x", Size: 1 << 30}), "512 MiB unpacked"},
 		"zeros":                 {gzipped(tarred([]file{{"x", string(make([]byte, 20<<20))}})), "200 bytes for each compressed one"},
 		"zeros in a zip":        {zipped([]file{{"x", string(make([]byte, 20<<20))}}), "200 bytes for each compressed one"},

@@ -34,7 +34,7 @@ const (
 type Command int
 
 const (
-	// Diagnose, whose limits are also capture's, allows for well over 5,000 nodes and 150,000 pods.
+	// Diagnose allows for well over 5,000 nodes and 150,000 pods. Its limits are also those of capture.
 	Diagnose Command = iota
 	// Replay reads files from strangers. It allows for a bundle, or for the dump of some thousands of pods.
 	Replay
