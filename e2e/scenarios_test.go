@@ -3,8 +3,6 @@ package e2e_test
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 
@@ -15,31 +13,28 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness"
 )
 
-var _ = describeScenarios()
+// Every process gets some of these.
+var _ = Describe("On one node, the scenario", sharing, Label("scenario", pooled), func() {
+	addScenarioSpecs(func(s harness.Scenario) bool { return s.Nodes == 1 })
+})
 
-// describeScenarios makes a spec of each built-in scenario, in a container for each size of cluster.
-func describeScenarios() bool {
+// These run in one process, so that they hand their clusters on, and so that no two large clusters compete for the cores.
+var _ = Describe("On several nodes, the scenario", longest, Ordered, ContinueOnFailure, Label("scenario", pooled), func() {
+	addScenarioSpecs(func(s harness.Scenario) bool { return s.Nodes > 1 })
+})
+
+// addScenarioSpecs makes a spec of each built-in scenario that is selected, those with the most nodes first.
+func addScenarioSpecs(selects func(harness.Scenario) bool) {
 	scenarios, err := harness.Scenarios()
 	if err != nil {
-		panic(err)
+		panic(err) // Ginkgo is still building its tree, so there is no spec to fail.
 	}
-	bySize := map[int][]harness.Scenario{}
+	slices.SortStableFunc(scenarios, func(a, b harness.Scenario) int { return b.Nodes - a.Nodes })
 	for _, s := range scenarios {
-		bySize[s.Nodes] = append(bySize[s.Nodes], s)
-	}
-	for _, nodes := range slices.Sorted(maps.Keys(bySize)) {
-		// Every process gets some of the many scenarios on one node. Each larger size stays in one process, and so on one cluster.
-		text, schedule := "On one node, the scenario", []any{sharing}
-		if nodes > 1 {
-			text, schedule = fmt.Sprintf("On %d nodes, the scenario", nodes), []any{long, Ordered, ContinueOnFailure}
+		if selects(s) {
+			It(s.Name+" passes, and 'repro wait' agrees", Label(s.Name), func(ctx SpecContext) { testScenario(ctx, s) })
 		}
-		Describe(text, Label("scenario", pooled), schedule, func() {
-			for _, s := range bySize[nodes] {
-				It(s.Name+" passes, and 'repro wait' agrees", Label(s.Name), func(ctx SpecContext) { testScenario(ctx, s) })
-			}
-		})
 	}
-	return true
 }
 
 func testScenario(ctx context.Context, s harness.Scenario) {

@@ -21,6 +21,7 @@ var (
 // Specs with a higher priority start first. The long ones lead, so that no process is left to finish one alone.
 // Those that share a process's cluster come last and together, so that the cluster does not idle in between.
 const (
+	longest = SpecPriority(2)
 	long    = SpecPriority(1)
 	sharing = SpecPriority(-1)
 	// A scenario that fails uses its cluster up, which costs nothing once no other spec needs it.
