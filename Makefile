@@ -95,8 +95,8 @@ installs: ## Run a scenario from an unpacked archive, and from 'go install'
 docs: ## Generate the tables of scenarios and causes, and the scenario's schema
 	go test ./harness/internal/lab/report -run TestGeneratedDocs -update
 
-fixtures: build ## Record the rules' fixtures afresh, from every scenario on kind
+fixtures: build ## Record the unit tests' snapshots on kind, of every scenario or of SCENARIO=name
 	rm -rf artifacts/fixtures
-	$(WITH_ENGINE) bin/repro run --all --record artifacts/fixtures
-	rm -rf $(FIXTURES)
-	mv artifacts/fixtures $(FIXTURES)
+	$(WITH_ENGINE) bin/repro run "$${SCENARIO:---all}" --record artifacts/fixtures
+	find $(FIXTURES) -name "$${SCENARIO:-*}.*" -delete
+	mv artifacts/fixtures/* $(FIXTURES)

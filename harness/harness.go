@@ -94,7 +94,7 @@ type Options struct {
 // Result is what happened to a scenario.
 type Result struct {
 	Passed bool
-	// Causes has the first error that the detector found in each round, and Fixes the id of each fix applied.
+	// Causes has the first error that the diagnosis found in each round, and Fixes the id of each fix applied.
 	Causes, Fixes []string
 	// Failure starts with the phase that failed, and has the last state seen.
 	Failure string

@@ -19,7 +19,7 @@ func newDoctor() *cobra.Command {
 		Args:              noArgs("it examines this machine, and 'repro diagnose' examines a cluster or a file"),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			findings := host.Examine(cmd.Context(), nodeImage)
+			findings := host.CheckAll(cmd.Context(), nodeImage)
 			ok := !slices.ContainsFunc(findings, func(finding host.Finding) bool { return !finding.OK })
 			text := func(p *report.Printer) { labreport.Findings(p, findings) }
 			err := writeBasic(cmd, map[string]any{"ok": ok, "checks": findings}, text)

@@ -1,4 +1,4 @@
-// Package reprotest brings tainted kind clusters and the detector to your own tests. Cluster is a provider
+// Package reprotest brings tainted kind clusters and the diagnosis to your own tests. Cluster is a provider
 // for sigs.k8s.io/e2e-framework, and its assertions return errors, which suit plain testing and Gomega alike.
 package reprotest
 

@@ -54,7 +54,7 @@ func (c *Cluster) step(do func(context.Context) error) env.Func {
 	}
 }
 
-// ExpectCause waits for the detector to find an error, and fails unless the first one has this id.
+// ExpectCause waits for the diagnosis to find an error, and fails unless the first one has this id.
 // Like each wait here, it gives up after 3 minutes or when ctx ends, and then says what it last saw.
 func (c *Cluster) ExpectCause(ctx context.Context, id string) error {
 	if _, err := diagnose.ParseID(id); err != nil {
@@ -78,7 +78,7 @@ func (c *Cluster) Repair(ctx context.Context) error {
 	return c.session.Repair(ctx)
 }
 
-// ExpectRecovery waits for what the scenario calls recovery. Without one, it waits until the detector
+// ExpectRecovery waits for what the scenario calls recovery. Without one, it waits until the diagnosis
 // calls the cluster healthy.
 func (c *Cluster) ExpectRecovery(ctx context.Context) error {
 	if c.session == nil {

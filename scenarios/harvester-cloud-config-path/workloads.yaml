@@ -1,4 +1,4 @@
-# The victims. CoreDNS makes them eleven pods.
+# The workloads that stay Pending, beside CoreDNS.
 apiVersion: v1
 kind: Namespace
 metadata: {name: cattle-system}

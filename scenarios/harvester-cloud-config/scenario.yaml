@@ -1,5 +1,5 @@
 apiVersion: ccm-repro/v1
-summary: The CCM's hostPath cloud-config is not on the node, so its pod stays in ContainerCreating and eleven pods stay Pending.
+summary: The CCM's hostPath cloud-config is not on the node, so its pod stays in ContainerCreating and the other workloads stay Pending.
 source: https://github.com/ranchergovernment/rancher-cluster-templates/issues/55
 followsReport: true
 differences:

@@ -44,6 +44,7 @@ faults:
     inputs:
       registryMirror: true
   - cause: node-controller-disabled
+    showsFromStart: true
     wait: {expect: fails-early}
     symptom:
       - log: {of: Deployment kube-system/stackit-cloud-controller-manager, contains: '"cloud-node-controller" is disabled'}

@@ -10,20 +10,20 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/host/engine"
 )
 
-// Fate is what Clean did with a cluster, or why it did nothing.
-type Fate string
+// CleanResult is what Clean did with a cluster, or why it did nothing.
+type CleanResult string
 
 // The fates.
 const (
-	Removed Fate = "removed"
-	Kept    Fate = "kept"
-	InUse   Fate = "in use"
+	Removed CleanResult = "removed"
+	Kept    CleanResult = "kept"
+	InUse   CleanResult = "in use"
 )
 
 // Leftover is a cluster of an earlier or a concurrent run.
 type Leftover struct {
-	Name string `json:"name"`
-	Fate Fate   `json:"fate"`
+	Name   string      `json:"name"`
+	Result CleanResult `json:"fate"`
 }
 
 // Recorded names the clusters that the harness created on an engine and has not deleted.
@@ -72,13 +72,13 @@ func Clean(ctx context.Context, e engine.Engine, name string, evenIfKept bool) (
 	return Leftover{name, Removed}, r.delete(ctx, e)
 }
 
-// Sweep deletes the clusters of runs that were killed, and names them.
-func Sweep(ctx context.Context, e engine.Engine) (removed []string, err error) {
+// DeleteAbandoned deletes the clusters of runs that were killed, and names them.
+func DeleteAbandoned(ctx context.Context, e engine.Engine) (removed []string, err error) {
 	names, err := Recorded(e)
 	for _, name := range names {
 		leftover, cleanErr := Clean(ctx, e, name, false)
 		err = errors.Join(err, cleanErr)
-		if cleanErr == nil && leftover.Fate == Removed {
+		if cleanErr == nil && leftover.Result == Removed {
 			removed = append(removed, name)
 		}
 	}

@@ -48,7 +48,7 @@ func killedWhileCreating(t *testing.T, script string) (e engine.Engine, name, en
 
 func TestCleanAwaitsANodeThatTheEngineIsStillMaking(t *testing.T) {
 	e, name, folder := killedWhileCreating(t, lateEngine)
-	if leftover, err := Clean(t.Context(), e, name, false); err != nil || leftover.Fate != Removed {
+	if leftover, err := Clean(t.Context(), e, name, false); err != nil || leftover.Result != Removed {
 		t.Fatalf("got %v and %v", leftover, err)
 	}
 	if asked, _ := os.ReadFile(filepath.Join(folder, "asked")); len(asked) != 3 {
@@ -63,7 +63,7 @@ func TestASlowFirstFailureLeavesTimeForAnotherAttempt(t *testing.T) {
 	e, name, _ := killedWhileCreating(t, fmt.Sprintf(`#!/bin/sh
 [ $1 != create ] || [ -e "$0.asked" ] || { touch "$0.asked"; sleep %.0f; exit 1; }
 `, deleteRetryTimeout.Seconds()))
-	if leftover, err := Clean(t.Context(), e, name, false); err != nil || leftover.Fate != Removed {
+	if leftover, err := Clean(t.Context(), e, name, false); err != nil || leftover.Result != Removed {
 		t.Errorf("got %v and %v", leftover, err)
 	}
 }

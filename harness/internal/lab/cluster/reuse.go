@@ -16,7 +16,7 @@ const resetTimeout = 45 * time.Second
 // SameShape reports whether one scenario's cluster can be reused for another.
 func SameShape(a, b *scenario.Scenario) bool { return reflect.DeepEqual(shape(a), shape(b)) }
 
-// Adopt sets a cluster that has nothing installed up for another scenario with the same nodes and kubelet flags.
+// Adopt prepares an empty cluster for another scenario with the same nodes and kubelet flags.
 func (c *Cluster) Adopt(ctx context.Context, next *scenario.Scenario) error {
 	wanted := kindConfig(Spec{Scenario: next})
 	current := kindConfig(Spec{Scenario: c.spec.Scenario})

@@ -20,8 +20,8 @@ type Finding struct {
 	Detail string `json:"detail"`
 }
 
-// Examine checks all that a run needs.
-func Examine(ctx context.Context, nodeImage string) []Finding {
+// CheckAll checks all that a run needs.
+func CheckAll(ctx context.Context, nodeImage string) []Finding {
 	var findings []Finding
 	add := func(name, detail string, err error) {
 		if err != nil {

@@ -58,11 +58,11 @@ func Leftovers(p *triage.Printer, leftovers []cluster.Leftover) {
 	if len(leftovers) == 0 {
 		p.Line("There is nothing to clean.")
 	}
-	reasons := map[cluster.Fate]string{
+	reasons := map[cluster.CleanResult]string{
 		cluster.Kept:  " on request; name it, or pass --kept, to delete it",
 		cluster.InUse: " by a run",
 	}
 	for _, leftover := range leftovers {
-		p.Line("%s: %s%s", leftover.Name, leftover.Fate, reasons[leftover.Fate])
+		p.Line("%s: %s%s", leftover.Name, leftover.Result, reasons[leftover.Result])
 	}
 }

@@ -26,7 +26,7 @@ type Result struct {
 	RealImages []string `json:"realImages,omitempty"`
 	Error      string   `json:"error,omitempty"`
 	Artifacts  string   `json:"artifacts,omitempty"`
-	// Reproduced means that the detector named the first cause that was expected.
+	// Reproduced means that the diagnosis named the first cause that was expected.
 	Reproduced bool `json:"-"`
 	// Aborted means that it could not be run, so Error is not about the scenario.
 	Aborted bool  `json:"-"`

@@ -71,7 +71,7 @@ func (r *run) checkStillBroken(ctx context.Context) error {
 	return cmp.Or(err, errors.New("the cluster counts as recovered before any fix, so this scenario would prove nothing"))
 }
 
-// snapshotAndDiagnose gives the detector nothing but a snapshot, which is read as from any cluster.
+// snapshotAndDiagnose gives the rules nothing but a snapshot, which is read as from any cluster.
 func (r *run) snapshotAndDiagnose(ctx context.Context) (*snapshot.Snapshot, cause.Verdict, error) {
 	s, err := snapshot.Live{Client: r.cluster.Typed, Suspects: workloads.Suspects()}.Read(ctx)
 	if err != nil {

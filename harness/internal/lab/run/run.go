@@ -87,7 +87,7 @@ const (
 
 func newRun(s *scenario.Scenario, options Options) *run {
 	options.Timeout = cmp.Or(options.Timeout, DefaultTimeout)
-	// Only in a cluster from kubeadm does the first node get the first range.
+	// A scenario that names a pod range needs a cluster from kubeadm, where the first node gets the first range.
 	options.Fresh = options.Fresh || s.NamesPodRange()
 	result := Result{
 		Name:       s.Name,
@@ -198,8 +198,12 @@ func (r *run) test(ctx context.Context) error {
 		return r.phase(ctx, "bootstrap", bootstrapping, r.bootstrap)
 	}
 	for i := range r.scenario.Faults {
-		if err := r.round(ctx, i); err != nil || r.Keep {
+		if err := r.round(ctx, i); err != nil {
 			return err
+		}
+		// --keep stops at the first fault that was reproduced.
+		if r.Keep {
+			return nil
 		}
 	}
 	if r.Fix != "" && !r.result.hasApplied(r.Fix) {

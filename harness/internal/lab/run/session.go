@@ -44,7 +44,7 @@ func (s *Session) Install(ctx context.Context, next *scenario.Scenario) error {
 	return r.phase(ctx, "install", installing, r.install)
 }
 
-// AwaitCause returns the first error that the detector finds.
+// AwaitCause returns the first error that the diagnosis finds.
 func (s *Session) AwaitCause(ctx context.Context) (cause.Cause, error) {
 	ctx, cancel := context.WithTimeout(ctx, s.r.Timeout)
 	defer cancel()

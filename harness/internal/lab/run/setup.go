@@ -43,7 +43,7 @@ func (r *run) prepare(ctx context.Context) error {
 }
 
 func (r *run) deleteLeftovers(ctx context.Context) {
-	deleted, err := cluster.Sweep(ctx, r.spec.Engine)
+	deleted, err := cluster.DeleteAbandoned(ctx, r.spec.Engine)
 	for _, name := range deleted {
 		r.Progress.Note("deleted " + name + ", which an earlier run left")
 	}

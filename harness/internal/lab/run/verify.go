@@ -31,7 +31,7 @@ func (r *run) verifyWithin(ctx context.Context, timeout time.Duration) error {
 	return r.awaitHealthy(ctx)
 }
 
-// awaitHealthy may take longer than recovery, because the detector wants a container to outlast its last crash.
+// awaitHealthy may take longer than recovery, because the rules want a container to outlast its last crash.
 func (r *run) awaitHealthy(ctx context.Context) error {
 	s, _, err := r.awaitStatus(ctx, "the detector to call the recovered cluster healthy", cause.Healthy)
 	if err != nil {
@@ -40,7 +40,7 @@ func (r *run) awaitHealthy(ctx context.Context) error {
 	return r.record(ctx, s, "recovered")
 }
 
-// converge verifies a sound cluster, and fails if the detector finds an error in it at any time.
+// converge verifies a sound cluster, and fails if the diagnosis finds an error in it at any time.
 func (r *run) converge(parent context.Context) error {
 	group, ctx := errgroup.WithContext(parent)
 	watching, stopWatching := context.WithCancel(ctx)

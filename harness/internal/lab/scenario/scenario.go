@@ -187,6 +187,8 @@ type Fault struct {
 	Symptom []Check `yaml:"symptom" required:"true"`
 	Inputs  Inputs  `yaml:"inputs,omitempty"`
 	Manual  []Step  `yaml:"manual,omitempty"`
+	// ShowsFromStart means that the earlier rounds have this cause too, behind their own. The tests of the recordings check it.
+	ShowsFromStart bool `yaml:"showsFromStart,omitempty"`
 }
 
 // Wait is what 'repro wait' has to do while the cluster has a fault. The end-to-end tests check it.

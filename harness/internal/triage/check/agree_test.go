@@ -82,7 +82,7 @@ func asServed(s *scenario.Scenario) func(string) diagnose.Image {
 	}
 }
 
-// The live side is the detector's verdict on the snapshot that each round left on kind.
+// The live side is the verdict on the snapshot that each round left on kind.
 func TestCheckAgreesWithTheLiveDiagnosis(t *testing.T) {
 	all, err := scenario.All()
 	if err != nil {

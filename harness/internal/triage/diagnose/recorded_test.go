@@ -55,13 +55,16 @@ func recordings(t testing.TB) map[string]string {
 		if len(s.Faults) == 0 {
 			want[s.Name+".converging"] = "converging"
 		}
-		for i, id := range s.Causes() {
-			want[fmt.Sprintf("%s.%d", s.Name, i+1)] = "broken: " + id
+		for i, fault := range s.Faults {
+			verdict := "broken: " + fault.Cause
+			for _, later := range s.Faults[i+1:] {
+				if later.ShowsFromStart {
+					verdict += ", " + later.Cause
+				}
+			}
+			want[fmt.Sprintf("%s.%d", s.Name, i+1)] = verdict
 		}
 	}
-	// The last defect shows in the spec from the start.
-	want["stackit-stacked.1"] += ", node-controller-disabled"
-	want["stackit-stacked.2"] += ", node-controller-disabled"
 	return want
 }
 
