@@ -86,7 +86,7 @@ accuracy: ## Score 'repro diagnose' on the labelled public reports
 lint: ## Run go vet, golangci-lint, shellcheck and actionlint
 	hack/lint
 
-bench: build ## Time 'repro run' against a script of kind and kubectl
+bench: build ## Time 'repro run' against a script of kind and kubectl, and AWS's controller against the stand-in
 	go build -o bin/bench ./harness/internal/lab/bench
 	go build -o bin/by-hand/kind sigs.k8s.io/kind
 	@kubectl=$$(hack/tools kubernetes-client=1.34.3) && PATH=$$PWD/bin/by-hand:$$kubectl:$$PATH $(WITH_ENGINE) bin/bench -rounds $(ROUNDS) "$$PWD/hack/by-hand" bin/repro $(BENCH_SCENARIOS)

@@ -1,5 +1,6 @@
 // Command bench times 'repro run' against the same work done with kind and kubectl. Its arguments are the
 // script that does that, the path of repro, and a suite of scenarios, of which the first is the script's.
+// It also times a scenario of a provider's real program against one of the stand-in.
 package main
 
 import (
@@ -13,6 +14,12 @@ import (
 	"os/signal"
 	"slices"
 	"time"
+)
+
+// These two have the same fault and the same repair, so that they differ in little but the controller.
+const (
+	realScenario    = "aws-permission-denied"
+	standInScenario = "cloud-permission-denied"
 )
 
 func main() {
@@ -46,23 +53,25 @@ func run(ctx context.Context, args []string, rounds int) (err error) {
 	byHand := &measurement{folder: folder, command: []string{script, engine}, scenarios: 1}
 	single := &measurement{command: []string{repro, "run", suite[0]}, scenarios: 1}
 	inSuite := &measurement{command: append([]string{repro, "run"}, suite...), scenarios: len(suite)}
+	withReal := &measurement{command: []string{repro, "run", realScenario}, scenarios: 1}
+	withStandIn := &measurement{command: []string{repro, "run", standInScenario}, scenarios: 1}
 
-	// The first run on a machine saves the control plane. The script runs once too, so that both start warm.
-	for _, m := range []*measurement{single, byHand} {
+	// The first runs on a machine save the control plane and compile the real program. The script runs once too, so that all start warm.
+	for _, m := range []*measurement{single, withReal, byHand} {
 		if _, err := m.timeOnce(ctx); err != nil {
 			return err
 		}
 	}
 	for round := range rounds {
-		for _, m := range []*measurement{byHand, single, inSuite} {
+		for _, m := range []*measurement{byHand, single, inSuite, withReal, withStandIn} {
 			seconds, err := m.timeOnce(ctx)
 			if err != nil {
 				return err
 			}
 			m.seconds = append(m.seconds, seconds)
 		}
-		fmt.Printf("round %d: by hand %.1fs, repro %.1fs, each of a suite %.1fs\n",
-			round+1, byHand.seconds[round], single.seconds[round], inSuite.seconds[round])
+		fmt.Printf("round %d: by hand %.1fs, repro %.1fs, each of a suite %.1fs, real %.1fs, stand-in %.1fs\n", round+1,
+			byHand.seconds[round], single.seconds[round], inSuite.seconds[round], withReal.seconds[round], withStandIn.seconds[round])
 	}
 	baseline := median(byHand.seconds)
 	return json.NewEncoder(os.Stdout).Encode(map[string]float64{
@@ -71,6 +80,9 @@ func run(ctx context.Context, args []string, rounds int) (err error) {
 		"suite_seconds":    median(inSuite.seconds),
 		"single_ratio":     median(single.seconds) / baseline,
 		"suite_ratio":      median(inSuite.seconds) / baseline,
+		"real_seconds":     median(withReal.seconds),
+		"stand_in_seconds": median(withStandIn.seconds),
+		"real_ratio":       median(withReal.seconds) / median(withStandIn.seconds),
 	})
 }
 
