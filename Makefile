@@ -28,9 +28,9 @@ help: ## List the targets
 build: ## Write bin/repro
 	hack/build -o bin/repro ./cmd/repro
 
-repro: build ## Run a scenario on kind: make repro SCENARIO=harvester-cloud-config
+repro: build ## Run a scenario on kind: make repro SCENARIO=harvester-cloud-config; REAL=1 adds --real
 	@test -n "$$SCENARIO" || { echo "Name a scenario, as in SCENARIO=harvester-cloud-config. 'bin/repro list' has them all." >&2; exit 2; }
-	@$(WITH_ENGINE) bin/repro run "$$SCENARIO"
+	@$(WITH_ENGINE) bin/repro run $(if $(REAL),--real) "$$SCENARIO"
 
 test: ## Run the unit tests, and then every scenario and the command on kind
 	@status=0; $(MAKE) unit || status=1; $(MAKE) e2e || status=1; exit $$status

@@ -29,6 +29,8 @@ type Scenario struct {
 	FollowsReport bool
 	// RealImages hold real programs, which a run may have to build or pull. Every other image is a stand-in.
 	RealImages []string
+	// ImagesWithReal are the real images of a run with Options.Real. It is empty if the scenario has no real section.
+	ImagesWithReal []string
 }
 
 // Wait is what a scenario expects of 'repro wait' in one round.
@@ -53,12 +55,13 @@ func Scenarios() ([]Scenario, error) {
 
 func describe(s *scenario.Scenario) Scenario {
 	described := Scenario{
-		Name:          s.Name,
-		Causes:        s.Causes(),
-		WaitArgs:      waitArgs(s.InstallerAwaits()),
-		Nodes:         len(s.Cluster.Nodes),
-		FollowsReport: s.FollowsReport,
-		RealImages:    s.RealImages(),
+		Name:           s.Name,
+		Causes:         s.Causes(),
+		WaitArgs:       waitArgs(s.InstallerAwaits()),
+		Nodes:          len(s.Cluster.Nodes),
+		FollowsReport:  s.FollowsReport,
+		RealImages:     s.RealImages(),
+		ImagesWithReal: s.ImagesWithReal(),
 	}
 	for _, wait := range s.Waits() {
 		described.Waits = append(described.Waits, Wait{
@@ -87,6 +90,8 @@ type Options struct {
 	RecoveryTimeout time.Duration
 	// Fix is the id of a fix to apply in place of the best one.
 	Fix string
+	// Real runs the scenario's real programs, as 'repro run --real' does. A scenario with only stand-ins is then an error.
+	Real bool
 	// Observe runs in each round, once the cause is found and before it is fixed. In a scenario
 	// without a fault it runs once, with an empty cause, while the cluster comes up.
 	Observe func(ctx context.Context, kubeconfig, cause string) error
@@ -121,6 +126,9 @@ type runFunc func(context.Context, *scenario.Scenario, run.Options) (run.Result,
 
 func runWith(ctx context.Context, runScenario runFunc, nameOrFolder string, options Options) (Result, error) {
 	s, err := scenario.Open(nameOrFolder)
+	if err == nil && options.Real {
+		s, err = s.WithRealPrograms()
+	}
 	if err != nil {
 		return Result{}, err
 	}

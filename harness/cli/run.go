@@ -28,7 +28,7 @@ func addShardFlag(flags *pflag.FlagSet, shard *run.Shard) {
 type runCommand struct {
 	suite
 	manifests         manifestFlags
-	all               bool
+	all, withReal     bool
 	shard             run.Shard
 	repeat            int
 	shuffle, cloud    string
@@ -43,9 +43,13 @@ func newRun() *cobra.Command {
 		Long: `Reproduce a failure on a kind cluster, diagnose it, repair it and verify the recovery.
 A scenario is a name from 'repro list', or a folder. Your kubeconfig is neither read nor written.
 
+With --real it runs the providers' published images in place of stand-ins, over an emulation of their clouds.
+Your engine pulls those that it does not hold. 'repro list' marks the scenarios that offer this.
+
 With --manifests it installs your own on tainted nodes, with stand-ins behind their images, and passes
 if the cluster bootstraps. ` + runsOutput.help() + ".",
 		Example: `  repro run harvester-cloud-config
+  repro run --real hetzner-feature-gate
   repro run --keep ./my-scenario
   repro run --all --shard 1/4 --parallel 2 --junit junit.xml
   repro run --manifests deploy/ --profile k3s
@@ -74,6 +78,7 @@ if the cluster bootstraps. ` + runsOutput.help() + ".",
 	c.manifests.add(flags)
 	addShardFlag(flags, &c.shard)
 	flags.BoolVar(&c.all, "all", false, "run every built-in scenario")
+	flags.BoolVar(&c.withReal, "real", false, "run the real programs that a scenario names, in place of its stand-ins")
 	flags.IntVar(&c.repeat, "repeat", 1, "how many times to run each scenario")
 	flags.StringVar(&c.shuffle, "shuffle", "", "run in a random order; --shuffle=SEED repeats one")
 	flags.Lookup("shuffle").NoOptDefVal = anySeed
@@ -128,12 +133,37 @@ func (c *runCommand) loadScenarios(cmd *cobra.Command, names []string) ([]*scena
 	if err := errors.Join(err, remedy.CheckFixID(c.options.Fix)); err != nil {
 		return nil, err
 	}
+	if c.withReal {
+		scenarios, err = c.chooseRealPrograms(cmd, scenarios)
+		if err != nil {
+			return nil, err
+		}
+	}
 	for _, own := range c.options.Own {
 		if !isUsed(own, scenarios) {
 			return nil, fmt.Errorf("--image: nothing here uses %s; give the image's name as the manifests have it", own.Name)
 		}
 	}
 	return scenarios, nil
+}
+
+// chooseRealPrograms never lets a scenario with only stand-ins run. It refuses one that was named, and --all leaves it out.
+func (c *runCommand) chooseRealPrograms(cmd *cobra.Command, scenarios []*scenario.Scenario) ([]*scenario.Scenario, error) {
+	var chosen []*scenario.Scenario
+	var problems []error
+	for _, s := range scenarios {
+		withReal, err := s.WithRealPrograms()
+		if err != nil {
+			problems = append(problems, fmt.Errorf("--real: %w", err))
+			continue
+		}
+		chosen = append(chosen, withReal)
+	}
+	if !c.all {
+		return chosen, errors.Join(problems...)
+	}
+	notePrinter(cmd)(fmt.Sprintf("--real leaves out the %d scenarios that have only stand-ins", len(scenarios)-len(chosen)))
+	return chosen, nil
 }
 
 func isUsed(own build.OwnImage, scenarios []*scenario.Scenario) bool {
@@ -159,6 +189,9 @@ func manifestsName(path string) string {
 func (c *runCommand) openManifests(cmd *cobra.Command, names []string) ([]*scenario.Scenario, error) {
 	if len(names) > 0 || c.all || c.options.Fix != "" {
 		return nil, errors.New("--manifests takes no scenario, --all or --fix; give it once for each path")
+	}
+	if c.withReal {
+		return nil, errors.New("--real goes with a scenario; with --manifests, name your real image with --image")
 	}
 	cloud, err := emulated.Named(c.cloud)
 	if err != nil {

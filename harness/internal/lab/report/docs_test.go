@@ -78,6 +78,9 @@ is a public example of that cause. A hypothesis is a guess at the cause of a rep
 		if images := s.RealImages(); len(images) > 0 {
 			program = "real: `" + strings.Join(images, "`, `") + "`"
 		}
+		if images := s.ImagesWithReal(); len(images) > 0 {
+			program += ", or with [`--real`](clouds.md#the-reports-own-releases): `" + strings.Join(images, "`, `") + "`"
+		}
 		fmt.Fprintf(&page, "| [%s](../scenarios/%[1]s) | %s | %s | %s | %s | %s | %s |\n",
 			s.Name, program, link(s.Source), s.Summary, found, s.Recovery.Summary, strings.Join(s.Differences, " "))
 	}

@@ -20,6 +20,8 @@ type Listed struct {
 	Nodes      int      `json:"nodes"`
 	// RealImages hold real programs. Every other image is a stand-in.
 	RealImages []string `json:"realImages,omitempty"`
+	// ImagesWithReal are the real images of a run with --real, if the scenario has a real section.
+	ImagesWithReal []string `json:"imagesWithReal,omitempty"`
 }
 
 // List picks what 'repro list' shows of each scenario.
@@ -27,13 +29,14 @@ func List(scenarios []*scenario.Scenario) []Listed {
 	listed := make([]Listed, len(scenarios))
 	for i, s := range scenarios {
 		listed[i] = Listed{
-			Name:       s.Name,
-			Causes:     s.Causes(),
-			Summary:    s.Summary,
-			Source:     s.Source,
-			Hypothesis: s.Hypothesis,
-			Nodes:      len(s.Cluster.Nodes),
-			RealImages: s.RealImages(),
+			Name:           s.Name,
+			Causes:         s.Causes(),
+			Summary:        s.Summary,
+			Source:         s.Source,
+			Hypothesis:     s.Hypothesis,
+			Nodes:          len(s.Cluster.Nodes),
+			RealImages:     s.RealImages(),
+			ImagesWithReal: s.ImagesWithReal(),
 		}
 	}
 	return listed
@@ -41,13 +44,17 @@ func List(scenarios []*scenario.Scenario) []Listed {
 
 // Scenarios prints a table of scenarios.
 func Scenarios(p *triage.Printer, listed []Listed) {
-	rows := [][]string{{"NAME", "CAUSES", "SOURCE"}}
+	rows := [][]string{{"NAME", "CAUSES", "SOURCE", "OFFERS"}}
 	for _, s := range listed {
 		causes := cmp.Or(strings.Join(s.Causes, ", "), "none") + hypothesisTag(s.Hypothesis)
 		if len(s.RealImages) > 0 {
 			causes += " (real program)"
 		}
-		rows = append(rows, []string{s.Name, causes, strings.TrimPrefix(s.Source, "https://")})
+		offers := ""
+		if len(s.ImagesWithReal) > 0 {
+			offers = "--real"
+		}
+		rows = append(rows, []string{s.Name, causes, strings.TrimPrefix(s.Source, "https://"), offers})
 	}
 	p.Table(rows)
 }

@@ -152,7 +152,7 @@ func (r *run) remediate(ctx context.Context, fault scenario.Fault, round *Round)
 		return err
 	}
 	round.Offered = plan.Options
-	var wanted cause.FixID
+	wanted := fault.Fix
 	if slices.ContainsFunc(plan.Options, func(option remedy.Option) bool { return option.ID == r.Fix }) {
 		wanted = r.Fix
 	}

@@ -19,10 +19,13 @@ type document struct {
 	file     string
 	lines    map[string]int // by path, such as faults[0].cause
 	problems []error
+	// moved maps a part of the scenario that --real runs, such as faults, to where the file has it, such as real.faults.
+	moved map[string]string
 }
 
 // addProblem records a problem at the line of path, or of its nearest ancestor that the file has.
 func (d *document) addProblem(path, format string, args ...any) {
+	path = d.asWritten(path)
 	at := path
 	for d.lines[at] == 0 && at != "" {
 		parentEnd := max(0, strings.LastIndexAny(at, ".["))
@@ -33,6 +36,16 @@ func (d *document) addProblem(path, format string, args ...any) {
 		message = path + ": " + message
 	}
 	d.problems = append(d.problems, fmt.Errorf("%s:%d: %s", d.file, max(1, d.lines[at]), message))
+}
+
+func (d *document) asWritten(path string) string {
+	for part, written := range d.moved {
+		isInPart := path == part || strings.HasPrefix(path, part+".") || strings.HasPrefix(path, part+"[")
+		if isInPart {
+			return written + strings.TrimPrefix(path, part)
+		}
+	}
+	return path
 }
 
 func (d *document) err() error { return errors.Join(d.problems...) }

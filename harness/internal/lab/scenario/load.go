@@ -95,7 +95,7 @@ func openFolder(path string) (*Scenario, error) {
 	return load(root.FS(), filepath.Base(absolute), path, absolute)
 }
 
-// Write returns a scenario's folder, as a map from each file's name to its content.
+// Write returns the folder of a scenario that has no real section, as a map from each file's name to its content.
 func Write(s *Scenario) (map[string][]byte, error) {
 	var text bytes.Buffer
 	encoder := yaml.NewEncoder(&text)
@@ -131,7 +131,7 @@ func load(folder fs.FS, name, shownFolder, onDisk string) (*Scenario, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s is not a scenario's folder: %w", shownFolder, err)
 	}
-	d := &document{file: filepath.Join(shownFolder, fileName), lines: map[string]int{}}
+	d := &document{file: filepath.Join(shownFolder, fileName), lines: map[string]int{}, moved: map[string]string{}}
 	root, err := onlyDocument(d.file, content)
 	if err != nil {
 		return nil, err
@@ -145,15 +145,22 @@ func load(folder fs.FS, name, shownFolder, onDisk string) (*Scenario, error) {
 		return nil, err
 	}
 
-	s := &Scenario{Name: name, Files: map[string][]byte{}}
-	if err := root.Decode(s); err != nil {
-		return nil, yamlnode.SyntaxError(d.file, err)
+	build := func(finish func(validator)) (*Scenario, error) {
+		s := &Scenario{Name: name, Files: map[string][]byte{}}
+		if err := root.Decode(s); err != nil {
+			return nil, yamlnode.SyntaxError(d.file, err)
+		}
+		if len(s.Cluster.Nodes) == 0 {
+			s.Cluster.Nodes = []Node{{Role: ControlPlane}}
+		}
+		finish(validator{document: d, scenario: s, folder: folder, onDisk: onDisk})
+		return s, d.err()
 	}
-	if len(s.Cluster.Nodes) == 0 {
-		s.Cluster.Nodes = []Node{{Role: ControlPlane}}
+	s, err := build(validator.validate)
+	if err == nil && s.Real != nil {
+		s.overlaid, err = build(validator.layRealOver)
 	}
-	validator{document: d, scenario: s, folder: folder, onDisk: onDisk}.validate()
-	if err := d.err(); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	return s, nil

@@ -18,7 +18,7 @@ var strictDecoder = serializer.NewCodecFactory(scheme.Scheme, serializer.EnableS
 
 // normaliseManifest finds mistakes before a cluster is booted for them, and returns the objects as
 // plain UTF-8 documents. The decoder that applies them would skip such mistakes in silence.
-func normaliseManifest(file string, content []byte) ([]byte, error) {
+func normaliseManifest(file string, content []byte, patches []*patch) ([]byte, error) {
 	roots, err := documents(file, content)
 	if err != nil {
 		return nil, err
@@ -32,6 +32,10 @@ func normaliseManifest(file string, content []byte) ([]byte, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s:%d: in the object that starts here: %w", file, root.Line, err)
 		}
+		encoded, err = applyPatches(encoded, patches)
+		if err != nil {
+			return nil, err
+		}
 		normal = append(normal, "---\n"...)
 		normal = append(normal, encoded...)
 	}
@@ -39,20 +43,32 @@ func normaliseManifest(file string, content []byte) ([]byte, error) {
 }
 
 func normaliseObject(root *yaml.Node) ([]byte, error) {
-	encoded, err := yaml.Marshal(root)
+	encoded, _, err := decodeObject(root)
 	if err != nil {
 		return nil, err
 	}
-	var generic unstructured.Unstructured
-	if err := kubeyaml.Unmarshal(encoded, &generic.Object); err != nil {
-		return nil, fmt.Errorf("want a mapping, found %s", yamlnode.Describe(root))
+	return encoded, checkObject(encoded)
+}
+
+func decodeObject(root *yaml.Node) (encoded []byte, object unstructured.Unstructured, err error) {
+	encoded, err = yaml.Marshal(root)
+	if err != nil {
+		return nil, object, err
 	}
-	if generic.GetAPIVersion() == "" || generic.GetKind() == "" || generic.GetName() == "" {
-		return nil, errors.New("give it an apiVersion, a kind and a metadata.name")
+	if err := kubeyaml.Unmarshal(encoded, &object.Object); err != nil {
+		return nil, object, fmt.Errorf("want a mapping, found %s", yamlnode.Describe(root))
 	}
-	_, _, err = strictDecoder.Decode(encoded, nil, nil)
-	if err != nil && !runtime.IsNotRegisteredError(err) {
-		return nil, err
+	if object.GetAPIVersion() == "" || object.GetKind() == "" || object.GetName() == "" {
+		return nil, object, errors.New("give it an apiVersion, a kind and a metadata.name")
 	}
-	return encoded, nil
+	return encoded, object, nil
+}
+
+// checkObject refuses a field that one of Kubernetes' own kinds does not have.
+func checkObject(encoded []byte) error {
+	_, _, err := strictDecoder.Decode(encoded, nil, nil)
+	if runtime.IsNotRegisteredError(err) {
+		return nil
+	}
+	return err
 }

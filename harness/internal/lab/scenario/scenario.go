@@ -36,6 +36,25 @@ type Scenario struct {
 	Installer     *Installer `yaml:"installer,omitempty"`
 	Faults        []Fault    `yaml:"faults,omitempty"`
 	Recovery      Recovery   `yaml:"recovery" required:"true"`
+	Real          *Real      `yaml:"real,omitempty"`
+
+	overlaid *Scenario // this one with Real laid over it
+}
+
+// Real is what 'repro run --real' lays over the scenario, so that real programs run in place of stand-ins.
+// Differences, Cloud, Install, Faults and Recovery each replace the scenario's own.
+type Real struct {
+	Differences []string `yaml:"differences,omitempty"`
+	Cloud       *Cloud   `yaml:"cloud,omitempty"`
+	// Images are served in place of every tag that the scenario has of them. None is a stand-in.
+	Images []Image `yaml:"images" required:"true"`
+	// Files maps the name of a file of the scenario to the one that is read in its place.
+	Files map[string]string `yaml:"files,omitempty"`
+	// Patches is a file of strategic merge patches, each for an object in the scenario's manifests.
+	Patches  string    `yaml:"patches,omitempty"`
+	Install  []Step    `yaml:"install,omitempty"`
+	Faults   []Fault   `yaml:"faults,omitempty"`
+	Recovery *Recovery `yaml:"recovery,omitempty"`
 }
 
 // UserManifests describes a scenario that was made from a user's manifests. It has no faults, and passes if it bootstraps.
@@ -246,6 +265,8 @@ type Fault struct {
 	Symptom []Check `yaml:"symptom" required:"true"`
 	Inputs  Inputs  `yaml:"inputs,omitempty"`
 	Manual  []Step  `yaml:"manual,omitempty"`
+	// Fix is the id of the fix to apply in place of the best one. The plan has to offer it.
+	Fix cause.FixID `yaml:"fix,omitempty"`
 	// ShowsFromStart means that the earlier rounds have this cause too, behind their own. The tests of the recordings check it.
 	ShowsFromStart bool `yaml:"showsFromStart,omitempty"`
 }

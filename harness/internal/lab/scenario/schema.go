@@ -16,6 +16,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/remedy"
 )
 
 //go:embed scenario.go
@@ -137,6 +138,9 @@ func constrain(t reflect.Type, s *jsonschema.Schema) {
 	case reflect.TypeFor[Fault]():
 		s.Properties["cause"] = enum(diagnose.IDs()...)
 		s.Properties["symptom"].MinItems = new(1)
+		s.Properties["fix"].Enum = enum(remedy.FixIDs()...).Enum
+	case reflect.TypeFor[Real]():
+		s.Properties["images"].MinItems = new(1)
 	case reflect.TypeFor[Step]():
 		actions := slices.DeleteFunc(slices.Clone(s.PropertyOrder), func(name string) bool { return name == "nodes" })
 		s.OneOf = eachRequired(actions)

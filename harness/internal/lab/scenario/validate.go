@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -17,6 +18,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
 	"github.com/ccm-repro/ccm-repro/harness/internal/text/suggest"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/remedy"
 )
 
 var (
@@ -32,6 +34,8 @@ type validator struct {
 	folder   fs.FS
 	// onDisk is the folder's absolute path. It is empty for a scenario that is built in or derived.
 	onDisk string
+	// overlay is the zero value, unless the scenario is the one that --real runs.
+	overlay overlay
 }
 
 func (v validator) validate() {
@@ -146,6 +150,9 @@ func (v validator) fault(at string, fault Fault) {
 	if !slices.Contains(diagnose.IDs(), fault.Cause) {
 		v.addProblem(at+".cause", "unknown cause %q; %s", fault.Cause, suggest.Hint(fault.Cause, diagnose.IDs()))
 	}
+	if err := remedy.CheckFixID(fault.Fix); err != nil {
+		v.addProblem(at+".fix", "%v", err)
+	}
 	if len(fault.Symptom) == 0 {
 		v.addProblem(at+".symptom", "give at least one check that shows the failure")
 	}
@@ -172,7 +179,7 @@ func (v validator) steps(at string, steps []Step) {
 		}
 		isEnded := func(fault CloudFault) bool { return fault.Kind == step.EndCloudFault }
 		if step.EndCloudFault != "" && !slices.ContainsFunc(v.scenario.Cloud.Faults, isEnded) {
-			v.addProblem(at+".endCloudFault", "cloud.faults has none of the kind %q", step.EndCloudFault)
+			v.addProblem(at+".endCloudFault", "%s has none of the kind %q", v.asWritten("cloud.faults"), step.EndCloudFault)
 		}
 		if len(step.Nodes) > 0 && step.Run == "" {
 			v.addProblem(at+".nodes", "only a run step has nodes")
@@ -235,8 +242,8 @@ func (v validator) readManifest(at, file string) []byte {
 	if !found {
 		return nil
 	}
-	shownPath := filepath.Join(filepath.Dir(v.file), file)
-	manifest, err := normaliseManifest(shownPath, v.scenario.Files[file])
+	shownPath := filepath.Join(filepath.Dir(v.file), cmp.Or(v.overlay.files[path.Clean(file)], file))
+	manifest, err := normaliseManifest(shownPath, v.scenario.Files[file], v.overlay.patches)
 	if err != nil {
 		v.problems = append(v.problems, err)
 	}
@@ -254,14 +261,25 @@ func (v validator) isInside(at, file string) bool {
 
 // read adds a file to the scenario's Files, and reports whether it could.
 func (v validator) read(at, file string) bool {
+	source := file
+	if replacement, isReplaced := v.overlay.files[path.Clean(file)]; isReplaced {
+		at = "real.files." + file
+		source = replacement
+	}
+	content, found := v.readFile(at, source)
+	if found {
+		v.scenario.Files[file] = content
+	}
+	return found
+}
+
+func (v validator) readFile(at, file string) (content []byte, found bool) {
 	if !v.isInside(at, file) {
-		return false
+		return nil, false
 	}
 	content, err := fs.ReadFile(v.folder, path.Clean(file))
 	if err != nil {
 		v.addProblem(at, "cannot read %s in the scenario's folder: %v", file, err)
-		return false
 	}
-	v.scenario.Files[file] = content
-	return true
+	return content, err == nil
 }
