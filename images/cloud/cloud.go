@@ -191,12 +191,18 @@ func (c *cloud) putLoadBalancer(w http.ResponseWriter, r *http.Request) {
 	}
 	balancer, exists := c.state.LoadBalancers[r.PathValue("name")]
 	if !exists {
-		c.balancersMade++
-		balancer = cloudapi.LoadBalancer{Name: r.PathValue("name"), Address: fmt.Sprintf("198.51.100.%d", c.balancersMade)}
+		balancer = c.addLoadBalancer(r.PathValue("name"))
 	}
 	balancer.Targets = wanted.Targets
 	c.state.LoadBalancers[balancer.Name] = balancer
 	reply(w, balancer)
+}
+
+func (c *cloud) addLoadBalancer(name string) cloudapi.LoadBalancer {
+	c.balancersMade++
+	balancer := cloudapi.LoadBalancer{Name: name, Address: fmt.Sprintf("198.51.100.%d", c.balancersMade), Targets: []string{}}
+	c.state.LoadBalancers[name] = balancer
+	return balancer
 }
 
 func (c *cloud) deleteLoadBalancer(_ http.ResponseWriter, r *http.Request) {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"net/http"
@@ -16,7 +17,8 @@ type hetzner struct {
 	cloud   *cloud
 	created time.Time
 	// actions are those that have been run. An action's id is its index plus one.
-	actions []hetznerAction
+	actions   []hetznerAction
+	balancers []*hetznerBalancer
 }
 
 const hetznerPrefix = "hcloud://"
@@ -36,6 +38,16 @@ func newHetzner(c *cloud) http.Handler {
 	routes.HandleFunc("GET /v1/networks/{id}", h.getNetwork)
 	routes.HandleFunc("POST /v1/networks/{id}/actions/add_route", h.addRoute)
 	routes.HandleFunc("POST /v1/networks/{id}/actions/delete_route", h.deleteRoute)
+	routes.HandleFunc("GET /v1/load_balancers", h.listBalancers)
+	routes.HandleFunc("POST /v1/load_balancers", h.createBalancer)
+	routes.HandleFunc("GET /v1/load_balancers/{id}", h.ofBalancer(h.getBalancer))
+	routes.HandleFunc("PUT /v1/load_balancers/{id}", h.ofBalancer(h.updateBalancer))
+	routes.HandleFunc("DELETE /v1/load_balancers/{id}", h.ofBalancer(h.deleteBalancer))
+	routes.HandleFunc("POST /v1/load_balancers/{id}/actions/add_target", h.ofBalancer(h.addTarget))
+	routes.HandleFunc("POST /v1/load_balancers/{id}/actions/remove_target", h.ofBalancer(h.removeTarget))
+	routes.HandleFunc("POST /v1/load_balancers/{id}/actions/add_service", h.ofBalancer(h.addService))
+	routes.HandleFunc("POST /v1/load_balancers/{id}/actions/update_service", h.ofBalancer(h.updateService))
+	routes.HandleFunc("POST /v1/load_balancers/{id}/actions/delete_service", h.ofBalancer(h.deleteService))
 	routes.HandleFunc("GET /v1/actions/{id}", h.getAction)
 	routes.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) { h.refuseUnknown(w, r.Method+" "+r.URL.Path) })
 
@@ -47,7 +59,8 @@ func newHetzner(c *cloud) http.Handler {
 		}
 		// To pass over a filter would give a wrong answer that looks right.
 		for parameter := range r.URL.Query() {
-			if !slices.Contains([]string{"name", "page", "per_page"}, parameter) {
+			selectsBalancers := parameter == "label_selector" && r.URL.Path == "/v1/load_balancers"
+			if !selectsBalancers && !slices.Contains([]string{"name", "page", "per_page"}, parameter) {
 				h.refuseUnknown(w, r.Method+" "+r.URL.Path+"?"+parameter)
 				return
 			}
@@ -88,6 +101,19 @@ func hetznerInvalidInput(w http.ResponseWriter, field, problem string) {
 	details := map[string]any{"fields": []any{map[string]any{"name": field, "messages": []string{problem}}}}
 	message := fmt.Sprintf("invalid input in field '%s': %s", field, problem)
 	hetznerError{Code: "invalid_input", Message: message, Details: details}.write(w, http.StatusUnprocessableEntity)
+}
+
+// hetznerDecode refuses the request unless its body fits.
+func hetznerDecode(w http.ResponseWriter, r *http.Request, into any) bool {
+	err := json.NewDecoder(r.Body).Decode(into)
+	if err != nil {
+		hetznerInvalidJSON(w, err)
+	}
+	return err == nil
+}
+
+func hetznerInvalidJSON(w http.ResponseWriter, err error) {
+	hetznerError{Code: "json_error", Message: "invalid JSON: " + err.Error()}.write(w, http.StatusBadRequest)
 }
 
 // hetznerRefusal words a fault that refuses a lookup.

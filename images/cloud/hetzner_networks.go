@@ -94,11 +94,7 @@ func (h *hetzner) getNetwork(w http.ResponseWriter, r *http.Request) {
 
 // readRoute returns the route in a request and the instance that is its gateway, or else refuses the request.
 func (h *hetzner) readRoute(w http.ResponseWriter, r *http.Request) (route hetznerRoute, gateway string, isValid bool) {
-	if !h.findNetwork(w, r) {
-		return route, "", false
-	}
-	if err := json.NewDecoder(r.Body).Decode(&route); err != nil {
-		hetznerError{Code: "json_error", Message: "invalid JSON: " + err.Error()}.write(w, http.StatusBadRequest)
+	if !h.findNetwork(w, r) || !hetznerDecode(w, r, &route) {
 		return route, "", false
 	}
 	if _, err := netip.ParsePrefix(route.Destination); err != nil {
@@ -146,10 +142,14 @@ func (h *hetzner) deleteRoute(w http.ResponseWriter, r *http.Request) {
 
 // finishAction replies with an action that has succeeded already.
 func (h *hetzner) finishAction(w http.ResponseWriter, command string) {
+	replyWithStatus(w, http.StatusCreated, map[string]any{"action": h.addAction(command)})
+}
+
+func (h *hetzner) addAction(command string) hetznerAction {
 	now := time.Now().UTC().Truncate(time.Second)
 	action := hetznerAction{ID: len(h.actions) + 1, Command: command, Status: "success", Progress: 100, Started: now, Finished: now}
 	h.actions = append(h.actions, action)
-	replyWithStatus(w, http.StatusCreated, map[string]any{"action": action})
+	return action
 }
 
 func (h *hetzner) getAction(w http.ResponseWriter, r *http.Request) {

@@ -252,11 +252,11 @@ func TestHetznersAnswersOnTheWire(t *testing.T) {
 
 func TestAnUnknownHetznerCallIsRefusedAndNoted(t *testing.T) {
 	p := startHetzner(t, config{})
-	_, _, balancerErr := p.LoadBalancer.GetByID(t.Context(), 1)
+	_, _, volumeErr := p.Volume.GetByID(t.Context(), 1)
 	_, _, deleteErr := p.Server.DeleteWithResult(t.Context(), &hcloud.Server{ID: 1})
 	_, _, filterErr := p.Server.List(t.Context(), hcloud.ServerListOpts{ListOpts: hcloud.ListOpts{LabelSelector: "a=b"}})
-	want := []string{"GET /v1/load_balancers/1", "DELETE /v1/servers/1", "GET /v1/servers?label_selector"}
-	for i, err := range []error{balancerErr, deleteErr, filterErr} {
+	want := []string{"GET /v1/volumes/1", "DELETE /v1/servers/1", "GET /v1/servers?label_selector"}
+	for i, err := range []error{volumeErr, deleteErr, filterErr} {
 		if err == nil || !strings.Contains(err.Error(), "does not know the call "+want[i]) {
 			t.Errorf("%s: got %v", want[i], err)
 		}
