@@ -12,12 +12,15 @@ type adapter struct {
 	handler       func(*cloud) http.Handler
 	// networkIsOptional means that an instance has only a public address, unless the cloud is given a private network.
 	networkIsOptional bool
+	// needsTLS means that its clients send their credentials only over TLS.
+	needsTLS bool
 }
 
 // adapters has an entry for each value of cloud.api in a scenario.
 var adapters = map[string]adapter{
-	"aws":     {newProviderID: newAWSProviderID, handler: (*cloud).awsAPI},
-	"hetzner": {newProviderID: newHetznerProviderID, handler: newHetzner, networkIsOptional: true},
+	"aws":       {newProviderID: newAWSProviderID, handler: (*cloud).awsAPI},
+	"harvester": {newProviderID: newHarvesterProviderID, handler: newHarvester, needsTLS: true},
+	"hetzner":   {newProviderID: newHetznerProviderID, handler: newHetzner, networkIsOptional: true},
 }
 
 // noteUnknownCall records a call that an adapter does not know, so that the run can report it. The caller holds the lock.

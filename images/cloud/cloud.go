@@ -32,6 +32,7 @@ type cloud struct {
 	mu            sync.Mutex
 	state         state
 	faults        []fault
+	revision      revision
 	signIns       int
 	balancersMade int
 
@@ -45,6 +46,7 @@ func newCloud(config config) *cloud {
 		LoadBalancers: map[string]cloudapi.LoadBalancer{},
 		Routes:        cloudapi.Routes{},
 	}}
+	c.revision = firstRevision()
 	for _, name := range slices.Sorted(maps.Keys(config.Instances)) {
 		c.addInstance(name, config.Instances[name])
 	}
@@ -69,6 +71,7 @@ func (c *cloud) addInstance(name, internalIP string) {
 		instance.InternalIP = ""
 	}
 	c.state.Instances[name] = instance
+	c.noteChange()
 }
 
 // The id is random, so that a node can have learnt it only from the cloud.
@@ -165,6 +168,7 @@ func (c *cloud) renameInstance(w http.ResponseWriter, r *http.Request) {
 	delete(c.state.Instances, instance.Name)
 	instance.Name = wanted.Name
 	c.state.Instances[instance.Name] = instance
+	c.noteChange()
 }
 
 func (c *cloud) getRoutes(w http.ResponseWriter, _ *http.Request) { reply(w, c.state.Routes) }

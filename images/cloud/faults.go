@@ -124,4 +124,5 @@ func (c *cloud) endFaults(_ http.ResponseWriter, r *http.Request) {
 		close(c.reachable)
 	}
 	c.faults = slices.DeleteFunc(c.faults, func(f fault) bool { return f.Kind == kind })
+	c.noteChange()
 }

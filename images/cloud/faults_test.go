@@ -57,7 +57,7 @@ func TestAnUnreachableCloudRefusesConnectionsUntilTheFaultIsEnded(t *testing.T) 
 	cloud := newCloud(config{Provider: "zork", Token: "right", Faults: []fault{{Kind: unreachable}}})
 	listening := make(chan struct{})
 	cloud.whenReachable(func() {
-		serve(placeholder.Listener.Addr().String(), cloud.api())
+		serve(listen(placeholder.Listener.Addr().String()), cloud.api())
 		close(listening)
 	})
 	repairFault(t, cloud, "another")

@@ -60,20 +60,28 @@ func main() {
 	}
 	go func() { log.Fatal(dns.ActivateAndServe(nil, queries, hosts(c.Hosts))) }()
 	cloud.whenReachable(func() {
-		serve(*apiAddress, cloud.api())
+		serve(listen(*apiAddress), cloud.api())
 		if a, speaksRealAPI := adapters[c.API]; speaksRealAPI {
-			serve(*adapterAddress, a.handler(cloud))
+			listener, err := a.secure(listen(*adapterAddress))
+			if err != nil {
+				log.Fatal(err)
+			}
+			serve(listener, a.handler(cloud))
 		}
 	})
-	serve(*controlAddress, control)
+	serve(listen(*controlAddress), control)
 	select {}
 }
 
-func serve(address string, handler http.Handler) {
+func listen(address string) net.Listener {
 	listener, err := net.Listen("tcp", address) //nolint:noctx // Listens for the life of the process.
 	if err != nil {
 		log.Fatal(err)
 	}
+	return listener
+}
+
+func serve(listener net.Listener, handler http.Handler) {
 	server := &http.Server{Handler: handler, ReadHeaderTimeout: time.Minute}
 	go func() { log.Fatal(server.Serve(listener)) }()
 }

@@ -82,6 +82,7 @@ func TestAMistakeIsNamedWithFileAndLine(t *testing.T) {
 		{"token: t", "token: t, faults: [{kind: error}]", ":3: cloud.faults[0]: give the error's message"},
 		{"token: t", "token: t, faults: [{kind: no-address, message: m}]", ":3: cloud.faults[0].message: no-address refuses no call"},
 		{"token: t", "token: t, faults: [{kind: no-cluster-tag}]", ":3: cloud.faults[0].kind: no-cluster-tag needs cloud.api: aws"},
+		{"token: t", "token: t, api: harvester, faults: [{kind: two-instances}]", ":3: cloud.faults[0].kind: two-instances cannot happen"},
 		{"token: t", "token: t, faults: [{kind: throttled, node: node-2}]", ":3: cloud.faults[0].node: there is no node-2"},
 		{"apply: ccm.yaml", "endCloudFault: throttled", `:5: install[0].endCloudFault: cloud.faults has none of the kind "throttled"`},
 		{"cloud: {", "cluster: {cni: cilium}\ncloud: {", `:3: cluster.cni: unknown value "cilium"; choose from default, none`},

@@ -110,6 +110,8 @@ func (v validator) cloudFault(at string, fault CloudFault) {
 		v.addProblem(at+".node", "%s strikes the whole cloud, so it has no node", fault.Kind)
 	case fault.Kind == NoClusterTag && v.scenario.Cloud.API != "aws":
 		v.addProblem(at+".kind", "%s needs cloud.api: aws, since no other controller reads the tag", fault.Kind)
+	case fault.Kind == TwoInstances && v.scenario.Cloud.API == "harvester":
+		v.addProblem(at+".kind", "%s cannot happen with cloud.api: harvester, where a name is unique in its namespace", fault.Kind)
 	case !refusesCall && fault.Message != "":
 		v.addProblem(at+".message", "%s refuses no call, so it has no message", fault.Kind)
 	}
