@@ -75,6 +75,20 @@ func TestTheInnerErrorDecides(t *testing.T) {
 	}
 }
 
+// A provider may answer with neither an instance nor an error, and the library then logs no error either.
+func TestANodeThatTheLibrarySkipsLikelyHasNoInstance(t *testing.T) {
+	const skipped = "Skip sync node node-1 because cloud provided nil metadata"
+	s := runningWithLog(t, skipped)
+	v := diagnose.Run(s)
+	expect(t, v, "broken: instance-not-found")
+	says(t, v, "no instance for node-1", `"likely"`)
+	expect(t, diagnose.Run(pasted("I0304 05:06:07.000001       1 node_controller.go:439] "+skipped)), "broken: instance-not-found")
+
+	s.Nodes[0].Spec.Taints = nil
+	s.Nodes[0].Spec.ProviderID = "nimbus://1"
+	says(t, diagnose.Run(s), `!"id":"instance-not-found"`)
+}
+
 func TestDeletingANodeIsAdvisedOnlyWhereItHoldsAWrongProviderID(t *testing.T) {
 	s := runningWithLog(t, syncing+"malformed providerID")
 	s.Nodes[0].Spec.ProviderID = "other://1"

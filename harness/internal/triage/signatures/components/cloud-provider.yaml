@@ -144,6 +144,15 @@ signatures:
     rejects:
       - 'I0102 15:04:05.000000       1 node_lifecycle_controller.go:113] Sending events to api server'
   - class: instance-not-found
+    pattern: 'because cloud provided nil metadata'
+    likely: true
+    info: true
+    source: kubernetes/cloud-provider@v0.34.0 controllers/node/node_controller.go; stackitcloud/cloud-provider-stackit@v1.34.11 pkg/ccm/instances.go
+    matches:
+      - 'I0102 15:04:05.000000       1 node_controller.go:439] Skip sync node node-a because cloud provided nil metadata'
+    rejects:
+      - 'I0102 15:04:05.000000       1 node_controller.go:429] Initializing node node-a with cloud provider'
+  - class: instance-not-found
     pattern: '\binstance not found'
     generic: true
     source: kubernetes/cloud-provider@v0.34.0 cloud.go
