@@ -21,6 +21,7 @@ var adapters = map[string]adapter{
 	"aws":       {newProviderID: newAWSProviderID, handler: (*cloud).awsAPI},
 	"harvester": {newProviderID: newHarvesterProviderID, handler: newHarvester, needsTLS: true},
 	"hetzner":   {newProviderID: newHetznerProviderID, handler: newHetzner, networkIsOptional: true},
+	"stackit":   {newProviderID: newStackitProviderID, handler: newStackit},
 }
 
 // noteUnknownCall records a call that an adapter does not know, so that the run can report it. The caller holds the lock.

@@ -151,7 +151,7 @@ type Cloud struct {
 	Provider string `yaml:"provider" required:"true"`
 	Token    string `yaml:"token" required:"true"`
 	// API is the real cloud's API that it speaks too, at 192.0.2.10:7481. The providerIDs are then in that provider's form.
-	API string `yaml:"api,omitempty" oneOf:"aws harvester hetzner"`
+	API string `yaml:"api,omitempty" oneOf:"aws harvester hetzner stackit"`
 	// Network names the private network that has every instance, for the API hetzner. Without one, a node's address is its public one.
 	Network string `yaml:"network,omitempty"`
 
