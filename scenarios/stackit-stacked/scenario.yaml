@@ -66,3 +66,30 @@ recovery:
         of: Deployment kube-system/stackit-cloud-controller-manager
         path: "{.spec.template.spec.containers[0].args[3]}"
         matches: --controllers=service-lb-controller,cloud-node-controller
+
+# STACKIT's own program has not been run with this section. docs/clouds.md says why.
+real:
+  differences:
+    - STACKIT's IaaS API is emulated, and the controller signs in to it with a token and not a key.
+    - The cloud's endpoint is an address, as a name would need the cluster DNS that waits for the CCM.
+    - The registry lists only v1.34.11.
+  cloud: {provider: stackit, api: stackit, token: example-stackit-token}
+  images:
+    - {name: "ghcr.io/stackitcloud/cloud-provider-stackit/cloud-controller-manager:v1.34.11", published: true}
+  patches: real/patches.yaml
+  recovery:
+    summary: Three rounds of diagnose and fix.
+    controller: Deployment kube-system/stackit-cloud-controller-manager
+    checks:
+      - field:
+          of: Deployment kube-system/stackit-cloud-controller-manager
+          path: "{range .spec.template.spec.tolerations[*]}{.key} {.operator} {.effect};{end}"
+          matches: node.cloudprovider.kubernetes.io/uninitialized Exists NoSchedule;
+      - field:
+          of: Deployment kube-system/stackit-cloud-controller-manager
+          path: "{.spec.template.spec.containers[0].image}"
+          matches: ".*/cloud-controller-manager:v1.34.11"
+      - field:
+          of: Deployment kube-system/stackit-cloud-controller-manager
+          path: "{.spec.template.spec.containers[0].args[3]}"
+          matches: --controllers=service-lb-controller,cloud-node-controller
