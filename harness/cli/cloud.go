@@ -33,6 +33,7 @@ func (c *replayCommand) realProgram() (*fromsnapshot.RealProgram, error) {
 	if err != nil {
 		return nil, err
 	}
+	own.NeedsEntrypoint = true
 	c.options.Own = []build.OwnImage{own}
 	return &fromsnapshot.RealProgram{Replaces: own.Replaces, Cloud: cloud, StopsAtFailure: c.options.Keep}, nil
 }

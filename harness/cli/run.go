@@ -116,15 +116,12 @@ func (c *runCommand) order(cmd *cobra.Command) (run.Order, error) {
 
 // loadScenarios loads everything before the first cluster boots, so a mistake in the last scenario costs no time.
 func (c *runCommand) loadScenarios(cmd *cobra.Command, names []string) ([]*scenario.Scenario, error) {
-	for _, text := range c.images {
-		own, err := build.ParseOwnImage(text)
-		if err != nil {
-			return nil, err
-		}
-		c.options.Own = append(c.options.Own, own)
+	var err error
+	c.options.Own, err = build.ParseOwnImages(c.images)
+	if err != nil {
+		return nil, err
 	}
 	var scenarios []*scenario.Scenario
-	var err error
 	if len(c.manifests.source.Paths) > 0 {
 		scenarios, err = c.openManifests(cmd, names)
 	} else {
@@ -140,7 +137,7 @@ func (c *runCommand) loadScenarios(cmd *cobra.Command, names []string) ([]*scena
 		}
 	}
 	for _, own := range c.options.Own {
-		if !isUsed(own, scenarios) {
+		if !isUsed(own, c.options.Own, scenarios) {
 			return nil, fmt.Errorf("--image: nothing here uses %s; give the image's name as the manifests have it", own.Name)
 		}
 	}
@@ -166,10 +163,10 @@ func (c *runCommand) chooseRealPrograms(cmd *cobra.Command, scenarios []*scenari
 	return chosen, nil
 }
 
-func isUsed(own build.OwnImage, scenarios []*scenario.Scenario) bool {
+func isUsed(own build.OwnImage, all []build.OwnImage, scenarios []*scenario.Scenario) bool {
 	for _, s := range scenarios {
 		for _, image := range s.Images {
-			if own.Replaces(image.Name) {
+			if taken, _ := build.Replacing(all, image.Name); taken == own {
 				return true
 			}
 		}

@@ -1,20 +1,16 @@
 package build
 
 import (
-	"bufio"
 	"cmp"
-	"compress/gzip"
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/google/go-containerregistry/pkg/name"
 	v1 "github.com/google/go-containerregistry/pkg/v1"
-	"github.com/google/go-containerregistry/pkg/v1/tarball"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/host/engine"
 )
@@ -23,8 +19,10 @@ import (
 type OwnImage struct {
 	// Name is as manifests have it. Without a tag it stands for every tag.
 	Name string
-	// Source is a file that 'docker save' wrote, or an image in the engine.
+	// Source is an archive of images, or an image in the engine.
 	Source string
+	// NeedsEntrypoint is for an image that gets a stranger's arguments. Without an entrypoint, the first would be the program.
+	NeedsEntrypoint bool
 }
 
 // ParseOwnImage reads NAME=SOURCE.
@@ -37,16 +35,24 @@ func ParseOwnImage(text string) (OwnImage, error) {
 	return OwnImage{Name: image, Source: source}, nil
 }
 
-// ImageInArchive returns the one image in an archive, under the name that the archive gives it.
-func ImageInArchive(path string) (OwnImage, error) {
-	listed, err := tarball.LoadManifest(func() (io.ReadCloser, error) { return openTar(path) })
-	if err == nil && (len(listed) != 1 || len(listed[0].RepoTags) == 0) {
-		err = errors.New("it does not hold exactly one image with a name")
+// ParseOwnImages puts the names that stand for every tag last, so that no image hides another from Replacing.
+func ParseOwnImages(texts []string) ([]OwnImage, error) {
+	var forOneTag, forEveryTag []OwnImage
+	for _, text := range texts {
+		own, err := ParseOwnImage(text)
+		if err != nil {
+			return nil, err
+		}
+		alike := &forEveryTag
+		if own.namesTag() {
+			alike = &forOneTag
+		}
+		if earlier, isTaken := Replacing(*alike, own.Name); isTaken {
+			return nil, fmt.Errorf("--image: %s has two sources, %s and %s; give one", own.Name, earlier.Source, own.Source)
+		}
+		*alike = append(*alike, own)
 	}
-	if err != nil {
-		return OwnImage{}, fmt.Errorf("cannot read %s: %w; write it with 'docker save NAME'", path, err)
-	}
-	return OwnImage{Name: listed[0].RepoTags[0], Source: path}, nil
+	return slices.Concat(forOneTag, forEveryTag), nil
 }
 
 // Replaces reports whether this is the image that a container asks for.
@@ -70,46 +76,66 @@ func Replacing(images []OwnImage, asked string) (own OwnImage, found bool) {
 	return OwnImage{}, false
 }
 
+func (o OwnImage) namesTag() bool {
+	tag, err := parseTag(o.Name)
+	return err == nil && tag.TagStr() != ""
+}
+
 // parseTag ignores a digest, and leaves a missing tag empty.
 func parseTag(image string) (name.Tag, error) {
 	image, _, _ = strings.Cut(image, "@")
 	return name.NewTag(image, name.WithDefaultTag(""))
 }
 
+// isFile is false for a folder, which may well have the name of the image that is built from it.
 func (o OwnImage) isFile() bool {
-	_, err := os.Stat(o.Source)
-	return err == nil
+	info, err := os.Stat(o.Source)
+	return err == nil && !info.IsDir()
 }
 
-// Check says before a cluster is booted whether Open would find the image.
+// Check says whether the source exists.
 func (o OwnImage) Check(ctx context.Context, e engine.Engine) error {
-	if o.isFile() {
-		_, err := o.Open(ctx, e, "")
-		return err
-	}
-	if !e.HasImage(ctx, o.Source) {
+	if !o.isFile() && !e.HasImage(ctx, o.Source) {
 		return fmt.Errorf("--image: %s is neither a file nor an image in %s; build or pull it first", o.Source, e.Name)
 	}
 	return nil
 }
 
-// Open reads the image, through a file in scratch if it is in the engine.
-func (o OwnImage) Open(ctx context.Context, e engine.Engine, scratch string) (v1.Image, error) {
+// CheckContent says before a cluster is booted whether the source has an image that can run as the one that is asked for.
+func (o OwnImage) CheckContent(ctx context.Context, e engine.Engine, asked string) error {
+	if !o.isFile() && !o.NeedsEntrypoint {
+		return nil
+	}
+	entrypoint, err := o.entrypoint(ctx, e, asked)
+	if err == nil && o.NeedsEntrypoint && len(entrypoint) == 0 {
+		return fmt.Errorf("--image: %s has no ENTRYPOINT, and the input may not choose what runs; build it with one", o.Source)
+	}
+	return err
+}
+
+func (o OwnImage) entrypoint(ctx context.Context, e engine.Engine, asked string) ([]string, error) {
+	if !o.isFile() {
+		return e.Entrypoint(ctx, o.Source)
+	}
+	image, err := o.Open(ctx, e, asked, "")
+	if err != nil {
+		return nil, err
+	}
+	config, err := image.ConfigFile()
+	if err != nil {
+		return nil, fmt.Errorf("--image: cannot read %s: %w", o.Source, err)
+	}
+	return config.Config.Entrypoint, nil
+}
+
+// Open reads the image that runs as the one that is asked for, through a file in scratch if it is in the engine.
+func (o OwnImage) Open(ctx context.Context, e engine.Engine, asked, scratch string) (v1.Image, error) {
 	if !o.isFile() {
 		return OpenInEngine(ctx, e, o.Source, scratch)
 	}
-	image, err := OpenArchive(o.Source)
+	image, err := OpenArchive(o.Source, asked, e.Architecture)
 	if err != nil {
 		return nil, fmt.Errorf("--image: %w", err)
-	}
-	return image, nil
-}
-
-// OpenArchive reads the image in a file that 'docker save' wrote.
-func OpenArchive(file string) (v1.Image, error) {
-	image, err := tarball.Image(func() (io.ReadCloser, error) { return openTar(file) }, nil)
-	if err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w; write one image to it with 'docker save'", file, err)
 	}
 	return image, nil
 }
@@ -120,7 +146,8 @@ func OpenInEngine(ctx context.Context, e engine.Engine, image, scratch string) (
 	if err := e.Save(ctx, image, file); err != nil {
 		return nil, err
 	}
-	return OpenArchive(file)
+	// For a name without a tag, Docker saves every tag.
+	return OpenArchive(file, image, e.Architecture)
 }
 
 // EnsurePublished has the engine pull an image, unless it holds it.
@@ -129,25 +156,4 @@ func EnsurePublished(ctx context.Context, e engine.Engine, image string, note fu
 		return fmt.Errorf("cannot pull it: %w; load it into %s, or give another with --image", err, e.Name)
 	}
 	return nil
-}
-
-func openTar(path string) (io.ReadCloser, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	buffered := bufio.NewReader(file)
-	var content io.Reader = buffered
-	const gzipMagic = "\x1f\x8b"
-	start, _ := buffered.Peek(len(gzipMagic))
-	if string(start) == gzipMagic {
-		content, err = gzip.NewReader(buffered)
-		if err != nil {
-			return nil, errors.Join(err, file.Close())
-		}
-	}
-	return struct {
-		io.Reader
-		io.Closer
-	}{content, file}, nil
 }

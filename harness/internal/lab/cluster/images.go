@@ -129,16 +129,19 @@ func (s Spec) open(ctx context.Context, served scenario.Image, scratch string) (
 	own, isReplaced := build.Replacing(s.Own, served.Name)
 	switch {
 	case isReplaced:
-		return own.Open(ctx, s.Engine, scratch)
+		return own.Open(ctx, s.Engine, served.Name, scratch)
 	case served.Published:
 		return build.OpenInEngine(ctx, s.Engine, served.Name, scratch)
 	}
-	return build.OpenArchive(served.ArchivePath)
+	return build.OpenArchive(served.ArchivePath, served.Name, s.Engine.Architecture)
 }
 
 func (c *Cluster) push(ctx context.Context, served scenario.Image, image v1.Image) error {
 	target, err := c.tagOf(served)
 	if err != nil {
+		return err
+	}
+	if err := c.uploadLayers(ctx, served, image); err != nil {
 		return err
 	}
 	return remote.Write(target, image, remote.WithContext(ctx))
@@ -158,9 +161,6 @@ func (c *Cluster) unpackPrograms(ctx context.Context) error {
 		served := scenario.Image{Name: "ccm-repro.test/stand-in/layers:" + path.Base(p.inImage), Command: "unpacked"}
 		image, err := c.spec.wrap(served, p)
 		if err != nil {
-			return err
-		}
-		if err := c.uploadLayers(ctx, served, image); err != nil {
 			return err
 		}
 		if err := c.push(ctx, served, image); err != nil {

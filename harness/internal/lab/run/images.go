@@ -34,11 +34,11 @@ func (r *run) prepareRealImage(ctx context.Context, image scenario.Image) (Origi
 	own, isReplaced := build.Replacing(r.Own, image.Name)
 	switch {
 	case isReplaced:
-		return Origin{Source: Given, From: own.Source}, nil
+		return Origin{Source: Given, From: own.Source}, own.CheckContent(ctx, r.spec.Engine, image.Name)
 	case image.Published:
 		return Origin{Source: Published, From: image.Name}, build.EnsurePublished(ctx, r.spec.Engine, image.Name, r.Progress.Note)
 	case image.Archive != "":
-		_, err := build.OpenArchive(image.ArchivePath)
+		_, err := build.OpenArchive(image.ArchivePath, image.Name, r.spec.Engine.Architecture)
 		return Origin{Source: Archive, From: image.Archive}, err
 	}
 	files, err := moduleFiles(ctx, *image.Module)

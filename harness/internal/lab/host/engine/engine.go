@@ -70,6 +70,17 @@ func (e Engine) ImageID(ctx context.Context, image string) (string, error) {
 	return images[0].ID, nil
 }
 
+// Entrypoint returns that of an image that the engine holds.
+func (e Engine) Entrypoint(ctx context.Context, image string) ([]string, error) {
+	var images []struct {
+		Config struct{ Entrypoint []string }
+	}
+	if err := e.decode(ctx, &images, "image", "inspect", "--", image); err != nil || len(images) == 0 {
+		return nil, err
+	}
+	return images[0].Config.Entrypoint, nil
+}
+
 // Pull fetches an image from its registry.
 func (e Engine) Pull(ctx context.Context, image string) error {
 	_, err := e.run(ctx, "pull", "--quiet", "--", image)
