@@ -15,7 +15,6 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario/fromsnapshot"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario/scaffold"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lists"
-	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/input"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/remedy"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/report"
@@ -114,7 +113,8 @@ func (c *replayCommand) reportNotReplayable(cmd *cobra.Command, name string, rea
 	if isText(cmd) {
 		report.New(cmd.OutOrStdout()).Block("", reason.Error())
 	}
-	result := run.Result{Name: name, Causes: []cause.ID{}, Phases: []run.Phase{}, Rounds: []run.Round{}, Error: reason.Error()}
+	result := run.NewResult(name)
+	result.Error = reason.Error()
 	if err := c.write(cmd, []run.Result{result}); err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@ package report
 
 import (
 	"io"
+	"strings"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/run"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
@@ -21,6 +22,7 @@ func AnnotateResults(out io.Writer, results []run.Result) {
 		if len(r.Rounds) > 0 && !r.Aborted {
 			at = r.Rounds[len(r.Rounds)-1].Cause.Position
 		}
-		triage.Annotate(out, "error", r.Name+" "+outcome(r), at, failureText(r))
+		text := failureText(r) + "\n\n" + strings.Join(describePrograms(r), "\n")
+		triage.Annotate(out, "error", r.Name+" "+outcome(r), at, strings.TrimSpace(text))
 	}
 }

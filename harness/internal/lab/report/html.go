@@ -60,6 +60,7 @@ type runView struct {
 	// Real describes each real image, and Setting says how much a pass proves.
 	Real    []string
 	Setting string
+	Caveats []caveat
 }
 
 // A bar is a phase on the timeline. Start and Width are percentages of the whole run.
@@ -92,6 +93,7 @@ func newRunView(r run.Result, level int) runView {
 		Timeline:   timeline(r),
 		Real:       describeRealImages(r),
 		Setting:    describeSetting(r),
+		Caveats:    listCaveats(r),
 	}
 	for i, round := range r.Rounds {
 		label := "found"

@@ -41,14 +41,11 @@ func junitCase(r run.Result) junit.Testcase {
 	if len(r.Causes) > 0 {
 		output = append(output, "Causes: "+triage.JoinIDs(r.Causes))
 	}
-	for _, image := range describeRealImages(r) {
-		output = append(output, "Real: "+image)
-	}
-	if setting := describeSetting(r); setting != "" {
-		output = append(output, setting)
-	}
-	if len(r.UnknownCalls) > 0 {
-		output = append(output, unknownCallsHeading+": "+strings.Join(r.UnknownCalls, ", "))
+	output = append(output, describePrograms(r)...)
+	for _, c := range listCaveats(r) {
+		if len(c.Items) > 0 {
+			output = append(output, redactor.Text(c.Heading+":\n  "+strings.Join(c.Items, "\n  ")))
+		}
 	}
 	if r.Artifacts != "" {
 		output = append(output, "Saved: "+r.Artifacts)

@@ -58,14 +58,8 @@ func addResult(m *triage.Markdown, r run.Result) {
 	}
 	m.List("Real images", redactedProse(describeRealImages(r)))
 	m.Paragraph(describeSetting(r))
-	m.List(unknownCallsHeading, redactedProse(r.UnknownCalls))
-	if r.Replay != nil {
-		m.List("As in the cluster", redactedProse(r.Replay.Faithful))
-		m.List("Simulated", redactedProse(r.Replay.Simulated))
-	}
-	if r.Manifests != nil {
-		m.List("Placeholders", redactedProse(r.Manifests.Placeholders))
-		m.List("Changed to run on kind", redactedProse(r.Manifests.Adjusted))
+	for _, c := range listCaveats(r) {
+		m.List(c.Heading, redactedProse(c.Items))
 	}
 	if r.Hypothesis {
 		m.Paragraph(hypothesisNote)

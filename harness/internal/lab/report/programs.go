@@ -25,13 +25,43 @@ func describeOrigin(origin run.Origin) string {
 	return ""
 }
 
-// describeSetting says how much a pass proves. It is empty for a replay, which lists what it simulated.
+// describeSetting says how much a pass or a failure proves. It is empty if nothing was run.
 func describeSetting(r run.Result) string {
+	wasRefused := !r.Passed && len(r.Phases) == 0
 	switch {
-	case !r.Passed || r.Replay != nil:
+	case r.Aborted || wasRefused:
 		return ""
 	case len(r.RealImages) > 0:
 		return "Kubernetes and the images above were real. Any other image was a stand-in, and the cloud was simulated."
 	}
 	return "Kubernetes was real. The controller was a stand-in, over a simulated cloud."
+}
+
+// describePrograms is describeRealImages and describeSetting, for the formats that have only lines.
+func describePrograms(r run.Result) []string {
+	var lines []string
+	for _, image := range describeRealImages(r) {
+		lines = append(lines, "Real: "+image)
+	}
+	if setting := describeSetting(r); setting != "" {
+		lines = append(lines, setting)
+	}
+	return lines
+}
+
+// A caveat is a list of things that limit what a result proves. It may have no items.
+type caveat struct {
+	Heading string
+	Items   []string
+}
+
+func listCaveats(r run.Result) []caveat {
+	caveats := []caveat{{unknownCallsHeading, r.UnknownCalls}}
+	if r.Replay != nil {
+		caveats = append(caveats, caveat{"As in the cluster", r.Replay.Faithful}, caveat{"Simulated", r.Replay.Simulated})
+	}
+	if r.Manifests != nil {
+		caveats = append(caveats, caveat{"Placeholders", r.Manifests.Placeholders}, caveat{"Changed to run on kind", r.Manifests.Adjusted})
+	}
+	return caveats
 }

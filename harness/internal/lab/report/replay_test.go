@@ -7,31 +7,21 @@ import (
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/report"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/run"
-	triage "github.com/ccm-repro/ccm-repro/harness/internal/triage/report"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/report/reporttest"
 )
 
 func TestEveryFormatSaysThatOnlyTheCauseWasReproduced(t *testing.T) {
 	const note = "only the cause was reproduced"
-	asText := func(out io.Writer, results []run.Result) error {
-		report.Result(triage.New(out), results[0])
-		return nil
-	}
-	asAnnotations := func(out io.Writer, results []run.Result) error {
-		report.AnnotateResults(out, results)
-		return nil
-	}
-	asJSON := func(out io.Writer, results []run.Result) error { return triage.JSON(out, results) }
 	for _, format := range []struct {
 		write    func(io.Writer, []run.Result) error
 		headline string
 	}{
-		{asText, "good passed in 21s: " + note},
+		{writeText, "good passed in 21s: " + note},
 		{report.ResultsMarkdown, "1 of 1 passed: " + note},
 		{report.ResultsHTML, `<p class="lead sentence">passed in 21s: ` + note},
 		{report.JUnit, "passed: " + note},
-		{asAnnotations, "::warning title=good%3A " + note},
-		{asJSON, `"onlyCause": {`},
+		{writeAnnotations, "::warning title=good%3A " + note},
+		{writeJSON, `"onlyCause": {`},
 	} {
 		results := sampleResults()[:1]
 		results[0].Replay = &run.Replay{}

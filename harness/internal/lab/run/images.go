@@ -13,7 +13,7 @@ import (
 // prepareRealImages builds, pulls or checks each image of a scenario that is not a stand-in, and notes where it came from.
 func (r *run) prepareRealImages(ctx context.Context, s *scenario.Scenario) error {
 	r.spec.Modules = cluster.Modules{}
-	r.result.RealImages = nil
+	r.result.RealImages = []string{}
 	r.result.Origins = map[string]Origin{}
 	for _, image := range s.Images {
 		_, isReplaced := build.Replacing(r.Own, image.Name)

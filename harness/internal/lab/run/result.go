@@ -23,7 +23,7 @@ type Result struct {
 	// Reused means that the cluster had served an earlier scenario, and was proven clean.
 	Reused bool `json:"reused,omitempty"`
 	// RealImages held real programs. Every other image was a stand-in.
-	RealImages []string `json:"realImages,omitempty"`
+	RealImages []string `json:"realImages"`
 	// Origins says where each of RealImages came from.
 	Origins map[string]Origin `json:"origins,omitempty"`
 	// UnknownCalls are those that the simulated cloud could not answer.
@@ -35,6 +35,11 @@ type Result struct {
 	// Aborted means that it could not be run, so Error is not about the scenario.
 	Aborted bool  `json:"-"`
 	Kept    *Kept `json:"kept,omitempty"`
+}
+
+// NewResult returns one whose lists are empty, so that its JSON has no null.
+func NewResult(name string) Result {
+	return Result{Name: name, Causes: []cause.ID{}, Phases: []Phase{}, Rounds: []Round{}, RealImages: []string{}}
 }
 
 func (r Result) hasApplied(fix cause.FixID) bool {

@@ -87,13 +87,9 @@ func newRun(s *scenario.Scenario, options Options) *run {
 	options.Timeout = cmp.Or(options.Timeout, DefaultTimeout)
 	// A scenario that names a pod range needs a cluster from kubeadm, where the first node gets the first range.
 	options.Fresh = options.Fresh || s.NamesPodRange()
-	result := Result{
-		Name:       s.Name,
-		Hypothesis: s.Hypothesis,
-		Causes:     []cause.ID{},
-		Rounds:     []Round{},
-		Replay:     options.Replay,
-	}
+	result := NewResult(s.Name)
+	result.Hypothesis = s.Hypothesis
+	result.Replay = options.Replay
 	if s.UserManifests != nil {
 		result.Manifests = &Manifests{Placeholders: s.UserManifests.Placeholders, Adjusted: s.UserManifests.Adjusted}
 	}
