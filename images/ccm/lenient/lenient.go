@@ -91,7 +91,6 @@ func (f Filter) cutFlag(words []string) (given flag, rest []string) {
 }
 
 func (f Filter) translate(line *CommandLine, given flag) {
-	isUnresolved := strings.Contains(given.value, "$") || strings.Contains(given.value, Placeholder)
 	switch {
 	case f.IsRejected(given.name) || f.IsRejected(given.name+AnyValue):
 		line.keep(given, given.value)
@@ -99,14 +98,14 @@ func (f Filter) translate(line *CommandLine, given flag) {
 		line.note("drops a flag that only the real program could know: %s", given.written)
 	case given.name == "feature-gates":
 		f.translateGates(line, given)
-	case isUnresolved:
+	case IsUnresolved(given.value):
 		line.note("drops a flag whose value is a placeholder or an unset variable: %s", given.written)
-	case slices.Contains(realClusterFlags, given.name):
+	case bindsToRealNode(given.name, given.value):
+		line.note("drops a flag that has the address of one node: %s", given.written)
+	case NeedsRealCluster(given.name, given.value):
 		line.note("drops a flag that needs the real cluster or program: %s", given.written)
 	case given.name == LockFlag && given.value != "leases":
 		line.note("can only lock with a lease, and drops %s=%s", given.written, given.value)
-	case given.name == "bind-address" && isAddressOfRealNode(given.value):
-		line.note("drops a flag that has the address of one node: %s", given.written)
 	case given.name == "cloud-provider" && NamesProvider(given.value):
 		line.keep(given, f.Provider)
 	case given.name == "controllers":
@@ -116,13 +115,23 @@ func (f Filter) translate(line *CommandLine, given flag) {
 	}
 }
 
+// IsUnresolved reports whether a value has a placeholder, or a variable that was not set.
+func IsUnresolved(value string) bool {
+	return strings.Contains(value, "$") || strings.Contains(value, Placeholder)
+}
+
+// NeedsRealCluster reports whether a flag of the library names a file, a server or an address that kind lacks.
+func NeedsRealCluster(name, value string) bool {
+	return slices.Contains(realClusterFlags, name) || bindsToRealNode(name, value)
+}
+
 // NamesProvider is false for the values of --cloud-provider with which the library finds no provider.
 func NamesProvider(value string) bool { return value != "" && value != "external" }
 
-// isAddressOfRealNode is false for what is no address at all, which is left for the parser to refuse.
-func isAddressOfRealNode(value string) bool {
+// bindsToRealNode is false for what is no address at all, which is left for the parser to refuse.
+func bindsToRealNode(name, value string) bool {
 	address := net.ParseIP(value)
-	return address != nil && !address.IsLoopback() && !address.IsUnspecified()
+	return name == "bind-address" && address != nil && !address.IsLoopback() && !address.IsUnspecified()
 }
 
 // translateGates keeps only the gates that are to be refused.

@@ -9,7 +9,6 @@ import (
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/podflags"
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/podrefs"
-	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario/emulated"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario/frommanifests"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lists"
@@ -25,9 +24,6 @@ type RealProgram struct {
 	// StopsAtFailure means that no repair will be tried.
 	StopsAtFailure bool
 }
-
-// These flags point at the real cluster's API server.
-var foreignFlags = []string{"master", "kubeconfig", "authentication-kubeconfig", "authorization-kubeconfig"}
 
 // useRealRecipe fails unless the user's options let the real program replay the cause.
 func (d *draft) useRealRecipe() error {
@@ -56,18 +52,13 @@ func (d *draft) useRealRecipe() error {
 // useRealProgram is useStandIn for the user's image.
 func (d *draft) useRealProgram() error {
 	container := d.subject.container()
-	d.scenario.Cloud = scenario.Cloud{Provider: frommanifests.ProviderOf(container), Token: cloudToken}
 	d.standIns.IsReal = d.real.Replaces
 	d.keepOnlyFlags()
+	d.dropUnusableFlags()
 	d.keepOnlySafeVariables()
-	if err := d.standIns.Replace(d.subject.model()); err != nil {
+	if err := d.serveSubject(); err != nil {
 		return err
 	}
-	for _, adjusted := range d.standIns.Adjusted {
-		_, change, _ := strings.Cut(adjusted, ": ")
-		d.noteSimulated("In its container, %s.", change)
-	}
-	d.addHostFiles()
 
 	// The draft's own placeholders are made later, since a recipe may withhold one.
 	config := frommanifests.Placeholders{Existing: podrefs.Set{}}
@@ -87,63 +78,6 @@ func (d *draft) useRealProgram() error {
 	d.fixed = d.subject.clone()
 	d.noteSimulated("Your image runs its own entrypoint, with the input's flags. Files and RBAC are placeholders.")
 	return nil
-}
-
-// keepOnlyFlags leaves the image's entrypoint no word that it could take for a program or a script.
-func (d *draft) keepOnlyFlags() {
-	container := d.subject.container()
-	words := podflags.Arguments(&corev1.Container{Args: podflags.Words(container)})
-	if len(container.Command) > 0 {
-		d.noteSimulated("Its command, %s, is left out.", container.Command[0])
-	}
-	container.Command = nil
-	container.Args = nil
-	for i, word := range words {
-		switch {
-		case strings.HasPrefix(word, "-"):
-			container.Args = append(container.Args, word)
-		case strings.HasPrefix(words[i-1], "-") && !strings.Contains(words[i-1], "="):
-			container.Args[len(container.Args)-1] += "=" + word
-		default:
-			d.noteSimulated("Its argument %q is left out, as it is not a flag.", word)
-		}
-	}
-	for _, flag := range foreignFlags {
-		if _, isGiven := podflags.Value(container, flag); isGiven {
-			d.subject.dropFlag(flag)
-			d.noteSimulated("--%s is left out, so that it uses its service account.", flag)
-		}
-	}
-}
-
-// keepOnlySafeVariables drops those that could choose what runs, such as BASH_ENV, and those where a placeholder would be a fault.
-func (d *draft) keepOnlySafeVariables() {
-	var dropped []string
-	container := d.subject.container()
-	container.Env = slices.DeleteFunc(container.Env, func(variable corev1.EnvVar) bool {
-		if d.isSafe(variable) {
-			return false
-		}
-		dropped = append(dropped, variable.Name)
-		return true
-	})
-	if len(dropped) > 0 {
-		d.noteSimulated("These variables are left out, so that their defaults apply: %s.", strings.Join(dropped, ", "))
-	}
-}
-
-func (d *draft) isSafe(variable corev1.EnvVar) bool {
-	cloud := d.real.Cloud
-	switch {
-	case variable.ValueFrom != nil && variable.ValueFrom.FieldRef != nil:
-		return true
-	case cloud == nil:
-		return false
-	case cloud.Sets(variable.Name) || slices.Contains(cloud.TextVariables, variable.Name):
-		return true
-	}
-	isPlaceholder := variable.ValueFrom != nil || variable.Value == frommanifests.Placeholder
-	return isPlaceholder && d.errorNames(variable.Name)
 }
 
 // finishRealProgram comes after the recipe, which may set a variable or add a network.

@@ -143,3 +143,49 @@ func TestTheInputDoesNotChooseWhatARealImageRuns(t *testing.T) {
 		}
 	}
 }
+
+func TestTheInputGivesNoVariableAValueThroughItsPod(t *testing.T) {
+	fromField := func(variable, field string) corev1.EnvVar {
+		return corev1.EnvVar{Name: variable, ValueFrom: &corev1.EnvVarSource{FieldRef: &corev1.ObjectFieldSelector{FieldPath: field}}}
+	}
+	source := hetznerExitingWith(t, "hcloud/newCloud: Network my-net not found",
+		fromField("BASH_ENV", "metadata.labels['app']"),
+		fromField("LD_PRELOAD", "metadata.name"),
+		fromField("ENV", "spec.serviceAccountName"),
+		fromField("POD_NAMESPACE", "metadata.namespace"),
+		fromField("MY_NODE", "spec.nodeName"),
+		fromField("MY_ADDRESS", "status.hostIP"),
+	)
+	editCCM(source, func(spec *corev1.PodSpec) {
+		everyKey := &corev1.SecretEnvSource{LocalObjectReference: corev1.LocalObjectReference{Name: "hcloud"}}
+		spec.Containers[0].EnvFrom = []corev1.EnvFromSource{{SecretRef: everyKey}}
+	})
+	s := mustDeriveOverHetzner(t, source)
+	container, variables := controllerIn(t, s, "workloads.yaml")
+	for _, name := range []string{"POD_NAMESPACE", "MY_NODE", "MY_ADDRESS"} {
+		if _, isKept := variables[name]; !isKept {
+			t.Errorf("%s is lost", name)
+		}
+	}
+	listed := strings.Join(s.Differences, "\n")
+	if container.EnvFrom != nil || !strings.Contains(listed, "BASH_ENV, LD_PRELOAD, ENV, all of its envFrom.") {
+		t.Errorf("it has %v, and the list is:\n%s", container.EnvFrom, listed)
+	}
+}
+
+func TestAReplayGivesARealProgramNoFaultOfItsOwnMaking(t *testing.T) {
+	for given, want := range map[string]string{
+		"/sbin/tini -- /bin/ccm --v=2":                               "--v=2",
+		"ccm --tls-cert-file /tls/crt --bind-address=10.0.0.2 -v=2":  "-v=2",
+		"ccm --bind-address=127.0.0.1 --v=REDACTED":                  "--bind-address=127.0.0.1",
+		"ccm --cluster-name=$(FROM_A_SECRET) --own=$(FROM_A_SECRET)": "--own=$(FROM_A_SECRET)",
+		"ccm --leader-elect false --profiling /bin/sh":               "--leader-elect false --profiling",
+	} {
+		source := hetznerExitingWith(t, "hcloud/newCloud: unable to authenticate (unauthorized)")
+		editCCM(source, func(spec *corev1.PodSpec) { spec.Containers[0].Command = strings.Fields(given) })
+		container, _ := controllerIn(t, mustDeriveOverHetzner(t, source), "workloads.yaml")
+		if got := strings.Join(container.Args, " "); got != want {
+			t.Errorf("%s gives %s", given, got)
+		}
+	}
+}

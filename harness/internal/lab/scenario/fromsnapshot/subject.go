@@ -90,15 +90,9 @@ func (d *draft) otherContainerAtFault() string {
 // useStandIn gives the subject a stand-in, and the files that it needs to work.
 func (d *draft) useStandIn() error {
 	container := d.subject.container()
-	d.scenario.Cloud = scenario.Cloud{Provider: frommanifests.ProviderOf(container), Token: cloudToken}
-	if err := d.standIns.Replace(d.subject.model()); err != nil {
+	if err := d.serveSubject(); err != nil {
 		return err
 	}
-	for _, adjusted := range d.standIns.Adjusted {
-		_, change, _ := strings.Cut(adjusted, ": ")
-		d.noteSimulated("In its container, %s.", change)
-	}
-	d.addHostFiles()
 
 	before := container.DeepCopy()
 	// The real provider has shown that it takes this value, and the stand-in would not.
@@ -113,6 +107,20 @@ func (d *draft) useStandIn() error {
 	d.fixed = d.subject.clone()
 	d.noteSimulated("A stand-in runs in place of the real program, over a simulated cloud. " +
 		"Secrets, ConfigMaps, files and RBAC are placeholders.")
+	return nil
+}
+
+// serveSubject gives the subject its image, a cloud and its files on the node, and lists what that changes in its container.
+func (d *draft) serveSubject() error {
+	d.scenario.Cloud = scenario.Cloud{Provider: frommanifests.ProviderOf(d.subject.container()), Token: cloudToken}
+	if err := d.standIns.Replace(d.subject.model()); err != nil {
+		return err
+	}
+	for _, adjusted := range d.standIns.Adjusted {
+		_, change, _ := strings.Cut(adjusted, ": ")
+		d.noteSimulated("In its container, %s.", change)
+	}
+	d.addHostFiles()
 	return nil
 }
 
