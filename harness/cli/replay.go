@@ -90,7 +90,12 @@ func (c *replayCommand) replay(cmd *cobra.Command, source string) error {
 		}
 		notePrinter(cmd)("the scenario is in " + written.Folder + "; run it with: " + c.withImage(written.Next[0]))
 	}
-	c.options.Replay = &run.Replay{Faithful: derived.Faithful, Simulated: derived.Simulated, CompareErrors: derived.CompareErrors}
+	c.options.Replay = &run.Replay{
+		Faithful:      derived.Faithful,
+		Simulated:     derived.Simulated,
+		Advice:        derived.Advice(),
+		CompareErrors: derived.CompareErrors,
+	}
 	if c.dryRun {
 		result := map[string]any{"cause": derived.Cause.ID, "replay": c.options.Replay}
 		return writeBasic(cmd, result, func(p *report.Printer) {

@@ -8,6 +8,8 @@ type Replay struct {
 	Simulated []string `json:"simulated"`
 	// OnlyCause is set if the replay has the cluster's cause, with another error.
 	OnlyCause *OnlyCause `json:"onlyCause,omitempty"`
+	// Advice is for OnlyCause, if a stand-in runs.
+	Advice string `json:"-"`
 	// CompareErrors sets the cluster's error beside that of the cause which the replay found. It may be nil.
 	CompareErrors func(found cause.Cause) (original, replayed string, differ bool) `json:"-"`
 }
@@ -40,7 +42,7 @@ func (r *Result) compareErrors(found cause.Cause) {
 	compared := *r.Replay // The options keep theirs as it is.
 	compared.OnlyCause = &OnlyCause{OriginalError: original, ReplayedError: replayed}
 	if len(r.RealImages) == 0 {
-		compared.OnlyCause.Advice = "To run the real program in place of the stand-in, replay with --image NAME=SOURCE."
+		compared.OnlyCause.Advice = r.Replay.Advice
 	}
 	r.Replay = &compared
 }

@@ -8,7 +8,7 @@ import (
 )
 
 func TestOnlyAnotherErrorIsNoted(t *testing.T) {
-	replay := &Replay{CompareErrors: func(found cause.Cause) (string, string, bool) {
+	replay := &Replay{Advice: "Try --image.", CompareErrors: func(found cause.Cause) (string, string, bool) {
 		return "no network", found.Summary, found.Summary != "no network"
 	}}
 	compared := func(replayed string, realImages ...string) *OnlyCause {

@@ -24,6 +24,19 @@ func (d Derived) CompareErrors(found cause.Cause) (original, replayed string, di
 	return innerError(originalLine), innerError(replayedLine), !isSame
 }
 
+// Advice says how to run the real program. It names no replay that would refuse the cause.
+func (d Derived) Advice() string {
+	recipe, isKnown := realRecipes[d.Cause.ID]
+	const replay = "To run the real program in place of the stand-in, replay with --image NAME=SOURCE and "
+	switch {
+	case !isKnown:
+		return "The real program cannot replay this cause. To try it on your manifests, use: repro run --manifests PATH --image NAME=SOURCE"
+	case recipe.needsNoCloud:
+		return replay + "--cloud or --keep."
+	}
+	return replay + "--cloud."
+}
+
 func innerError(line string) string { return cmp.Or(logs.Parse(line).ErrorWithName(), line) }
 
 // collectNodeNames notes the nodes of both clusters, whose names make no error a different one.

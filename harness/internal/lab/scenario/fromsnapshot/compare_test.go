@@ -1,6 +1,7 @@
 package fromsnapshot_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/fixtures"
@@ -48,5 +49,18 @@ func TestCompareErrors(t *testing.T) {
 				t.Errorf("it quotes %q and %q", original, replayed)
 			}
 		})
+	}
+}
+
+func TestTheAdviceIsOneThatWouldBeTaken(t *testing.T) {
+	for recording, want := range map[string]string{
+		"cloud-rate-limited.1": "replay with --image NAME=SOURCE and --cloud.",
+		"unknown-flag.1":       "replay with --image NAME=SOURCE and --cloud or --keep.",
+		"instance-ambiguous.1": "repro run --manifests PATH --image NAME=SOURCE",
+	} {
+		derived, err := fromsnapshot.Derive(fixtures.Load(t, recording))
+		if err != nil || !strings.HasSuffix(derived.Advice(), want) {
+			t.Errorf("%s: got %q and %v", recording, derived.Advice(), err)
+		}
 	}
 }
