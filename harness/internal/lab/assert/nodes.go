@@ -3,7 +3,9 @@ package assert
 import (
 	"context"
 	"fmt"
+	"path"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -49,17 +51,35 @@ func (r *Recovery) checkNodes(ctx context.Context) (seen []string, problems NotR
 
 // checkNode has nothing to check, and nothing to say, in a cluster without a cloud provider.
 func (r *Recovery) checkNode(node *corev1.Node, want instance) (seen string, problem error) {
-	manifests := r.scenario.UserManifests
-	asksAnotherCloud := manifests != nil && manifests.RealController && r.scenario.Cloud.API == ""
 	switch {
-	case asksAnotherCloud: // Any providerID will do.
-		seen = fmt.Sprintf("%s has lost the taint, and has the providerID %s", node.Name, node.Spec.ProviderID)
-		return seen, ready.Node(node)
+	case r.scenario.Recovery.ProviderID != nil:
+		return checkOverFake(node, want, *r.scenario.Recovery.ProviderID)
 	case r.scenario.Cluster.CloudProvider == scenario.None:
 		return "", nil
 	}
 	seen = fmt.Sprintf("%s has lost the taint, and has the cloud's addresses and providerID %s", node.Name, node.Spec.ProviderID)
 	return seen, matchesInstance(node, want)
+}
+
+// checkOverFake is for a controller that asks a fake of the user's own, and gives providerIDs in its own form.
+func checkOverFake(node *corev1.Node, want instance, form scenario.Pattern) (seen string, problem error) {
+	if err := ready.Node(node); err != nil {
+		return "", err
+	}
+	pattern, err := form.With(scenario.InstanceID, path.Base(want.ProviderID))
+	if err != nil {
+		return "", err
+	}
+	providerID := node.Spec.ProviderID
+	if !pattern.Match(providerID) {
+		return "", fmt.Errorf("node %s has the providerID %s, which does not match %q", node.Name, providerID, pattern)
+	}
+	fakeAsksCloud := strings.Contains(form.String(), scenario.InstanceID)
+	if !fakeAsksCloud {
+		return fmt.Sprintf("%s has lost the taint, and has the providerID %s", node.Name, providerID), nil
+	}
+	seen = fmt.Sprintf("%s has lost the taint, and has the cloud's addresses, and its id in the providerID %s", node.Name, providerID)
+	return seen, hasAddresses(node, want)
 }
 
 func matchesInstance(node *corev1.Node, want instance) error {
@@ -69,6 +89,10 @@ func matchesInstance(node *corev1.Node, want instance) error {
 	if node.Spec.ProviderID != want.ProviderID {
 		return fmt.Errorf("node %s has the providerID %s, and the cloud says %q", node.Name, node.Spec.ProviderID, want.ProviderID)
 	}
+	return hasAddresses(node, want)
+}
+
+func hasAddresses(node *corev1.Node, want instance) error {
 	addresses := []corev1.NodeAddress{
 		{Type: corev1.NodeInternalIP, Address: want.InternalIP},
 		{Type: corev1.NodeExternalIP, Address: want.ExternalIP},

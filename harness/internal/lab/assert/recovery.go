@@ -42,7 +42,7 @@ type Recovery struct {
 // NewRecovery records the workloads that the cluster has now, with their sizes.
 func (c Checker) NewRecovery(ctx context.Context, s *scenario.Scenario) (*Recovery, error) {
 	r := &Recovery{checker: c, scenario: s, wanted: map[object.Ref]int32{}}
-	if s.UserManifests != nil { // A user's other workloads may well not fit on two nodes.
+	if s.Recovery.BootstrapOnly { // A user's other workloads may well not fit on two nodes.
 		clusterDNS := object.Ref{Kind: object.Deployment, Namespace: metav1.NamespaceSystem, Name: "coredns"}
 		r.wanted[clusterDNS] = 1
 		return r, nil
@@ -118,7 +118,7 @@ func (r *Recovery) Check(ctx context.Context) ([]string, error) {
 		return nil, problems
 	}
 	seenOfWorkloads := fmt.Sprintf("all %d workloads are Ready or complete", len(r.wanted))
-	if r.scenario.UserManifests != nil {
+	if r.scenario.Recovery.BootstrapOnly {
 		seenOfWorkloads = "cluster DNS is Ready"
 	}
 	return slices.Concat(seenOfNodes, []string{seenOfWorkloads}, seenByScenario), nil
@@ -137,11 +137,11 @@ func checkWorkload(workload metav1.Object, firstSize int32) error {
 
 // Await waits until the cluster has recovered, and the controller has stayed up.
 func (r *Recovery) Await(ctx context.Context) (seen []string, err error) {
-	steady := ready.Steady{For: staysUp}
-	controllers := []object.Ref{r.scenario.Recovery.Controller.Ref}
-	if manifests := r.scenario.UserManifests; manifests != nil {
-		steady.For = max(steady.For, manifests.StaysUp)
-		controllers = append(controllers, manifests.Paired...)
+	wanted := r.scenario.Recovery
+	steady := ready.Steady{For: max(staysUp, wanted.StaysUp.Duration)}
+	controllers := []object.Ref{wanted.Controller.Ref}
+	for _, paired := range wanted.Paired {
+		controllers = append(controllers, paired.Ref)
 	}
 	var lastCheck time.Time
 	var clusterErr error

@@ -25,9 +25,11 @@ func twoNodes() *scenario.Scenario {
 	return s
 }
 
-func withUserManifests(settings scenario.UserManifests) *scenario.Scenario {
+func bootstrapping(recovery scenario.Recovery) *scenario.Scenario {
 	s := twoNodes()
-	s.UserManifests = &settings
+	recovery.Controller = s.Recovery.Controller
+	recovery.BootstrapOnly = true
+	s.Recovery = recovery
 	return s
 }
 
@@ -179,20 +181,46 @@ func TestWithoutACloudProviderNodesOnlyHaveToExist(t *testing.T) {
 }
 
 func TestAUsersManifestsNeedInitialisedNodesAndClusterDNS(t *testing.T) {
-	runRecoveryTests(t, withUserManifests(scenario.UserManifests{}), []recoveryTest{
+	runRecoveryTests(t, bootstrapping(scenario.Recovery{}), []recoveryTest{
 		{name: "another workload is not Ready", after: func(c *cluster) { c.database.Status.ReadyReplicas = 0 }},
 		{name: "DNS is not Ready", after: func(c *cluster) { c.dns.Status.AvailableReplicas = 0 }, failure: "coredns has 0 of 2"},
 		{name: "the stand-in's providerID is wrong", after: otherProviderID, failure: "the cloud says"},
 	})
-	runRecoveryTests(t, withUserManifests(scenario.UserManifests{RealController: true}), []recoveryTest{
+	runRecoveryTests(t, bootstrapping(scenario.Recovery{ProviderID: new(scenario.Matching(".+"))}), []recoveryTest{
 		{name: "a real controller gives its own providerID", after: otherProviderID},
 		{name: "a real controller gives none", after: untaintedByHand, failure: "has no providerID"},
 		{name: "a real controller leaves the taint", after: stillTainted, failure: "has the taint"},
 	})
 }
 
+func TestOverAFakeTheProviderIDHasTheUsersFormAndTheCloudsID(t *testing.T) {
+	withIDs := func(second string) func(*cluster) {
+		return func(c *cluster) {
+			c.node1.Spec.ProviderID = "acme:///north/i-1"
+			c.node2.Spec.ProviderID = second
+		}
+	}
+	withoutAddresses := func(c *cluster) {
+		withIDs("acme:///north/i-2")(c)
+		c.node2.Status.Addresses = nil
+	}
+	s := twoNodes()
+	s.Recovery.ProviderID = new(scenario.Matching(`acme:///\w+/{id}`))
+	runRecoveryTests(t, s, []recoveryTest{
+		{name: "each has its own id", after: withIDs("acme:///south/i-2")},
+		{name: "another node's id", after: withIDs("acme:///north/i-1"), failure: "does not match"},
+		{name: "the simulated cloud's form", after: withIDs("zork://i-2"), failure: "does not match"},
+		{name: "no addresses", after: withoutAddresses, failure: "lacks the cloud's InternalIP"},
+	})
+	s.Recovery.ProviderID = new(scenario.Matching(`acme:///north/.+`))
+	runRecoveryTests(t, s, []recoveryTest{
+		{name: "a fake that does not ask the cloud", after: withoutAddresses},
+		{name: "another form", after: withIDs("acme://2"), failure: "does not match"},
+	})
+}
+
 func TestARealControllerOverAnEmulatedCloudHasToMatchIt(t *testing.T) {
-	s := withUserManifests(scenario.UserManifests{RealController: true})
+	s := bootstrapping(scenario.Recovery{})
 	s.Cloud.API = "hetzner"
 	withOnlyPublicAddress := func(address string) func(*cluster) {
 		return func(c *cluster) {
@@ -304,8 +332,9 @@ func TestTheControllerHasToStayUp(t *testing.T) {
 		}
 	}
 	pairedIsUp := func(c *cluster, _ time.Duration) { c.add(podOf("coredns", "coredns-5d7-a")) }
-	slowProbes := withUserManifests(scenario.UserManifests{StaysUp: 4 * time.Second})
-	paired := withUserManifests(scenario.UserManifests{Paired: []object.Ref{{Kind: object.Deployment, Namespace: system, Name: "coredns"}}})
+	slowProbes := bootstrapping(scenario.Recovery{StaysUp: scenario.Duration{Duration: 4 * time.Second}})
+	dns := scenario.Ref{Ref: object.Ref{Kind: object.Deployment, Namespace: system, Name: "coredns"}}
+	paired := bootstrapping(scenario.Recovery{Paired: []scenario.Ref{dns}})
 
 	for name, test := range map[string]struct {
 		scenario *scenario.Scenario

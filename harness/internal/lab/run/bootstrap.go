@@ -8,8 +8,11 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/ready"
+	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 )
 
@@ -22,8 +25,16 @@ const (
 
 // bootstrap passes when the cluster comes up by itself, and fails as soon as a cause shows that it will not.
 func (r *run) bootstrap(ctx context.Context) error {
-	manifests := r.scenario.UserManifests
-	timeout := r.Timeout + manifests.StaysUp
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return r.awaitBootstrap(ctx) })
+	if r.Observe != nil {
+		group.Go(func() error { return r.Observe(ctx, r.cluster.Kubeconfig(), "") })
+	}
+	return group.Wait()
+}
+
+func (r *run) awaitBootstrap(ctx context.Context) error {
+	timeout := r.Timeout + r.scenario.Recovery.StaysUp.Duration
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	verified := make(chan error, 1)
@@ -41,11 +52,13 @@ func (r *run) bootstrap(ctx context.Context) error {
 	if err == nil || found.ID == "" {
 		return err
 	}
-	found.Position = manifests.Locate(found)
-	r.addRound(found)
-	if found.Detail.HostPath != "" {
-		r.Progress.Note("if your installer writes that file, say so with --node-file")
+	if manifests := r.scenario.UserManifests; manifests != nil {
+		found.Position = manifests.Locate(found)
+		if found.Detail.HostPath != "" {
+			r.Progress.Note("if your installer writes that file, say so with --node-file")
+		}
 	}
+	r.addRound(found)
 	return fmt.Errorf("%s: %s", found.ID, found.Summary)
 }
 
@@ -81,7 +94,7 @@ func (r *run) firstDefect(verdict cause.Verdict) (defect cause.Cause, found bool
 		return first, true
 	}
 	for _, c := range verdict.Causes {
-		if slices.Contains(r.scenario.UserManifests.Paired, c.Object) {
+		if slices.Contains(r.scenario.Recovery.Paired, scenario.Ref{Ref: c.Object}) {
 			c.Severity = cause.Error
 			return c, true
 		}

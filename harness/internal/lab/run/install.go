@@ -39,7 +39,7 @@ func (r *run) mayHaveHostPorts() bool {
 	}
 	steps := r.scenario.Install
 	for _, fault := range r.scenario.Faults {
-		steps = slices.Concat(steps, fault.Manual)
+		steps = slices.Concat(steps, fault.Manual, fault.Repair)
 	}
 	return slices.ContainsFunc(steps, func(step scenario.Step) bool {
 		return strings.Contains(step.Run+string(step.Manifest), "hostPort")

@@ -41,7 +41,11 @@ func (r *run) round(ctx context.Context, index int) error {
 	if r.Keep {
 		return nil
 	}
-	return r.phase(ctx, "remediate", "the fix that follows from "+fault.Cause, func(ctx context.Context) error {
+	doing := "the fix that follows from " + fault.Cause
+	if len(fault.Repair) > 0 {
+		doing = "the scenario's own repair"
+	}
+	return r.phase(ctx, "remediate", doing, func(ctx context.Context) error {
 		if err := r.checkStillBroken(ctx); err != nil {
 			return err
 		}
@@ -135,7 +139,18 @@ func (r *run) diagnose(ctx context.Context, index int) error {
 	return r.record(ctx, s, strconv.Itoa(index+1))
 }
 
+func (r *run) runOwnRepair(ctx context.Context, steps []scenario.Step, round *Round) error {
+	if err := r.steps(ctx, steps); err != nil {
+		return err
+	}
+	round.Applied = &cause.Fix{ID: cause.Manual, Summary: "The steps under 'repair', in place of repro's plan"}
+	return nil
+}
+
 func (r *run) remediate(ctx context.Context, fault scenario.Fault, round *Round) error {
+	if len(fault.Repair) > 0 {
+		return r.runOwnRepair(ctx, fault.Repair, round)
+	}
 	inputs := remedy.Inputs{
 		CloudConfig: r.scenario.Files[fault.Inputs.CloudConfig],
 		HostPath:    fault.Inputs.HostPath,

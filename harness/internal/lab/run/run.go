@@ -187,9 +187,6 @@ func (r *run) test(ctx context.Context) error {
 	if err := r.phase(ctx, "install", r.describeInstalling(), r.install); err != nil {
 		return err
 	}
-	if r.scenario.UserManifests != nil {
-		return r.phase(ctx, "bootstrap", bootstrapping, r.bootstrap)
-	}
 	for i := range r.scenario.Faults {
 		if err := r.round(ctx, i); err != nil {
 			return err
@@ -201,6 +198,9 @@ func (r *run) test(ctx context.Context) error {
 	}
 	if r.Fix != "" && !r.result.hasApplied(r.Fix) {
 		return fmt.Errorf("no cause in this scenario has the fix %s", r.Fix)
+	}
+	if len(r.scenario.Faults) == 0 && r.scenario.Recovery.BootstrapOnly {
+		return r.phase(ctx, "bootstrap", bootstrapping, r.bootstrap)
 	}
 	if len(r.scenario.Faults) == 0 {
 		return r.phase(ctx, "verify", "the cluster comes up, and no cause is found on the way", r.converge)

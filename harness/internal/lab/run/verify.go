@@ -15,7 +15,7 @@ import (
 )
 
 func (r *run) verify(ctx context.Context) error {
-	return r.verifyWithin(ctx, cmp.Or(r.RecoveryTimeout, r.Timeout))
+	return r.verifyWithin(ctx, cmp.Or(r.RecoveryTimeout, r.Timeout)+r.scenario.Recovery.StaysUp.Duration)
 }
 
 func (r *run) verifyWithin(ctx context.Context, timeout time.Duration) error {

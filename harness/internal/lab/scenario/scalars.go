@@ -62,6 +62,13 @@ func (p Pattern) MarshalText() ([]byte, error) { return []byte(p.text), nil }
 // Matching makes a pattern that is to be written out. It is compiled when it is read back.
 func Matching(expression string) Pattern { return Pattern{text: expression} }
 
+// With returns the pattern with a literal text in place of a placeholder.
+func (p Pattern) With(placeholder, literal string) (Pattern, error) {
+	var filled Pattern
+	err := filled.UnmarshalText([]byte(strings.ReplaceAll(p.text, placeholder, regexp.QuoteMeta(literal))))
+	return filled, err
+}
+
 // Match reports whether all of value matches.
 func (p Pattern) Match(value string) bool { return p.whole.MatchString(value) }
 

@@ -4,12 +4,10 @@ package scenario
 import (
 	"cmp"
 	"fmt"
-	"time"
 
 	"github.com/google/go-containerregistry/pkg/name"
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 )
 
@@ -63,12 +61,6 @@ type UserManifests struct {
 	Placeholders []string
 	// Adjusted says how the manifests were changed for the stand-ins.
 	Adjusted []string
-	// RealController means that the controller is not a stand-in, and so knows the simulated cloud only through Cloud.API.
-	RealController bool
-	// Paired are further workloads that have to stay up, such as a node manager.
-	Paired []object.Ref
-	// StaysUp is how long the controller's probes need to show a fault.
-	StaysUp time.Duration
 	// Locate finds the file and line of a cause in the manifests.
 	Locate func(cause.Cause) cause.Position
 }
@@ -265,6 +257,8 @@ type Fault struct {
 	Symptom []Check `yaml:"symptom" required:"true"`
 	Inputs  Inputs  `yaml:"inputs,omitempty"`
 	Manual  []Step  `yaml:"manual,omitempty"`
+	// Repair is a maintainer's own fix. These steps run in place of any fix that repro would plan.
+	Repair []Step `yaml:"repair,omitempty"`
 	// Fix is the id of the fix to apply in place of the best one. The plan has to offer it.
 	Fix cause.FixID `yaml:"fix,omitempty"`
 	// ShowsFromStart means that the earlier rounds have this cause too, behind their own. The tests of the recordings check it.
@@ -305,7 +299,20 @@ type Recovery struct {
 	Summary    string  `yaml:"summary" required:"true"`
 	Controller Ref     `yaml:"controller" required:"true"`
 	Checks     []Check `yaml:"checks,omitempty"`
+	// Paired are further workloads that have to stay up, such as a node manager.
+	Paired []Ref `yaml:"paired,omitempty"`
+	// StaysUp is how long they and the controller have to stay up, if that is more than 2s.
+	StaysUp Duration `yaml:"staysUp,omitempty"`
+	// BootstrapOnly judges as 'repro run --manifests' does. Of the other workloads only cluster DNS has to be Ready,
+	// and in a scenario without faults a cause fails the run only if it lasts.
+	BootstrapOnly bool `yaml:"bootstrapOnly,omitempty"`
+	// ProviderID is for a controller that asks a fake of your own. Each node's providerID has to match it, and need not be the cloud's.
+	// {id} stands for the id of the node's instance in the simulated cloud. With it, the node needs that instance's addresses too.
+	ProviderID *Pattern `yaml:"providerID,omitempty"`
 }
+
+// InstanceID stands for the id of a node's instance in Recovery.ProviderID.
+const InstanceID = "{id}"
 
 // Check is one statement about raw state. Exactly one field is set.
 type Check struct {

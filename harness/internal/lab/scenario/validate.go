@@ -66,8 +66,18 @@ func (v validator) validate() {
 	for i, fault := range s.Faults {
 		v.fault(fmt.Sprintf("faults[%d]", i), fault)
 	}
-	v.kind("recovery.controller", s.Recovery.Controller, workloadKinds)
-	v.checks("recovery.checks", s.Recovery.Checks)
+	v.recovery("recovery", s.Recovery)
+}
+
+func (v validator) recovery(at string, recovery Recovery) {
+	v.kind(at+".controller", recovery.Controller, workloadKinds)
+	v.checks(at+".checks", recovery.Checks)
+	for i, paired := range recovery.Paired {
+		v.kind(fmt.Sprintf("%s.paired[%d]", at, i), paired, workloadKinds)
+	}
+	if recovery.ProviderID != nil && v.scenario.Cloud.API != "" {
+		v.addProblem(at+".providerID", "with cloud.api, each node has to get the very providerID that the cloud holds; leave this out")
+	}
 }
 
 func (v validator) node(at string, node Node, first bool) {
@@ -163,6 +173,11 @@ func (v validator) fault(at string, fault Fault) {
 	}
 	v.checks(at+".symptom", fault.Symptom)
 	v.steps(at+".manual", fault.Manual)
+	v.steps(at+".repair", fault.Repair)
+	servesPlan := len(fault.Manual) > 0 || fault.Inputs != Inputs{}
+	if len(fault.Repair) > 0 && servesPlan {
+		v.addProblem(at+".repair", "it runs in place of repro's plan, so manual and inputs would be ignored; leave those out")
+	}
 	if fault.Inputs.CloudConfig != "" {
 		v.read(at+".inputs.cloudConfig", fault.Inputs.CloudConfig)
 	}

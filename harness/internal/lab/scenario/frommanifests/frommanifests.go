@@ -13,7 +13,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/podflags"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario/emulated"
@@ -64,9 +63,11 @@ func Derive(objects []manifest.Object, options Options) (*scenario.Scenario, err
 	}
 	provider := ProviderOf(container)
 	userManifests := &scenario.UserManifests{
-		RealController: options.IsReal(container.Image),
-		Paired:         pairedControllers(prediction.Cluster),
-		Locate:         func(c cause.Cause) cause.Position { return check.Locate(objects, c) },
+		Locate: func(c cause.Cause) cause.Position { return check.Locate(objects, c) },
+	}
+	recovery := scenario.Recovery{Controller: scenario.Ref{Ref: ccm.Ref}, Paired: pairedControllers(prediction.Cluster), BootstrapOnly: true}
+	if asksOwnFake := options.IsReal(container.Image) && options.Cloud == nil; asksOwnFake {
+		recovery.ProviderID = new(scenario.Matching(".+"))
 	}
 	secrets := redact.ForObjects(typed...)
 
@@ -83,7 +84,7 @@ func Derive(objects []manifest.Object, options Options) (*scenario.Scenario, err
 	for _, change := range slices.Compact(a.standIns.Adjusted) {
 		userManifests.Adjusted = append(userManifests.Adjusted, secrets.Text(change))
 	}
-	userManifests.StaysUp = livenessFailureTime(container)
+	recovery.StaysUp.Duration = livenessFailureTime(container)
 	userManifests.Placeholders = a.placeholders.Listed
 	for _, file := range options.NodeFiles {
 		userManifests.Placeholders = append(userManifests.Placeholders, "the file "+file+" on each node")
@@ -96,7 +97,7 @@ func Derive(objects []manifest.Object, options Options) (*scenario.Scenario, err
 		Cloud:         scenario.Cloud{Provider: provider, Token: Placeholder},
 		Images:        a.standIns.Images,
 		Install:       []scenario.Step{{Apply: options.Name, Manifest: encoded}},
-		Recovery:      scenario.Recovery{Controller: scenario.Ref{Ref: ccm.Ref}},
+		Recovery:      recovery,
 		Files:         map[string][]byte{Placeholder: []byte(Placeholder)},
 	}
 	s.Cluster.Nodes = nodes
@@ -109,11 +110,11 @@ func Derive(objects []manifest.Object, options Options) (*scenario.Scenario, err
 	return s, nil
 }
 
-func pairedControllers(cluster *workloads.Cluster) []object.Ref {
-	var paired []object.Ref
+func pairedControllers(cluster *workloads.Cluster) []scenario.Ref {
+	var paired []scenario.Ref
 	for _, w := range cluster.Workloads {
 		if cluster.DelegatesToNodeManager(w) && w.WantsLinuxPods() {
-			paired = append(paired, w.Ref)
+			paired = append(paired, scenario.Ref{Ref: w.Ref})
 		}
 	}
 	return paired
