@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 
 	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/pflag"
@@ -12,8 +13,8 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/lists"
 )
 
-func addCloudFlag(flags *pflag.FlagSet, name *string, goesWith string) {
-	flags.StringVar(name, "cloud", "", "with "+goesWith+": cloud to emulate for the real controller: "+lists.Join(emulated.Names(), "or"))
+func addCloudFlag(flags *pflag.FlagSet, name *string, goesWith string, clouds []string) {
+	flags.StringVar(name, "cloud", "", "with "+goesWith+": cloud to emulate for the real controller: "+lists.Join(clouds, "or"))
 }
 
 // realProgram reads the flags --image and --cloud of 'repro replay'. It returns nil without them.
@@ -22,6 +23,9 @@ func (c *replayCommand) realProgram() (*fromsnapshot.RealProgram, error) {
 	switch {
 	case err != nil:
 		return nil, err
+	case cloud != nil && !cloud.CanReplay:
+		return nil, fmt.Errorf("a replay takes only --cloud %s, as it cannot bring the errors of %s about; "+
+			"replay with the stand-in, or try your manifests with 'repro run --manifests'", lists.Join(emulated.ReplayNames(), "or"), c.cloud)
 	case len(c.images) > 1:
 		return nil, errors.New("a replay takes one --image, the controller's")
 	case len(c.images) == 0 && cloud != nil:

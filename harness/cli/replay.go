@@ -12,6 +12,7 @@ import (
 	labreport "github.com/ccm-repro/ccm-repro/harness/internal/lab/report"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/run"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario"
+	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario/emulated"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario/fromsnapshot"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario/scaffold"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lists"
@@ -62,7 +63,7 @@ It exits 3 if the cause cannot be replayed, or did not come about. ` + runsOutpu
 	cmd.Flags().StringVar(&c.export, "export", "", "new folder to write the scenario to")
 	cmd.Flags().BoolVar(&c.dryRun, "dry-run", false, "derive the scenario and say how close it comes, without booting it")
 	cmd.Flags().StringArrayVar(&c.images, "image", nil, "NAME=SOURCE: run the controller's real image, from the engine or a tar file")
-	addCloudFlag(cmd.Flags(), &c.cloud, "--image")
+	addCloudFlag(cmd.Flags(), &c.cloud, "--image", emulated.ReplayNames())
 	return cmd
 }
 

@@ -86,7 +86,7 @@ if the cluster bootstraps. ` + runsOutput.help() + ".",
 	flags.StringVar(&c.options.Record, "record", "", "folder for the snapshot behind each verdict")
 	flags.StringArrayVar(&c.manifests.source.Paths, "manifests", nil,
 		"file, folder, kustomization or chart to install, in place of a scenario")
-	addCloudFlag(flags, &c.cloud, "--manifests and --image")
+	addCloudFlag(flags, &c.cloud, "--manifests and --image", emulated.Names())
 	flags.StringArrayVar(&c.nodeFiles, "node-file", nil, "with --manifests: path of a file that your installer writes on the nodes")
 	flags.StringArrayVar(&c.images, "image", nil, "NAME=SOURCE: run a real image, from the engine or a tar file, in place of NAME")
 	return cmd

@@ -18,6 +18,13 @@ type Cloud struct {
 	Simulated scenario.Cloud
 	// settings are given to the controller, whatever it had.
 	settings []setting
+	// DropsConfig means that the controller's --cloud-config could name other endpoints, which would win over the settings.
+	DropsConfig bool
+	// LacksRoutes means that the emulation has none.
+	LacksRoutes bool
+
+	// CanReplay means that the fields below are filled in, so that 'repro replay' can bring the cloud's errors about.
+	CanReplay bool
 	// TextVariables are those in which the controller takes any text. A placeholder in another, such as a switch, would stop it.
 	TextVariables []string
 
@@ -34,11 +41,32 @@ type setting struct {
 	variable, value, meaning string
 }
 
+const awsAccessKey = "example-access-key"
+
 // Older controllers refuse a token that does not have 64 characters.
 var hetznerToken = strings.Repeat("example-", 8)
 
 // clouds has an entry for each value of --cloud.
 var clouds = map[string]*Cloud{
+	"aws": {
+		Simulated: scenario.Cloud{API: "aws", Provider: "aws", Token: awsAccessKey},
+		settings: []setting{
+			{"AWS_ENDPOINT_URL", scenario.AdapterEndpoint, "the emulated cloud's address"},
+			// A service's own variable would win over the general one, wherever the container got it from.
+			{"AWS_ENDPOINT_URL_EC2", scenario.AdapterEndpoint, "that address too"},
+			{"AWS_ENDPOINT_URL_ELASTIC_LOAD_BALANCING", scenario.AdapterEndpoint, "that address too"},
+			{"AWS_ENDPOINT_URL_ELASTIC_LOAD_BALANCING_V2", scenario.AdapterEndpoint, "that address too"},
+			{"AWS_ENDPOINT_URL_KMS", scenario.AdapterEndpoint, "that address too"},
+			{"AWS_ENDPOINT_URL_STS", scenario.AdapterEndpoint, "that address too"},
+			{"AWS_IGNORE_CONFIGURED_ENDPOINT_URLS", "false", "false, so that these count"},
+			{"AWS_EC2_METADATA_SERVICE_ENDPOINT", scenario.AdapterEndpoint, "the emulated metadata service's address"},
+			// With a key in the environment, the SDK asks no link-local address and no STS for one.
+			{"AWS_ACCESS_KEY_ID", awsAccessKey, "one that the emulated cloud accepts"},
+			{"AWS_SECRET_ACCESS_KEY", "example-secret-key", "made up"},
+		},
+		DropsConfig: true,
+		LacksRoutes: true,
+	},
 	"hetzner": {
 		Simulated: scenario.Cloud{API: "hetzner", Provider: "hcloud", Token: hetznerToken},
 		settings: []setting{
@@ -47,6 +75,7 @@ var clouds = map[string]*Cloud{
 			{"HCLOUD_NETWORK_DISABLE_ATTACHED_CHECK", "true", "true, so that it asks no metadata service"},
 			{"ROBOT_ENABLED", "false", "false, as the API of dedicated servers is not emulated"},
 		},
+		CanReplay:       true,
 		TextVariables:   []string{"HCLOUD_NETWORK", "ROBOT_USER", "ROBOT_PASSWORD", "NODE_NAME"},
 		NetworkVariable: "HCLOUD_NETWORK",
 		AbsentNetwork:   regexp.MustCompile(`Network ([^"]*) not found`),
@@ -61,6 +90,11 @@ var clouds = map[string]*Cloud{
 
 // Names lists the values of --cloud.
 func Names() []string { return slices.Sorted(maps.Keys(clouds)) }
+
+// ReplayNames lists those that 'repro replay' takes.
+func ReplayNames() []string {
+	return lists.Filter(Names(), func(name string) bool { return clouds[name].CanReplay })
+}
 
 // Named returns the cloud that --cloud names, or nil for no name.
 func Named(name string) (*Cloud, error) {

@@ -103,7 +103,9 @@ func (a *adapter) adaptWorkload(w *workloads.Workload) error {
 		return err
 	}
 	if w.IsCCM() && !isStandIn && a.cloud != nil {
-		a.connect(w)
+		if err := a.connect(w); err != nil {
+			return fmt.Errorf("%s: %w", w.Ref, err)
+		}
 	}
 
 	account := podrefs.Account(w.Ref.Namespace, w.Spec)

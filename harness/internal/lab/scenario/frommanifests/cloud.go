@@ -1,9 +1,11 @@
 package frommanifests
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube/podflags"
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/podrefs"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario/emulated"
@@ -11,9 +13,29 @@ import (
 )
 
 // connect points a real controller at the emulated cloud.
-func (a *adapter) connect(w *workloads.Workload) {
+func (a *adapter) connect(w *workloads.Workload) error {
 	edit := &containerEdit{spec: w.Spec, container: w.MainContainer()}
 	edit.dropVariables()
+	// Flags are read as the program gets them, and may come from a variable.
+	flagValue := func(flag string) string {
+		value, _ := podflags.Value(withVariablesSet(edit.container, w.Ref.Namespace, a.placeholders.Existing), flag)
+		return value
+	}
+	if a.cloud.DropsConfig && flagValue("cloud-config") != "" {
+		DropFlag(edit.container, "cloud-config")
+		if flagValue("cloud-config") != "" {
+			return errors.New("--cloud has to leave --cloud-config out, as that file could name a real endpoint, " +
+				"and cannot edit a script or a variable; remove the flag for this run, or give it as an argument of its own")
+		}
+		edit.record("--cloud-config is left out, as that file describes a real account and could name a real endpoint")
+	}
+	// Without a range the controller exits, which is a defect that has to show.
+	wantsRoutes := flagValue("cluster-cidr") != "" && flagValue("configure-cloud-routes") != "false"
+	if a.cloud.LacksRoutes && wantsRoutes {
+		if err := edit.turnRoutesOff(); err != nil {
+			return err
+		}
+	}
 	a.standIns.record(w, edit.container, edit.changes)
 	a.standIns.record(w, edit.container, a.cloud.Connect(edit.container))
 
@@ -26,6 +48,18 @@ func (a *adapter) connect(w *workloads.Workload) {
 		made := fmt.Sprintf("the network that %s names, with every node in it", a.cloud.NetworkVariable)
 		a.placeholders.Listed = append(a.placeholders.Listed, made)
 	}
+	return nil
+}
+
+func (e *containerEdit) turnRoutesOff() error {
+	const off = "--configure-cloud-routes=false"
+	if podflags.IsScript(e.container) {
+		return errors.New("the emulated cloud has no routes, and --cloud cannot edit a script; add " + off + " for this run")
+	}
+	DropFlag(e.container, "configure-cloud-routes")
+	e.container.Args = append(e.container.Args, off)
+	e.record("it gets " + off + ", as the emulated cloud has no routes")
+	return nil
 }
 
 // SimulatedFor returns the simulated cloud that a real controller needs. It has the private network that the controller

@@ -34,28 +34,42 @@ spec:
       - {name: main, image: "example.test/ccm:v1", command: [/ccm, --cloud-provider=hcloud], %s}
 `
 
-func deriveOverHetzner(t *testing.T, variables string) (*scenario.Scenario, corev1.Container) {
+func parse(t *testing.T, text string) []manifest.Object {
 	t.Helper()
-	objects, err := manifest.Parse("in.yaml", fmt.Appendf(nil, hetznerCCM, variables), "kube-system")
+	objects, err := manifest.Parse("in.yaml", []byte(text), "kube-system")
 	if err != nil {
 		t.Fatal(err)
 	}
+	return objects
+}
+
+// realOver has every image run as it is, over the emulated cloud of that name.
+func realOver(t *testing.T, cloud string) frommanifests.Options {
+	t.Helper()
 	options := frommanifests.Options{Name: "in", Library: upstream.Latest(), IsReal: func(string) bool { return true }}
+	var err error
 	if options.Profile, err = profile.Named(profile.Default); err != nil {
 		t.Fatal(err)
 	}
-	if options.Cloud, err = emulated.Named("hetzner"); err != nil {
+	if options.Cloud, err = emulated.Named(cloud); err != nil {
 		t.Fatal(err)
 	}
-	s, err := frommanifests.Derive(objects, options)
+	return options
+}
+
+func lastContainer(t *testing.T, encoded []byte) corev1.Container {
+	t.Helper()
+	installed := parse(t, string(encoded))
+	return object.PodSpec(installed[len(installed)-1].Typed).Containers[0]
+}
+
+func deriveOverHetzner(t *testing.T, variables string) (*scenario.Scenario, corev1.Container) {
+	t.Helper()
+	s, err := frommanifests.Derive(parse(t, fmt.Sprintf(hetznerCCM, variables)), realOver(t, "hetzner"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	installed, err := manifest.Parse("out.yaml", s.Install[0].Manifest, "")
-	if err != nil {
-		t.Fatal(err)
-	}
-	return s, object.PodSpec(installed[len(installed)-1].Typed).Containers[0]
+	return s, lastContainer(t, s.Install[0].Manifest)
 }
 
 func TestARealControllerIsPointedAtTheEmulatedCloud(t *testing.T) {

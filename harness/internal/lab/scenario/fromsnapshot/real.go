@@ -37,7 +37,7 @@ func (d *draft) useRealRecipe() error {
 	}
 	d.recipe.setUp = recipe.setUp
 
-	needsCloud := "add --cloud " + lists.Join(emulated.Names(), "or")
+	needsCloud := "add --cloud " + lists.Join(emulated.ReplayNames(), "or")
 	switch {
 	case d.real.Cloud != nil:
 		return nil
