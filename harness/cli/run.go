@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"path/filepath"
-	"slices"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -14,7 +12,6 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/build"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/run"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario"
-	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario/emulated"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario/frommanifests"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/remedy"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/report"
@@ -27,12 +24,12 @@ func addShardFlag(flags *pflag.FlagSet, shard *run.Shard) {
 // runCommand holds the flags that choose what to run.
 type runCommand struct {
 	suite
-	manifests         manifestFlags
-	all, withReal     bool
-	shard             run.Shard
-	repeat            int
-	shuffle, cloud    string
-	images, nodeFiles []string
+	manifests     trialFlags
+	all, withReal bool
+	shard         run.Shard
+	repeat        int
+	shuffle       string
+	images        []string
 }
 
 func newRun() *cobra.Command {
@@ -75,7 +72,7 @@ if the cluster bootstraps. ` + runsOutput.help() + ".",
 	}
 	flags := cmd.Flags()
 	c.addFlags(flags)
-	c.manifests.add(flags)
+	c.manifests.add(flags, "to install, in place of a scenario")
 	addShardFlag(flags, &c.shard)
 	flags.BoolVar(&c.all, "all", false, "run every built-in scenario")
 	flags.BoolVar(&c.withReal, "real", false, "run the real programs that a scenario names, in place of its stand-ins")
@@ -84,10 +81,6 @@ if the cluster bootstraps. ` + runsOutput.help() + ".",
 	flags.Lookup("shuffle").NoOptDefVal = anySeed
 	flags.IntVar(&c.parallel, "parallel", 0, "how many clusters to run side by side (default: up to 4, by the engine's cores and memory)")
 	flags.StringVar(&c.options.Record, "record", "", "folder for the snapshot behind each verdict")
-	flags.StringArrayVar(&c.manifests.source.Paths, "manifests", nil,
-		"file, folder, kustomization or chart to install, in place of a scenario")
-	addCloudFlag(flags, &c.cloud, "--manifests and --image", emulated.Names())
-	flags.StringArrayVar(&c.nodeFiles, "node-file", nil, "with --manifests: path of a file that your installer writes on the nodes")
 	flags.StringArrayVar(&c.images, "image", nil, "NAME=SOURCE: run a real image, from the engine or a tar file, in place of NAME")
 	return cmd
 }
@@ -116,11 +109,11 @@ func (c *runCommand) order(cmd *cobra.Command) (run.Order, error) {
 
 // loadScenarios loads everything before the first cluster boots, so a mistake in the last scenario costs no time.
 func (c *runCommand) loadScenarios(cmd *cobra.Command, names []string) ([]*scenario.Scenario, error) {
-	var err error
-	c.options.Own, err = build.ParseOwnImages(c.images)
+	own, err := build.ParseOwnImages(c.images)
 	if err != nil {
 		return nil, err
 	}
+	c.options.Own = own
 	var scenarios []*scenario.Scenario
 	if len(c.manifests.source.Paths) > 0 {
 		scenarios, err = c.openManifests(cmd, names)
@@ -136,12 +129,7 @@ func (c *runCommand) loadScenarios(cmd *cobra.Command, names []string) ([]*scena
 			return nil, err
 		}
 	}
-	for _, own := range c.options.Own {
-		if !isUsed(own, c.options.Own, scenarios) {
-			return nil, fmt.Errorf("--image: nothing here uses %s; give the image's name as the manifests have it", own.Name)
-		}
-	}
-	return scenarios, nil
+	return scenarios, checkImagesAreUsed(own, scenarios...)
 }
 
 // chooseRealPrograms never lets a scenario with only stand-ins run. It refuses one that was named, and --all leaves it out.
@@ -163,26 +151,6 @@ func (c *runCommand) chooseRealPrograms(cmd *cobra.Command, scenarios []*scenari
 	return chosen, nil
 }
 
-func isUsed(own build.OwnImage, all []build.OwnImage, scenarios []*scenario.Scenario) bool {
-	for _, s := range scenarios {
-		for _, image := range s.Images {
-			if taken, _ := build.Replacing(all, image.Name); taken == own {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// manifestsName names a run of manifests after the first path.
-func manifestsName(path string) string {
-	absolute, err := filepath.Abs(path)
-	if err != nil || path == "-" {
-		return "manifests"
-	}
-	return filepath.Base(absolute)
-}
-
 func (c *runCommand) openManifests(cmd *cobra.Command, names []string) ([]*scenario.Scenario, error) {
 	if len(names) > 0 || c.all || c.options.Fix != "" {
 		return nil, errors.New("--manifests takes no scenario, --all or --fix; give it once for each path")
@@ -190,36 +158,17 @@ func (c *runCommand) openManifests(cmd *cobra.Command, names []string) ([]*scena
 	if c.withReal {
 		return nil, errors.New("--real goes with a scenario; with --manifests, name your real image with --image")
 	}
-	cloud, err := emulated.Named(c.cloud)
-	if err != nil {
-		return nil, err
-	}
 	c.manifests.kubernetes = c.options.Kubernetes
-	objects, chosen, err := c.manifests.read(cmd)
+	objects, options, err := c.manifests.prepare(cmd, c.options.Own)
 	if err != nil {
 		return nil, err
 	}
-	// A CCM's minor version has to follow that of Kubernetes.
-	if c.manifests.library.IsZero() {
-		if err := c.manifests.library.Set(c.options.Kubernetes.String()); err != nil {
-			return nil, err
-		}
-	}
-	s, err := frommanifests.Derive(objects, frommanifests.Options{
-		Name:      manifestsName(c.manifests.source.Paths[0]),
-		Profile:   chosen,
-		Library:   c.manifests.library,
-		NodeFiles: c.nodeFiles,
-		Cloud:     cloud,
-		IsReal: func(image string) bool {
-			return slices.ContainsFunc(c.options.Own, func(own build.OwnImage) bool { return own.Replaces(image) })
-		},
-	})
+	s, err := frommanifests.Derive(objects, options)
 	return []*scenario.Scenario{s}, err
 }
 
 func openScenarios(cmd *cobra.Command, names []string, all bool) ([]*scenario.Scenario, error) {
-	for _, flag := range []string{"profile", "values", "set", "namespace", "cloud-provider-version", "node-file", "cloud"} {
+	for _, flag := range onlyWithManifests {
 		if cmd.Flags().Changed(flag) {
 			return nil, fmt.Errorf("--%s goes with --manifests; a scenario says that for itself", flag)
 		}

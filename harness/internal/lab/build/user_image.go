@@ -66,6 +66,14 @@ func (o OwnImage) Replaces(image string) bool {
 	return own.TagStr() == "" || own.TagStr() == askedTag
 }
 
+// HasSourceNamed reports whether the source is the engine's image of the very name that a container asks for.
+func (o OwnImage) HasSourceNamed(image string) bool {
+	image, _, _ = strings.Cut(image, "@")
+	source, sourceErr := name.NewTag(o.Source)
+	asked, askedErr := name.NewTag(image)
+	return sourceErr == nil && askedErr == nil && source.Name() == asked.Name()
+}
+
 // Replacing returns the first of the images that replaces the one that a container asks for.
 func Replacing(images []OwnImage, asked string) (own OwnImage, found bool) {
 	for _, own := range images {

@@ -26,7 +26,8 @@ spec:
 `
 
 func TestAWSsControllerHasNoEndpointButTheEmulatedOne(t *testing.T) {
-	const own = `env: [{name: AWS_ENDPOINT_URL_EC2, value: "http://other.test"}, {name: AWS_IGNORE_CONFIGURED_ENDPOINT_URLS, value: "true"},
+	const own = `env: [{name: AWS_ENDPOINT_URL_EC2, value: "http://other.test"},
+        {name: AWS_IGNORE_CONFIGURED_ENDPOINT_URLS, value: "true"},
         {name: AWS_EC2_METADATA_SERVICE_ENDPOINT, value: "http://other.test"}]`
 	s, err := frommanifests.Derive(parse(t, fmt.Sprintf(awsCCM, own)), realOver(t, "aws"))
 	if err != nil {

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/podflags"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario"
@@ -45,28 +46,47 @@ type Options struct {
 
 // Derive makes a scenario that installs manifests on a profile's nodes. It edits the objects.
 func Derive(objects []manifest.Object, options Options) (*scenario.Scenario, error) {
+	s, installed, err := derive(objects, options)
+	if err != nil {
+		return nil, err
+	}
+	encoded, err := Encode(installed)
+	if err != nil {
+		return nil, err
+	}
+	s.Install = []scenario.Step{{Apply: options.Name, Manifest: encoded}}
+	return s, nil
+}
+
+// derive returns a scenario that has no steps yet, and the objects that it has to install.
+func derive(objects []manifest.Object, options Options) (*scenario.Scenario, []runtime.Object, error) {
 	typed := check.Typed(objects)
 	prediction := diagnose.Predict(diagnose.Install{Objects: typed, Profile: options.Profile, Library: options.Library})
 	ccm := prediction.Cluster.MainController()
 	if ccm == nil {
-		return nil, ErrNoController
+		return nil, nil, ErrNoController
 	}
 	nodes, err := profileNodes(options)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 
 	// These go by the manifests as the user wrote them, so they come before the edits.
 	container := ccm.MainContainer()
 	if err := checkCloud(options, container.Image); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	provider := ProviderOf(container)
 	userManifests := &scenario.UserManifests{
 		Locate: func(c cause.Cause) cause.Position { return check.Locate(objects, c) },
 	}
-	recovery := scenario.Recovery{Controller: scenario.Ref{Ref: ccm.Ref}, Paired: pairedControllers(prediction.Cluster), BootstrapOnly: true}
-	if asksOwnFake := options.IsReal(container.Image) && options.Cloud == nil; asksOwnFake {
+	recovery := scenario.Recovery{
+		Controller:    scenario.Ref{Ref: ccm.Ref},
+		Paired:        pairedControllers(prediction.Cluster),
+		BootstrapOnly: true,
+	}
+	asksOwnFake := options.IsReal(container.Image) && options.Cloud == nil
+	if asksOwnFake {
 		recovery.ProviderID = new(scenario.Matching(".+"))
 	}
 	secrets := redact.ForObjects(typed...)
@@ -74,12 +94,8 @@ func Derive(objects []manifest.Object, options Options) (*scenario.Scenario, err
 	a := newAdapter(typed, prediction, provider, options)
 	for _, o := range objects {
 		if err := a.add(o, objects); err != nil {
-			return nil, fmt.Errorf("%s: %w", o.Locate(), err)
+			return nil, nil, fmt.Errorf("%s: %w", o.Locate(), err)
 		}
-	}
-	encoded, err := Encode(slices.Concat(a.placeholders.Objects, a.installed))
-	if err != nil {
-		return nil, err
 	}
 	for _, change := range slices.Compact(a.standIns.Adjusted) {
 		userManifests.Adjusted = append(userManifests.Adjusted, secrets.Text(change))
@@ -96,7 +112,6 @@ func Derive(objects []manifest.Object, options Options) (*scenario.Scenario, err
 		UserManifests: userManifests,
 		Cloud:         scenario.Cloud{Provider: provider, Token: Placeholder},
 		Images:        a.standIns.Images,
-		Install:       []scenario.Step{{Apply: options.Name, Manifest: encoded}},
 		Recovery:      recovery,
 		Files:         map[string][]byte{Placeholder: []byte(Placeholder)},
 	}
@@ -107,7 +122,7 @@ func Derive(objects []manifest.Object, options Options) (*scenario.Scenario, err
 	if slices.ContainsFunc(prediction.Cluster.Workloads, (*workloads.Workload).IsCNIAgent) {
 		s.Cluster.CNI = scenario.None
 	}
-	return s, nil
+	return s, slices.Concat(a.placeholders.Objects, a.installed), nil
 }
 
 func pairedControllers(cluster *workloads.Cluster) []scenario.Ref {
