@@ -61,6 +61,7 @@ type result struct {
 			File string
 			Line int
 		}
+		Applied struct{ ID string }
 	}
 	Manifests struct{ Placeholders, Adjusted []string }
 	Replay    struct{ OnlyCause map[string]string }

@@ -53,6 +53,19 @@ func ownImage(name string) string {
 	return archive
 }
 
+// ownRepair is a fault for the manifests of a new scenario.
+const ownRepair = `
+faults:
+  - cause: missing-toleration
+    symptom:
+      - event: {of: Deployment kube-system/cloud-controller-manager, reason: FailedScheduling}
+      - taintedNodes: 2
+    repair:
+      - run: >-
+          kubectl -n kube-system patch deployment cloud-controller-manager
+          --patch '{"spec": {"template": {"spec": {"tolerations": [{"operator": "Exists"}]}}}}'
+`
+
 var _ = Describe("A maintainer's", Label("manifests"), func() {
 	It("manifests bootstrap, whatever only their own image and installer know", func(ctx SpecContext) {
 		junit := filepath.Join(GinkgoT().TempDir(), "reports", "junit.xml")
@@ -116,14 +129,19 @@ var _ = Describe("A maintainer's", Label("manifests"), func() {
 		Expect(cluster.ExpectCause(ctx, "unknown-cloud-provider")).To(Succeed())
 	})
 
-	It("new scenario runs as it is, beside another", func(ctx SpecContext) {
+	It("new scenario runs as it is, beside one of their own bug and repair", func(ctx SpecContext) {
 		folder := filepath.Join(GinkgoT().TempDir(), "mine")
 		Expect(repro(ctx, "new", folder).status).To(BeZero())
-		ran := runJSON(ctx, "--parallel", "2", folder, "healthy")
+		bug := filepath.Join(GinkgoT().TempDir(), "bug")
+		Expect(repro(ctx, "new", bug, "--manifests", filepath.Join(folder, "ccm.yaml")).status).To(BeZero())
+		replaceInScenario(bug, "\nrecovery:\n", ownRepair+"\nrecovery:\n")
+
+		ran := runJSON(ctx, "--parallel", "2", folder, bug)
 		Expect(ran.results()).To(HaveExactElements(
 			And(HaveField("Name", "mine"), HaveField("Passed", true), HaveField("Causes", HaveExactElements("missing-toleration"))),
-			And(HaveField("Name", "healthy"), HaveField("Passed", true))))
-		Expect(ran.stderr).To(MatchRegexp(`(?s)healthy +→ boot.*mine +✓ boot`), "the two boots overlap")
+			And(HaveField("Name", "bug"), HaveField("Passed", true), HaveField("Causes", HaveExactElements("missing-toleration")))))
+		Expect(ran.stderr).To(MatchRegexp(`(?s)bug +→ boot.*mine +✓ boot`), "the two boots overlap")
+		Expect(ran.results()[1].Rounds[0].Applied.ID).To(Equal("manual"), "the scenario's repair ran, and not repro's fix")
 	})
 
 	It("suite, as the example module shows it, passes", func(ctx SpecContext) {

@@ -4,7 +4,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"testing/fstest"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -32,33 +31,6 @@ func withOwnController(source string) string {
 	return folder
 }
 
-// withGreeter returns the healthy scenario with a pod from a module of its own, whose log has to have the greeting.
-func withGreeter() string {
-	GinkgoHelper()
-	folder := variantOf("healthy", "\ninstall:\n", `  - {name: "ccm-repro.test/greeter:v1", module: {folder: greeter, package: .}}
-install:
-  - run: >-
-      kubectl -n kube-system create deployment greeter --image ccm-repro.test/greeter:v1 -- greeter &&
-      kubectl -n kube-system patch deployment greeter
-      --patch '{"spec": {"template": {"spec": {"hostNetwork": true, "tolerations": [{"operator": "Exists"}]}}}}'
-  - await: {log: {of: Deployment kube-system/greeter, contains: hello from a module}}
-`)
-	const program = `package main
-
-import "time"
-
-func main() {
-	println("hello from a module")
-	time.Sleep(time.Hour)
-}
-`
-	Expect(os.CopyFS(folder, fstest.MapFS{
-		"greeter/go.mod":  {Data: []byte("module example.test/greeter\n")},
-		"greeter/main.go": {Data: []byte(program)},
-	})).To(Succeed())
-	return folder
-}
-
 var _ = Describe("A scenario's real image", Label("manifests"), func() {
 	It("comes from an archive, a module or the engine, all on one cluster", func(ctx SpecContext) {
 		archive := ownImage(healthyImage)
@@ -67,14 +39,18 @@ var _ = Describe("A scenario's real image", Label("manifests"), func() {
 		fromArchive := withOwnController("archive: own.tar")
 		Expect(os.Rename(archive, filepath.Join(fromArchive, "own.tar"))).To(Succeed())
 
-		ran := runSequentially(ctx, nil, fromArchive, withGreeter(), withOwnController("published: true"))
+		ran := runSequentially(ctx, nil, fromArchive, inCheckout("e2e", "own-cloud"), withOwnController("published: true"))
 		Expect(ran.reused()).To(Equal([]bool{false, true, true}))
 		Expect(ran.results()).To(HaveExactElements(
 			HaveField("Origins", Equal(map[string]origin{healthyImage: {"archive", "own.tar"}})),
-			HaveField("Origins", Equal(map[string]origin{"ccm-repro.test/greeter:v1": {"module", "example.test/greeter"}})),
+			HaveField("Origins", Equal(map[string]origin{
+				"ccm-repro.test/acme/fake:v1":                     {"module", "example.test/acme/fake"},
+				"ccm-repro.test/acme/cloud-controller-manager:v1": {"module", "example.test/acme/controller"},
+			})),
 			HaveField("Origins", Equal(map[string]origin{healthyImage: {"published", healthyImage}})),
 		))
 		Expect(ran.stderr).NotTo(ContainSubstring("pulling"))
+		Expect(ran.stderr).To(ContainSubstring("acme:///north/i-"), "the example's controller gave its own form of providerID")
 	})
 })
 

@@ -1,0 +1,3 @@
+module example.test/acme/controller
+
+go 1.26

@@ -1,0 +1,3 @@
+module example.test/acme/fake
+
+go 1.26
