@@ -47,12 +47,16 @@ func CompileModule(ctx context.Context, module fs.FS, pkg, architecture string, 
 	if err != nil {
 		return Program{}, err
 	}
-	waiting := func() { note("waiting for another run to compile " + pkg) }
+	shown := pkg
+	if pkg == "." {
+		shown = "the module's program"
+	}
+	waiting := func() { note("waiting for another run to compile " + shown) }
 	folder, err := cache.Entry(ctx, "modules", key, waiting, func(folder string) error {
 		if _, err := exec.LookPath("go"); err != nil {
 			return errors.New("it is built with Go, which is not on the PATH: install it, or give an image with --image")
 		}
-		note("compiling " + pkg + ", which takes minutes the first time")
+		note("compiling " + shown + ", which takes minutes the first time")
 		source := filepath.Join(folder, "source")
 		if err := os.CopyFS(source, module); err != nil {
 			return err

@@ -84,6 +84,7 @@ func describeErrors(r run.Result) string {
 func describeEnding(r run.Result) string {
 	format := "passed in %.0fs: reproduced, diagnosed and repaired"
 	hasOnlyCause := r.OnlyCause() != nil
+	wasBootstrap := slices.ContainsFunc(r.Phases, func(phase run.Phase) bool { return phase.Name == "bootstrap" })
 	switch {
 	case hasOnlyCause && !r.Passed:
 		format = "failed after %.0fs: " + onlyCauseNote
@@ -93,7 +94,7 @@ func describeEnding(r run.Result) string {
 		format = "passed in %.0fs: " + onlyCauseNote
 	case !r.Passed:
 		format = "failed after %.0fs"
-	case r.Manifests != nil:
+	case r.Manifests != nil || wasBootstrap:
 		format = "passed in %.0fs: the cluster bootstraps"
 	case len(r.Rounds) == 0:
 		format = "passed in %.0fs: no cause was found"
