@@ -174,9 +174,9 @@ func (v validator) fault(at string, fault Fault) {
 	v.checks(at+".symptom", fault.Symptom)
 	v.steps(at+".manual", fault.Manual)
 	v.steps(at+".repair", fault.Repair)
-	servesPlan := len(fault.Manual) > 0 || fault.Inputs != Inputs{}
+	servesPlan := len(fault.Manual) > 0 || fault.Fix != "" || fault.Inputs != Inputs{}
 	if len(fault.Repair) > 0 && servesPlan {
-		v.addProblem(at+".repair", "it runs in place of repro's plan, so manual and inputs would be ignored; leave those out")
+		v.addProblem(at+".repair", "it runs in place of repro's plan, so manual, fix and inputs would be ignored; leave those out")
 	}
 	if fault.Inputs.CloudConfig != "" {
 		v.read(at+".inputs.cloudConfig", fault.Inputs.CloudConfig)
