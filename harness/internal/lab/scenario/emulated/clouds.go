@@ -104,3 +104,13 @@ func Named(name string) (*Cloud, error) {
 	}
 	return cloud, nil
 }
+
+// CheckProvider fails for the controller of another emulated cloud. It would ignore this one's settings, and try its real endpoints.
+func (c *Cloud) CheckProvider(provider string) error {
+	for name, other := range clouds {
+		if other != c && other.Simulated.Provider == provider {
+			return fmt.Errorf("the controller has --cloud-provider=%s, so its cloud is %s, and not %s", provider, name, c.Simulated.API)
+		}
+	}
+	return nil
+}

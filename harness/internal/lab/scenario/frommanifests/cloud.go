@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/podflags"
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/podrefs"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario"
@@ -75,10 +77,14 @@ func SimulatedFor(w *workloads.Workload, cloud *emulated.Cloud, installed podref
 	return simulated
 }
 
-// checkCloud fails if there is an emulated cloud, and no real controller to use it.
-func checkCloud(options Options, image string) error {
-	if options.Cloud == nil || options.IsReal(image) {
+// checkCloud fails if there is an emulated cloud, and no real controller that could use it.
+func checkCloud(options Options, controller *corev1.Container) error {
+	image := controller.Image
+	switch {
+	case options.Cloud == nil:
 		return nil
+	case !options.IsReal(image):
+		return fmt.Errorf("--cloud is for a real controller; add --image %s=SOURCE, with a tar file or an image in the engine", image)
 	}
-	return fmt.Errorf("--cloud is for a real controller; add --image %s=SOURCE, with a tar file or an image in the engine", image)
+	return options.Cloud.CheckProvider(ProviderOf(controller))
 }

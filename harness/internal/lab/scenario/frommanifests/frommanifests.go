@@ -73,7 +73,7 @@ func derive(objects []manifest.Object, options Options) (*scenario.Scenario, []r
 
 	// These go by the manifests as the user wrote them, so they come before the edits.
 	container := ccm.MainContainer()
-	if err := checkCloud(options, container.Image); err != nil {
+	if err := checkCloud(options, container); err != nil {
 		return nil, nil, err
 	}
 	provider := ProviderOf(container)

@@ -13,6 +13,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario/frommanifests"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lists"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/redact"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
 
 // RealProgram is an image of the user's own, which runs in place of the controller's stand-in.
@@ -40,13 +41,21 @@ func (d *draft) useRealRecipe() error {
 	needsCloud := "add --cloud " + lists.Join(emulated.ReplayNames(), "or")
 	switch {
 	case d.real.Cloud != nil:
-		return nil
+		return d.checkProvider(controller)
 	case !recipe.needsNoCloud:
 		return fmt.Errorf("the real program needs its cloud to replay %s: %s, or leave --image out", d.Cause.ID, needsCloud)
 	case !d.real.StopsAtFailure:
 		return fmt.Errorf("the real program needs its cloud to recover: %s, or --keep to stop at the failure", needsCloud)
 	}
 	return nil
+}
+
+// checkProvider leaves it to chooseSubject to refuse an input without a pod spec.
+func (d *draft) checkProvider(controller *workloads.Workload) error {
+	if controller.Spec == nil {
+		return nil
+	}
+	return d.real.Cloud.CheckProvider(frommanifests.ProviderOf(controller.MainContainer()))
 }
 
 // useRealProgram is useStandIn for the user's image.
