@@ -48,3 +48,16 @@ faults:
 recovery:
   summary: The mount is pointed at Rancher's path, as chart 0.2.10 did.
   controller: Deployment kube-system/harvester-cloud-provider
+
+real:
+  differences:
+    - The node runs kubeadm, not RKE2.
+    - The kubeconfig in the cloud-config is for an emulation of Harvester's API.
+  cloud:
+    provider: harvester
+    api: harvester
+    token: example-harvester-token
+  images:
+    - {name: "docker.io/rancher/harvester-cloud-provider:v0.2.2", published: true}
+  files:
+    cloud-config: real/cloud-config

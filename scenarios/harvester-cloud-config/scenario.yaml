@@ -42,3 +42,16 @@ faults:
 recovery:
   summary: The operator's cloud-config goes into a Secret, which is mounted in place of the host file.
   controller: Deployment kube-system/harvester-cloud-provider
+
+real:
+  differences:
+    - The node runs kubeadm, not RKE2.
+    - The kubeconfig in the cloud-config is for an emulation of Harvester's API.
+  cloud:
+    provider: harvester
+    api: harvester
+    token: example-harvester-token
+  images:
+    - {name: "docker.io/rancher/harvester-cloud-provider:v0.2.2", published: true}
+  files:
+    cloud-config: real/cloud-config
