@@ -11,6 +11,7 @@ KUBERNETES ?= 1.34.3 1.33.4 1.31.4
 # The scenarios that follow a public report, and those of a sound cluster.
 MATRIX_FILES = $(shell grep -l '^followsReport: true' scenarios/*/scenario.yaml; grep -L '^faults:' scenarios/*/scenario.yaml)
 MATRIX = $(patsubst scenarios/%/scenario.yaml,%,$(MATRIX_FILES))
+WITH_REAL = $(patsubst scenarios/%/scenario.yaml,%,$(shell grep -l '^real:' scenarios/*/scenario.yaml))
 # This list is fixed, so that the figures of two builds can be compared.
 BENCH_SCENARIOS := harvester-cloud-config harvester-cloud-config-path machine-controller-false-success hetzner-feature-gate healthy
 REPORTS := artifacts/reports
@@ -20,7 +21,7 @@ GINKGO := go tool ginkgo run --procs=$(PROCS) --timeout=80m --fail-on-empty --fa
 SPECS := bin/e2e.test -- -checkout="$$PWD"
 
 .DEFAULT_GOAL := help
-.PHONY: help build repro test test-extra unit e2e suites providers test-helm test-podman test-docker-29 matrix replays accuracy lint bench bench-diagnose dist installs docs fixtures
+.PHONY: help build repro test test-extra unit e2e suites providers test-helm test-podman test-docker-29 matrix real replays accuracy lint bench bench-diagnose dist installs docs fixtures
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-15s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -72,6 +73,9 @@ matrix: build ## Run the scenarios of public reports and of sound clusters on ea
 	@status=0; for version in $(KUBERNETES); do \
 		$(WITH_ENGINE) bin/repro run --kubernetes "$$version" --parallel 2 --junit "$(REPORTS)/matrix-$$version.xml" $(MATRIX) || status=1; \
 	done; exit $$status
+
+real: build ## Run every scenario that has a real section with the providers' published images, which the engine has to pull or hold
+	$(WITH_ENGINE) bin/repro run --real --parallel 2 --junit $(REPORTS)/real.xml $(WITH_REAL)
 
 replays: build ## Replay the first recording of every scenario whose cause can be replayed
 	rm -rf artifacts/replays

@@ -32,14 +32,17 @@ func withOwnController(source string) string {
 }
 
 var _ = Describe("A scenario's real image", Label("manifests"), func() {
-	It("comes from an archive, a module or the engine, all on one cluster", func(ctx SpecContext) {
+	It("comes from an archive, a module, or with --real from the engine, all on one cluster", func(ctx SpecContext) {
 		archive := ownImage(healthyImage)
 		runEngine(ctx, "load", "--input", archive)
 		DeferCleanup(func(ctx SpecContext) { runEngine(ctx, "rmi", healthyImage) })
 		fromArchive := withOwnController("archive: own.tar")
 		Expect(os.Rename(archive, filepath.Join(fromArchive, "own.tar"))).To(Succeed())
+		// The stand-in lacks the manifest's command, so this passes only with the engine's image.
+		fromEngine := withOwnController("program: ccm")
+		replaceInScenario(fromEngine, "\ninstall:\n", "\nreal: {images: [{name: '"+healthyImage+"', published: true}]}\ninstall:\n")
 
-		ran := runSequentially(ctx, nil, fromArchive, inCheckout("e2e", "own-cloud"), withOwnController("published: true"))
+		ran := runSequentially(ctx, nil, "--real", fromArchive, inCheckout("e2e", "own-cloud"), fromEngine)
 		Expect(ran.reused()).To(Equal([]bool{false, true, true}))
 		Expect(ran.results()).To(HaveExactElements(
 			HaveField("Origins", Equal(map[string]origin{healthyImage: {"archive", "own.tar"}})),

@@ -72,6 +72,25 @@ jobs:
           name: artifacts-extra
           path: artifacts
 
+  real:
+    # Only this job pulls the providers' published images.
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-go@v7
+        with:
+          go-version: "1.26"
+          check-latest: true
+      - name: Allow several clusters at a time
+        run: sudo sysctl fs.inotify.max_user_instances=1024
+      - run: make real
+      - if: failure()
+        uses: actions/upload-artifact@v7
+        with:
+          name: artifacts-real
+          path: artifacts
+
   installs:
     runs-on: ubuntu-24.04
     timeout-minutes: 45

@@ -41,3 +41,27 @@ recovery:
   checks:
     - field: {of: Service kube-system/traefik, path: "{.status.loadBalancer.ingress[*].ip}", matches: 198\.51\.100\.1}
     - cloud: {path: "{.loadBalancers.kube-system-traefik.targets[*]}", matches: node-1}
+
+real:
+  differences:
+    - The node runs kubeadm, not k3s.
+    - The installer waits 3 s, not 180 s.
+  cloud:
+    provider: hcloud
+    api: hetzner
+    token: example-example-example-example-example-example-example-example-
+  images:
+    - {name: "docker.io/hetznercloud/hcloud-cloud-controller-manager:v1.12.1", published: true}
+    - {name: "docker.io/hetznercloud/hcloud-cloud-controller-manager:v1.13.0", published: true}
+  patches: real.yaml
+  faults:
+    - cause: unknown-feature-gate
+      wait: {expect: fails-early}
+      symptom:
+        - log: {of: Deployment kube-system/hcloud-cloud-controller-manager, contains: "unrecognized feature gate: LegacyNodeRoleBehavior"}
+        - taintedNodes: 1
+        - pendingPods: 3
+      # This is the report's workaround. With --fix drop-gate, v1.13.0 recovers instead.
+      fix: pin-older-version
+      inputs:
+        registryMirror: true

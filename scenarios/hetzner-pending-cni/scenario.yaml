@@ -53,3 +53,12 @@ recovery:
   checks:
     - field: {of: Service kube-system/traefik, path: "{.status.loadBalancer.ingress[*].ip}", matches: 198\.51\.100\.1}
     - cloud: {path: "{.loadBalancers.kube-system-traefik.targets[*]}", matches: node-2 node-3 node-4}
+
+real:
+  cloud:
+    provider: hcloud
+    api: hetzner
+    token: example-example-example-example-example-example-example-example-
+  images:
+    - {name: "docker.io/hetznercloud/hcloud-cloud-controller-manager:v1.20.0", published: true}
+  patches: real.yaml

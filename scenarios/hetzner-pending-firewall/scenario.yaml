@@ -53,3 +53,27 @@ recovery:
   checks:
     - field: {of: Service kube-system/traefik, path: "{.status.loadBalancer.ingress[*].ip}", matches: 198\.51\.100\.1}
     - cloud: {path: "{.loadBalancers.kube-system-traefik.targets[*]}", matches: node-2 node-3 node-4}
+
+real:
+  cloud:
+    provider: hcloud
+    api: hetzner
+    token: example-example-example-example-example-example-example-example-
+  images:
+    - {name: "docker.io/hetznercloud/hcloud-cloud-controller-manager:v1.20.0", published: true}
+  patches: real.yaml
+  install:
+    - run: iptables --insert OUTPUT --protocol tcp --destination 192.0.2.10 --dport 7481 --jump DROP
+      nodes: [node-1, node-2, node-3, node-4]
+    - apply: cilium.yaml
+    - apply: ccm.yaml
+    - apply: workloads.yaml
+  faults:
+    - cause: cloud-api-unreachable
+      symptom:
+        - log: {of: Deployment kube-system/hcloud-cloud-controller-manager, contains: "dial tcp 192.0.2.10:7481: i/o timeout"}
+        - taintedNodes: 4
+        - pendingPods: 3
+      manual:
+        - run: iptables --delete OUTPUT --protocol tcp --destination 192.0.2.10 --dport 7481 --jump DROP
+          nodes: [node-1, node-2, node-3, node-4]
