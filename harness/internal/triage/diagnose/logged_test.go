@@ -131,6 +131,26 @@ func TestAnErrorThatItSurvivedHidesNoCrash(t *testing.T) {
 	expect(t, diagnose.Run(crashingWithLog(t, klogE+timeOut, starting+"the moon is too small")), "broken: cloud-config-invalid")
 }
 
+func TestANilPointerMayBeAnAbsentCloudConfig(t *testing.T) {
+	const nilPointer, hint = "panic: runtime error: invalid memory address or nil pointer dereference", "Some providers panic without one"
+	crashingWith := func(flag, line string) cause.Verdict {
+		s := crashingWithLog(t, line)
+		ccmPod(s).Spec.Containers[0].Args = []string{flag}
+		for _, deployment := range s.Deployments {
+			deployment.Spec.Template.Spec.Containers[0].Args = []string{flag}
+		}
+		return diagnose.Run(s)
+	}
+	says(t, crashingWith("--v=2", nilPointer), hint)
+	says(t, diagnose.Run(pasted("the CCM's log:", nilPointer)), hint)
+	says(t, crashingWith("--cloud-config=/etc/zork", nilPointer), "A panic is a bug", "!"+hint)
+	says(t, crashingWith("--v=2", "panic: runtime error: integer divide by zero"), "A panic is a bug", "!"+hint)
+}
+
+func TestAMismatchedNodeIPMayBeAnInstanceWithNoAddress(t *testing.T) {
+	says(t, diagnose.Run(fixtures.Load(t, "node-ip-mismatch.1")), "node-ip-mismatch", "no address at all")
+}
+
 func TestALostLeaseIsBlamedOnWhatCameBefore(t *testing.T) {
 	s := crashingWithLog(t,
 		`error retrieving resource lock kube-system/ccm: Get "https://192.0.2.9:6443/apis/x": dial tcp 192.0.2.9:6443: i/o timeout`,

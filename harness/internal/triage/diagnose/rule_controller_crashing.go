@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"al.essio.dev/pkg/shellescape"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube/podflags"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/logs"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/signatures"
@@ -109,10 +111,17 @@ func describeRestarts(status corev1.ContainerStatus) string {
 // readLogFix takes a nil clue where the line that ended the container was not seen.
 func readLogFix(w *workload, fatal *clue) cause.Fix {
 	fix := manual("Correct what its log names", kubectl("logs", w.Ref, "--all-containers", "--tail=1000"))
-	if fatal != nil && isPanic.MatchString(fatal.entry.Message) {
-		fix.Steps = append(fix.Steps, "A panic is a bug in the controller, which an unusual setting or instance often sets off. "+
-			"The first of the provider's functions in the stack trace shows which. Try a newer release, and report the trace.")
+	if fatal == nil || !isPanic.MatchString(fatal.entry.Message) {
+		return fix
 	}
+	// Without that flag, the library hands the provider a nil reader.
+	configFile, _ := podflags.Value(fatal.containerSpec(), "cloud-config")
+	if configFile == "" && strings.Contains(fatal.entry.Message, "nil pointer dereference") {
+		fix.Steps = append(fix.Steps, "If the stack trace has InitCloudProvider, check that it is given a --cloud-config. "+
+			"Some providers panic without one.")
+	}
+	fix.Steps = append(fix.Steps, "A panic is a bug in the controller, which an unusual setting or instance often sets off. "+
+		"The first of the provider's functions in the stack trace shows which. Try a newer release, and report the trace.")
 	return fix
 }
 

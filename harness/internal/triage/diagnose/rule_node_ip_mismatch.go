@@ -27,5 +27,6 @@ func findNodeIPMismatch(v *view, c *clue) *finding {
 	node := v.subjectNode(c)
 	return c.manualFinding("the cloud does not report the --node-ip of "+node, "Make the kubelet and the cloud agree on the address",
 		"On "+node+", set --node-ip to an address that the cloud has for the instance, or remove it, and restart the kubelet.",
-		"If the address is on a private network, name that network in the CCM's configuration instead.")
+		"If the address is on a private network, name that network in the CCM's configuration instead.",
+		"If the cloud shows no address at all for the instance, mend that first. A VM may need its guest agent to report one.")
 }

@@ -188,6 +188,16 @@ func TestALineThatQuotesAnotherStaysWhole(t *testing.T) {
 	}
 }
 
+func TestAPanicsSignalStaysOnItsOwnLine(t *testing.T) {
+	want := []string{
+		"panic: runtime error: invalid memory address or nil pointer dereference",
+		"[signal SIGSEGV: segmentation violation code=0x1 addr=0x0 pc=0x505d2e]",
+	}
+	if got := snapshotOf(t, strings.Join(want, "\n")).Lines; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestOtherLinesAreNotJoinedToALog(t *testing.T) {
 	for _, log := range []string{loginLine, deniedLine, fmt.Sprintf("%.100s", deniedLine)} {
 		for _, other := range []string{

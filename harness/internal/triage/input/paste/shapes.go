@@ -37,6 +37,7 @@ var (
 	// otherStart is a line that no log line goes on with.
 	otherStart = pattern(`^\t`, `^\s*(?:`+strings.Join([]string{
 		`Usage(?: of \S+)?:$|goroutine \d+ \[|caused by: |\S+\.go:\d+(?: \+0x\w+)?$|[\w./-]+\.[\w.*()]+\([0-9a-fx{}?,. ]*\)$`,
+		`\[signal SIG[A-Z]+: `,
 		`NAME(?:SPACE)?\s\s|LAST SEEN\s|Name:\s+\S+$|Events:|apiVersion: |kind: \w+$|Taints:\s`,
 		`(?:\.\.\.+|…|\[\.\.\.\]|\(\.\.\.\)|<snip>|-{3,}.*|={3,}.*)$|==> |-- [A-Z]|[*+-] [A-Za-z]|#+ |\*\*|(?:TASK|PLAY) `,
 	}, "|")+`)`)
