@@ -25,7 +25,8 @@ func (c *replayCommand) realProgram() (*fromsnapshot.RealProgram, error) {
 		return nil, err
 	case cloud != nil && !cloud.CanReplay:
 		return nil, fmt.Errorf("a replay takes only --cloud %s, as it cannot bring the errors of %s about; "+
-			"replay with the stand-in, or try your manifests with 'repro run --manifests'", lists.Join(emulated.ReplayNames(), "or"), c.cloud)
+			"replay with the stand-in, or try your manifests with 'repro run --manifests'",
+			lists.Join(emulated.ReplayNames(), "or"), c.cloud)
 	case len(c.images) > 1:
 		return nil, errors.New("a replay takes one --image, the controller's")
 	case len(c.images) == 0 && cloud != nil:

@@ -65,6 +65,20 @@ func TestAFolderLoadsHoweverItWasSaved(t *testing.T) {
 	}
 }
 
+func TestNoBuiltInScenarioBringsItsOwnRepair(t *testing.T) {
+	all, err := scenario.All()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, s := range all {
+		for _, fault := range s.Faults {
+			if len(fault.Repair) > 0 {
+				t.Errorf("%s has to test the fix that follows from %s", s.Name, fault.Cause)
+			}
+		}
+	}
+}
+
 func TestAMistakeIsNamedWithFileAndLine(t *testing.T) {
 	const cloudTaint = "{key: node.cloudprovider.kubernetes.io/uninitialized, effect: NoSchedule}"
 	for _, test := range []struct{ from, to, want string }{
