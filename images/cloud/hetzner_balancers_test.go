@@ -55,7 +55,8 @@ func TestHetznerLoadBalancersAreTheClouds(t *testing.T) {
 	if got := web.PublicNet.IPv4.IP.String(); got != "198.51.100.2" || models["web"].Address != got || web.PublicNet.IPv6.IP == nil {
 		t.Errorf("got %+v of %+v", web.PublicNet, models)
 	}
-	for _, filter := range []hcloud.LoadBalancerListOpts{{Name: "web"}, {ListOpts: hcloud.ListOpts{LabelSelector: "example.test/service=web"}}} {
+	byLabel := hcloud.ListOpts{LabelSelector: "example.test/service=web"}
+	for _, filter := range []hcloud.LoadBalancerListOpts{{Name: "web"}, {ListOpts: byLabel}} {
 		found, err := p.LoadBalancer.AllWithOpts(t.Context(), filter)
 		if err != nil || len(found) != 1 || found[0].ID != web.ID {
 			t.Errorf("%+v: got %v and %v", filter, found, err)
@@ -121,7 +122,8 @@ func TestHetznerTargetsAreTheCloudsInstances(t *testing.T) {
 func TestAHetznerServiceKeepsWhatAnUpdateLeavesOut(t *testing.T) {
 	p := startHetzner(t, config{})
 	web := p.createBalancer(t, balancerOptions("web"))
-	service := hcloud.LoadBalancerAddServiceOpts{Protocol: "tcp", ListenPort: new(80), DestinationPort: new(30080), Proxyprotocol: new(true)}
+	service := hcloud.LoadBalancerAddServiceOpts{Protocol: "tcp", ListenPort: new(80), DestinationPort: new(30080)}
+	service.Proxyprotocol = new(true)
 	if _, _, err := p.LoadBalancer.AddService(t.Context(), web, service); err != nil {
 		t.Fatal(err)
 	}

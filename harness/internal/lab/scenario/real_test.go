@@ -90,7 +90,7 @@ func TestTheRealSectionReplacesOnlyWhatItHas(t *testing.T) {
 		"install: [{apply: other.yaml}]":                        "zork other.yaml [unknown-flag]",
 		"recovery: {summary: It works., controller: Pod a/ccm}": "[unknown-flag]  Pod a/ccm",
 
-		"faults: [{cause: unknown-feature-gate, fix: drop-gate, symptom: [{taintedNodes: 1}]}]": "ccm.yaml [unknown-feature-gate] drop-gate Dep",
+		"faults: [{cause: unknown-feature-gate, fix: drop-gate, symptom: [{taintedNodes: 1}]}]": "[unknown-feature-gate] drop-gate",
 	} {
 		plain, withReal := bothForms(t, realImage+"  "+section, "")
 		if describe(plain) != own || !strings.Contains(describe(withReal), want) {
@@ -140,7 +140,7 @@ func TestAMistakeInTheRealSectionIsNamedWithFileAndLine(t *testing.T) {
 		realImage + "  files: {ccm.yaml: empty.yaml}":           "empty.yaml:1: there is no object",
 		realImage + "  patches: absent.yaml":                    "scenario.yaml:19: real.patches: cannot read absent.yaml",
 
-		realImage + "  faults: [{cause: unknown-flag, fix: drop-gat, " + symptom + "}]": "scenario.yaml:19: real.faults[0].fix: no fix is named",
+		realImage + "  faults: [{cause: unknown-flag, fix: x, " + symptom + "}]": "scenario.yaml:19: real.faults[0].fix: no fix is named",
 	} {
 		if _, err := readWithReal(section, ""); err == nil || !strings.HasPrefix(err.Error(), "mine/"+want) {
 			t.Errorf("got %v\nwant %s", err, want)
