@@ -1,0 +1,118 @@
+// Package chartvalues finds the values with which a Helm chart renders a wanted change, and proves them by rendering.
+// It runs the user's helm program. Values may hold credentials, so they reach helm only through a pipe, and no result or error
+// repeats them.
+package chartvalues
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
+	"github.com/ccm-repro/ccm-repro/harness/internal/lists"
+)
+
+// Values are a chart's values, as JSON decodes them.
+type Values = map[string]any
+
+// Chart is a chart, and the way in which it is installed.
+type Chart struct {
+	// Path is the chart's folder or archive.
+	Path string
+	// Release, Namespace and KubeVersion are those to render with. Each may be empty.
+	Release, Namespace, KubeVersion string
+	// Values are those that the user has supplied.
+	Values Values
+
+	// Defaults stand in for a values.yaml that Path lacks, because it may hold credentials.
+	Defaults Values
+	// MissingSubcharts names the subcharts that Path lacks. The values that would reach them are left alone.
+	MissingSubcharts []string
+	// Installed is what Helm rendered for the release, if that is known.
+	Installed string
+}
+
+// Change is what has to happen to one object. Only the difference between Before and After counts,
+// so both may have defaults that the chart does not render.
+type Change struct {
+	Object        object.Ref
+	Before, After runtime.Object
+}
+
+// Result is what a render has shown to bring the changes about, and nothing else.
+type Result struct {
+	// Settings is empty if the chart renders the changes as it is.
+	Settings []Setting
+	// LacksStrategy means that the settings bring everything about but a change of the rollout's strategy.
+	LacksStrategy bool
+	// Differences are the fields that the chart renders otherwise than Chart.Installed has them, whatever the settings.
+	Differences []string
+}
+
+var (
+	// ErrNoHelm means that nothing can be rendered.
+	ErrNoHelm = errors.New("helm is not on the PATH")
+	// ErrNotRendered means that the chart does not give the object as the caller has it.
+	ErrNotRendered = errors.New("the chart does not render")
+)
+
+// LacksError means that no values were found that bring the change about and nothing else.
+type LacksError struct {
+	// Fields are those that no value sets.
+	Fields []string
+	// Near names values that set them, and SideEffects the other fields that those change. Both may be empty.
+	Near, SideEffects []string
+	// GaveUp means that not every candidate was tried.
+	GaveUp bool
+}
+
+func (e *LacksError) Error() string {
+	text := "the chart lacks a setting for " + Summarize(e.Fields)
+	if e.GaveUp {
+		text = fmt.Sprintf("%d renders have shown no setting of the chart for %s", maxRenders, Summarize(e.Fields))
+	}
+	if len(e.Near) > 0 {
+		text += fmt.Sprintf("; %s would also change %s", strings.Join(e.Near, " with "), Summarize(e.SideEffects))
+	}
+	return text
+}
+
+// Summarize lists the first few fields in a phrase.
+func Summarize(fields []string) string {
+	const shown = 3
+	if len(fields) > shown+1 {
+		return fmt.Sprintf("%s and %d more fields", strings.Join(fields[:shown], ", "), len(fields)-shown)
+	}
+	return lists.Join(fields, "and")
+}
+
+// Find returns the fewest settings that it finds with which the chart renders the changes, and no other change.
+// If there are none, the error is a *LacksError.
+func Find(ctx context.Context, chart Chart, changes ...Change) (Result, error) {
+	s, err := newSearch(ctx, chart, changes)
+	if err != nil {
+		return Result{}, err
+	}
+	differences, err := s.compareWithInstalled()
+	if err != nil {
+		return Result{}, err
+	}
+	err = s.run(ctx)
+	gaveUp := errors.Is(err, errTooManyRenders)
+	if err != nil && !gaveUp {
+		return Result{}, err
+	}
+	if !s.hasFix() {
+		return Result{}, &LacksError{Fields: s.describe(s.missing), Near: s.near, SideEffects: s.sideEffects, GaveUp: gaveUp}
+	}
+	if err := s.dropNeedless(ctx); err != nil {
+		return Result{}, err
+	}
+	if err := s.proveNulls(ctx); err != nil {
+		return Result{}, err
+	}
+	return Result{Settings: s.settings(), LacksStrategy: len(s.missing) > 0, Differences: differences}, nil
+}
