@@ -68,7 +68,7 @@ The exit status is that of the last diagnosis.`,
 	f.cluster.addFlags(flags)
 	flags.BoolVar(&f.apply, "apply", false, "carry the plan out")
 	flags.BoolVarP(&f.yes, "yes", "y", false, "do not ask before changing the cluster; --apply needs this without a terminal")
-	flags.StringVar(&f.fix, "fix", "", "id of a fix to use in place of the best one")
+	flags.StringVar(&f.fix, "fix", "", "id of the fix to use; one that widens rights, lowers a safeguard or changes capacity is used only this way")
 	flags.StringVar(&f.cloudConfig, "cloud-config", "", "file with the content of the missing file or key")
 	flags.StringVar(&f.inputs.HostPath, "host-path", "", "path on the node where the missing file really is")
 	flags.StringVar(&f.inputs.Image, "image", "", "image to run instead")
@@ -139,8 +139,20 @@ func (f *fixCommand) plan(ctx context.Context) error {
 		return fmt.Errorf("nothing was changed: %w", cmp.Or(unavailable, plan.WhyManual()))
 	case len(option.Changes) > 0:
 		f.note("nothing was changed; add " + applyFlags() + " to carry this out")
+	default:
+		f.noteRiskyOption(plan)
 	}
 	return exitFailed
+}
+
+// noteRiskyOption says how to see the diff of the best fix that is not chosen without its id.
+func (f *fixCommand) noteRiskyOption(plan remedy.Plan) {
+	for _, option := range plan.Options {
+		if option.WaitsForID() {
+			f.note("nothing was changed; add --fix " + string(option.ID) + " to see the diff of that fix")
+			return
+		}
+	}
 }
 
 // diagnoseForFix also looks at the Secrets that the first cause refers to, which a diagnosis does not read.

@@ -9,6 +9,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -16,8 +17,11 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
 )
 
-// Empty returns an object of a kind that the harness has a type for, or nil.
+// Empty returns an object of a kind that the harness has a type for, or that Normalize has named in full. For any other it returns nil.
 func Empty(kind string) client.Object {
+	if name, versionAndGroup, isInFull := strings.Cut(kind, "."); isInFull {
+		return emptyUnstructured(name, versionAndGroup)
+	}
 	return map[string]client.Object{
 		object.Deployment:  &appsv1.Deployment{},
 		object.DaemonSet:   &appsv1.DaemonSet{},
@@ -29,6 +33,13 @@ func Empty(kind string) client.Object {
 		object.Service:     &corev1.Service{},
 		object.Secret:      &corev1.Secret{},
 		object.ConfigMap:   &corev1.ConfigMap{},
+
+		object.Namespace:          &corev1.Namespace{},
+		object.ServiceAccount:     &corev1.ServiceAccount{},
+		object.Role:               &rbacv1.Role{},
+		object.RoleBinding:        &rbacv1.RoleBinding{},
+		object.ClusterRole:        &rbacv1.ClusterRole{},
+		object.ClusterRoleBinding: &rbacv1.ClusterRoleBinding{},
 	}[kind]
 }
 

@@ -24,6 +24,14 @@ const (
 	StatefulSet    = "StatefulSet"
 )
 
+// The kinds of RBAC.
+const (
+	ClusterRole        = "ClusterRole"
+	ClusterRoleBinding = "ClusterRoleBinding"
+	Role               = "Role"
+	RoleBinding        = "RoleBinding"
+)
+
 // Ref names one object.
 type Ref struct {
 	Kind      string `json:"kind"`

@@ -79,14 +79,22 @@ func printFixes(p *triage.Printer, round run.Round) {
 		p.Labelled("Fix", triage.DescribeFixes(round.Cause.Fixes)...)
 		return
 	}
-	kind := string(round.Applied.ID)
+	kind := nameFix(*round.Applied)
 	if round.Applied.ID == cause.Manual {
 		kind = "manual, acted out by the scenario"
 	}
 	p.Labelled("Fix", fmt.Sprintf("%s (%s)", round.Applied.Summary, kind))
 	for _, option := range round.Offered {
 		if option.ID != round.Applied.ID && len(option.Changes) > 0 {
-			p.Labelled("Or", fmt.Sprintf("%s (%s)", option.Summary, option.ID))
+			p.Labelled("Or", fmt.Sprintf("%s (%s)", option.Summary, nameFix(option.Fix)))
 		}
 	}
+}
+
+// nameFix shows that a fix with a risk has to be asked for.
+func nameFix(fix cause.Fix) string {
+	if fix.Risk == "" {
+		return string(fix.ID)
+	}
+	return fmt.Sprintf("only with --fix %s: it %s", fix.ID, fix.Risk)
 }

@@ -175,10 +175,14 @@ func (r *run) remediate(ctx context.Context, fault scenario.Fault, round *Round)
 	if err != nil {
 		return err
 	}
+	risky := slices.IndexFunc(plan.Options, func(option remedy.Option) bool { return option.WaitsForID() })
 	switch {
 	case option.ID != cause.Manual:
 		r.Progress.Note(option.Summary)
 		err = remedy.Applier{Client: r.cluster.Client}.Apply(ctx, option)
+	case len(fault.Manual) == 0 && risky >= 0:
+		return fmt.Errorf("the scenario has no manual steps, and does not ask for the fix that has a risk: add 'fix: %s' to its fault",
+			plan.Options[risky].ID)
 	case len(fault.Manual) == 0:
 		return fmt.Errorf("the only fix of %s that these inputs allow is manual, and the scenario has no manual steps", round.Cause.ID)
 	default:

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -84,18 +83,17 @@ func describeFailure(changed []string, failed object.Ref, err error) error {
 func (change Change) dryRun(ctx context.Context, c *kube.Client) (UndoStep, error) {
 	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
 	defer cancel()
-	step := UndoStep{Object: change.Object, Action: change.Action, Before: digest(change.before)}
-	current, err := readExpected(ctx, c, change.Object, step.Before)
+	step := UndoStep{Object: change.Object, Action: change.Action, Scope: change.scope, Before: change.scope.digest(change.before)}
+	current, err := readExpected(ctx, c, change.Object, change.scope, step.Before)
 	if err != nil {
 		return step, err
 	}
 	stored := clone(change.after)
 	switch change.Action {
 	case Patch:
-		err = c.Objects.Patch(ctx, stored, client.StrategicMergeFrom(change.before), client.DryRunAll)
+		stored, err = change.dryRunPatch(ctx, c)
 		if err == nil {
-			patched := withMetadataOf(stored, change.before)
-			step.Data, err = client.StrategicMergeFrom(patched).Data(change.before)
+			step.Data, err = change.scope.patch(stored, change.before)
 		}
 	case Recreate:
 		stored, err = dryRunRecreate(ctx, c, current, replacementFor(current, change.after))
@@ -109,35 +107,33 @@ func (change Change) dryRun(ctx context.Context, c *kube.Client) (UndoStep, erro
 	if err != nil {
 		return step, err
 	}
-	step.After = digest(stored)
+	step.After = change.scope.digest(stored)
 	return step, nil
 }
 
-// withMetadataOf gives o the metadata and status of another, so that a patch between them holds neither.
-func withMetadataOf(o, other client.Object) client.Object {
-	o = clone(o)
-	for _, name := range []string{"TypeMeta", "ObjectMeta", "Status"} {
-		field := reflect.ValueOf(o).Elem().FieldByName(name)
-		if field.IsValid() {
-			field.Set(reflect.ValueOf(other).Elem().FieldByName(name))
-		}
+// dryRunPatch returns the object as the API server would store it.
+func (change Change) dryRunPatch(ctx context.Context, c *kube.Client) (client.Object, error) {
+	patch, err := change.scope.patch(change.before, change.after)
+	if err != nil {
+		return nil, err
 	}
-	return o
+	stored := clone(change.after)
+	return stored, c.Objects.Patch(ctx, stored, client.RawPatch(change.scope.patchType(), patch), client.DryRunAll)
 }
 
 func (a Applier) applyChange(ctx context.Context, change Change) error {
-	expected := digest(change.before)
+	expected := change.scope.digest(change.before)
 	if change.Action == Recreate {
 		return a.recreate(ctx, change.Object, expected, change.after)
 	}
-	return writeIfExpected(ctx, a.Client, change.Object, expected, func(ctx context.Context, current client.Object) error {
+	return writeIfExpected(ctx, a.Client, change.Object, change.scope, expected, func(ctx context.Context, current client.Object) error {
 		if change.Action == Create {
 			return a.Client.Objects.Create(ctx, clone(change.after))
 		}
-		patch, err := client.StrategicMergeFrom(change.before).Data(change.after)
+		patch, err := change.scope.patch(change.before, change.after)
 		if err != nil {
 			return notWritten{err}
 		}
-		return patchIfUnchanged(ctx, a.Client, current, patch)
+		return patchIfUnchanged(ctx, a.Client, current, change.scope.patchType(), patch)
 	})
 }

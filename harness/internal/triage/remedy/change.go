@@ -33,12 +33,15 @@ type Change struct {
 	Object object.Ref `json:"object"`
 	Action Action     `json:"action"`
 	Diff   string     `json:"diff"`
-	// Patch is a strategic merge patch, to carry to a workload's source.
+	// Patch is to carry to the object's source. It is a strategic merge patch for a workload's spec, and else a JSON merge patch.
 	Patch json.RawMessage `json:"patch,omitempty"`
 	// Redacted means that Patch has lost a credential, and must not be applied as it is.
 	Redacted bool `json:"redacted,omitempty"`
+	// Owner is a tool that would revert the change, for an object other than the cause's workload.
+	Owner string `json:"owner,omitempty"`
 
 	before, after client.Object // before is nil for Create
+	scope         Scope
 }
 
 func newChange(ref object.Ref, before, after client.Object) (Change, error) {
@@ -47,7 +50,7 @@ func newChange(ref object.Ref, before, after client.Object) (Change, error) {
 		change.Action = Patch
 	}
 	redactor := redact.ForObjects(before, after)
-	if object.PodSpec(after) != nil {
+	if before != nil && object.PodSpec(after) != nil {
 		if needsRecreating(ref) {
 			change.Action = Recreate
 		}

@@ -9,18 +9,23 @@ import (
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
 )
 
 // content is the part of an object that a fix may change, without the fields that Kubernetes fills in.
 func content(o client.Object) map[string]any {
 	if data := kube.Data(o); data != nil {
 		return map[string]any{"data": data}
+	}
+	if object.PodSpec(o) == nil {
+		return topLevelFields(withoutAssignedFields(o))
 	}
 	fresh := withoutServerFields(o)
 	if pod, isPod := fresh.(*corev1.Pod); isPod {
@@ -30,12 +35,46 @@ func content(o client.Object) map[string]any {
 	return map[string]any{"spec": fields["spec"]}
 }
 
+func isWorkloadOrConfig(o client.Object) bool { return object.PodSpec(o) != nil || kube.Data(o) != nil }
+
+// topLevelFields returns an object's fields apart from its type, its metadata and its status.
+func topLevelFields(o client.Object) map[string]any {
+	fields, _ := runtime.DefaultUnstructuredConverter.ToUnstructured(clone(o)) // API types always convert.
+	for _, name := range []string{"apiVersion", "kind", "metadata", "status"} {
+		delete(fields, name)
+	}
+	return fields
+}
+
+// withoutAssignedFields strips what the cluster gives a new object, and a dry run does not predict.
+func withoutAssignedFields(o client.Object) client.Object {
+	fresh := clone(o)
+	switch o := fresh.(type) {
+	case *corev1.Service:
+		o.Spec.ClusterIP, o.Spec.ClusterIPs, o.Spec.HealthCheckNodePort = "", nil, 0
+		for i := range o.Spec.Ports {
+			o.Spec.Ports[i].NodePort = 0
+		}
+	case *corev1.ServiceAccount:
+		o.Secrets, o.ImagePullSecrets = nil, nil
+	case *rbacv1.ClusterRole:
+		if o.AggregationRule != nil {
+			o.Rules = nil
+		}
+	}
+	return fresh
+}
+
 // digest is a hash of an object's content. It is empty for nil. Undo files store it, so it must not change.
 func digest(o client.Object) string {
 	if o == nil {
 		return ""
 	}
-	encoded, _ := json.Marshal(content(o)) // It came from JSON.
+	return hash(content(o))
+}
+
+func hash(fields map[string]any) string {
+	encoded, _ := json.Marshal(fields) // It came from JSON.
 	return fmt.Sprintf("sha256:%x", sha256.Sum256(encoded))
 }
 

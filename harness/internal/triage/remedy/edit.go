@@ -17,9 +17,10 @@ import (
 
 // An edit is a copy of a workload that one fix changes through spec. The fix may also change other objects.
 type edit struct {
-	client   *kube.Client // It is nil for a manifest or a preview.
-	inputs   Inputs
-	cause    cause.Cause
+	client *kube.Client // It is nil for a manifest or a preview.
+	inputs Inputs
+	cause  cause.Cause
+	// workload and spec are nil for a fix that needs no workload, if the cause is about another object.
 	workload client.Object
 	spec     *corev1.PodSpec
 
@@ -27,9 +28,14 @@ type edit struct {
 	summary string
 	// configChanges are the changes to Secrets and ConfigMaps.
 	configChanges []Change
+	// otherChanges are those that the method change has recorded.
+	otherChanges []Change
 }
 
 func newEdit(workload client.Object, found cause.Cause, inputs Inputs) *edit {
+	if workload == nil {
+		return &edit{inputs: inputs, cause: found}
+	}
 	copied := clone(workload)
 	return &edit{inputs: inputs, cause: found, workload: copied, spec: object.PodSpec(copied)}
 }

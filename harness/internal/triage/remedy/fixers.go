@@ -28,6 +28,9 @@ var fixers = map[cause.FixID]func(context.Context, *edit) error{
 	cause.UseNodeDNS:           useNodeDNS,
 }
 
+// needsNoWorkload holds the fixes that also work for a cause whose object is no workload.
+var needsNoWorkload = map[cause.FixID]bool{}
+
 // FixIDs lists every fix.
 func FixIDs() []string {
 	ids := []string{string(cause.Manual)}

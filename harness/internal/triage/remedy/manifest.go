@@ -7,16 +7,20 @@ import (
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 )
 
 // PatchManifest applies a cause's best fix to a copy of a manifest's workload, without a cluster. It sets the cause's patch
-// and returns the copy. If the fix needs an input that was not given, it returns the workload unchanged.
+// and returns the copy. If the fix needs an input that was not given, or has a risk, it returns the workload unchanged.
 func PatchManifest(ctx context.Context, workload client.Object, found *cause.Cause, inputs Inputs) client.Object {
 	if len(found.Fixes) == 0 || found.Fixes[0].ID == cause.Manual {
 		return workload
 	}
 	fix := &found.Fixes[0]
+	if fix.Risk != "" || object.PodSpec(workload) == nil {
+		return workload
+	}
 	e := newEdit(workload, *found, inputs)
 	if err := e.fixManifest(ctx, fix.ID); err != nil {
 		return workload

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -35,7 +36,7 @@ type Option struct {
 
 // planChanges runs the fix on a copy of the workload, and records the changes and what has to happen to the pods.
 func (o *Option) planChanges(ctx context.Context, c *kube.Client, workload client.Object, found cause.Cause, inputs Inputs) error {
-	if workload == nil {
+	if workload == nil && !needsNoWorkload[o.ID] {
 		return fmt.Errorf("repro cannot edit %s; make this change by hand", found.Object)
 	}
 	e := newEdit(workload, found, inputs)
@@ -44,12 +45,15 @@ func (o *Option) planChanges(ctx context.Context, c *kube.Client, workload clien
 		return err
 	}
 	o.Summary = cmp.Or(e.summary, o.Summary)
-	o.Changes = e.configChanges
+	findOwners(ctx, c, e.otherChanges)
+	o.Changes = slices.Concat(e.configChanges, e.otherChanges)
 	if digest(e.workload) == digest(workload) {
 		if len(o.Changes) == 0 {
 			return errors.New("this change is already made")
 		}
-		o.restart = restart{workload: found.Object, evenIfReady: found.Detail.HoldsOldValue}
+		if workload != nil {
+			o.restart = restart{workload: found.Object, evenIfReady: found.Detail.HoldsOldValue}
+		}
 		return nil
 	}
 	if _, static := workload.GetAnnotations()[corev1.MirrorPodAnnotationKey]; static {

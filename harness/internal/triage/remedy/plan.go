@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -70,7 +71,7 @@ func Make(ctx context.Context, c *kube.Client, found cause.Cause, inputs Inputs)
 func isWorkloadKind(kind string) bool { return object.PodSpec(kube.Empty(kind)) != nil }
 
 // Choose returns the option of that id. Without an id, it returns the first option that the operator supplied an
-// input for, or else the first that is available, automatic or manual.
+// input for, or else the first that is available, automatic or manual. An option with a risk is chosen only by its id.
 func (p Plan) Choose(id cause.FixID) (Option, error) {
 	var ids, reasons []string
 	var available []Option
@@ -82,6 +83,8 @@ func (p Plan) Choose(id cause.FixID) (Option, error) {
 		switch {
 		case option.Unavailable != "":
 			reasons = append(reasons, fmt.Sprintf("%s: %s", option.ID, option.Unavailable))
+		case option.Risk != "" && id == "":
+			reasons = append(reasons, option.whyNotUnasked())
 		case option.Needs != "":
 			return option, nil
 		default:
@@ -99,11 +102,24 @@ func (p Plan) Choose(id cause.FixID) (Option, error) {
 
 // WhyManual says what keeps each automatic fix from being applied.
 func (p Plan) WhyManual() error {
-	reasons := []string{"the fix is manual, so follow its steps"}
+	var risky, unavailable []string
 	for _, option := range p.Options {
 		if option.Unavailable != "" {
-			reasons = append(reasons, fmt.Sprintf("for %s, %s", option.ID, option.Unavailable))
+			unavailable = append(unavailable, fmt.Sprintf("for %s, %s", option.ID, option.Unavailable))
+		} else if option.WaitsForID() {
+			risky = append(risky, option.whyNotUnasked())
 		}
 	}
-	return errors.New(strings.Join(reasons, "; "))
+	byHand := "the fix is manual, so follow its steps"
+	if len(risky) > 0 {
+		byHand = "or else follow the manual steps"
+	}
+	return errors.New(strings.Join(slices.Concat(risky, []string{byHand}, unavailable), "; "))
+}
+
+// WaitsForID reports whether an option could be applied, and has a risk, so that the operator has to name it.
+func (o *Option) WaitsForID() bool { return o.Risk != "" && o.Unavailable == "" }
+
+func (o *Option) whyNotUnasked() string {
+	return fmt.Sprintf("%s %s, so it needs --fix %[1]s", o.ID, o.Risk)
 }

@@ -28,10 +28,13 @@ func Preview(ctx context.Context, s *snapshot.Snapshot, causes []cause.Cause) {
 	for i, found := range causes {
 		workload, _ := s.Find(found.Object).(client.Object)
 		if !isCompleteWorkload(workload) {
-			continue
+			workload = nil
 		}
 		fixes := slices.Clone(found.Fixes) // Causes may share them.
 		for j, fix := range fixes {
+			if workload == nil && !needsNoWorkload[fix.ID] {
+				continue
+			}
 			diff, err := previewDiff(ctx, s, workload, found, fix.ID)
 			if err == nil {
 				fixes[j].Diff = redactor().Text(diff)
@@ -57,8 +60,12 @@ func previewDiff(ctx context.Context, s *snapshot.Snapshot, workload client.Obje
 	if err := e.fixWithPlaceholders(ctx, id); err != nil {
 		return "", err
 	}
+	var others strings.Builder
+	for _, change := range e.otherChanges {
+		others.WriteString(change.Diff)
+	}
 	if digest(e.workload) == digest(workload) {
-		return "", errNoChange
+		return others.String(), nil
 	}
 	d, isDeployment := e.workload.(*appsv1.Deployment)
 	if isDeployment && workloads.NeedsSpareNode(d) && hasScheduledPod(s, d) {
@@ -67,11 +74,14 @@ func previewDiff(ctx context.Context, s *snapshot.Snapshot, workload client.Obje
 		}
 	}
 	change, err := newChange(found.Object, workload, e.workload)
-	return change.Diff, err
+	return others.String() + change.Diff, err
 }
 
 func (e *edit) fixWithPlaceholders(ctx context.Context, id cause.FixID) (err error) {
-	container := e.container()
+	var container *corev1.Container
+	if e.spec != nil {
+		container = e.container()
+	}
 	switch id {
 	case cause.Manual, cause.SupplyConfig:
 		return errNoChange

@@ -23,7 +23,7 @@ import (
 func (a Applier) recreate(ctx context.Context, ref object.Ref, expected string, wanted client.Object) error {
 	var recreation Recreation
 	var finished func()
-	err := writeIfExpected(ctx, a.Client, ref, expected, func(ctx context.Context, current client.Object) error {
+	err := writeIfExpected(ctx, a.Client, ref, Scope{}, expected, func(ctx context.Context, current client.Object) error {
 		replacement := replacementFor(current, wanted)
 		_, err := dryRunRecreate(ctx, a.Client, current, replacement)
 		fitsOnceDeleted := isOverQuota(err) && deletionFreesQuota(ctx, a.Client, current)

@@ -3,7 +3,10 @@ package remedy
 import (
 	"context"
 	"fmt"
+	"reflect"
+	"slices"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
@@ -53,10 +56,12 @@ func (u Undo) Plan(ctx context.Context, c *kube.Client) (Reversal, error) {
 		if err != nil {
 			return Reversal{}, err
 		}
-		current := liveDigest(seen)
+		current := step.Scope.liveDigest(seen)
 		wasInterrupted := current == "" && step.Action == Recreate
+		isGone := current == "" && !step.Scope.isEmpty()
 		switch {
 		case current == step.Before: // It is undone already.
+		case isGone: // A node that has left the cluster must not keep the others from being restored.
 		case current == step.After || wasInterrupted:
 			r.steps = append(r.steps, pendingStep{step, seen})
 		default:
@@ -90,7 +95,7 @@ func (a Applier) Revert(ctx context.Context, r Reversal) (restarted []object.Ref
 func (step pendingStep) recheck(ctx context.Context, c *kube.Client) error {
 	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
 	defer cancel()
-	current, err := readExpected(ctx, c, step.Object, liveDigest(step.seen))
+	current, err := readExpected(ctx, c, step.Object, step.Scope, step.Scope.liveDigest(step.seen))
 	if err != nil {
 		return err
 	}
@@ -100,13 +105,18 @@ func (step pendingStep) recheck(ctx context.Context, c *kube.Client) error {
 	return nil
 }
 
-// wouldDeleteAnEdit compares versions and not digests, because deleting an object would lose even a new label.
+// wouldDeleteAnEdit compares more than digests, because deleting an object would lose even a new label. A new status is no edit.
 func (step pendingStep) wouldDeleteAnEdit(current client.Object) bool {
-	return step.Action == Delete && current.GetResourceVersion() != step.seen.GetResourceVersion()
+	if step.Action != Delete {
+		return false
+	}
+	sameOwners := reflect.DeepEqual(current.GetOwnerReferences(), step.seen.GetOwnerReferences())
+	sameFinalizers := slices.Equal(current.GetFinalizers(), step.seen.GetFinalizers())
+	return !sameOwners || !sameFinalizers || !scopeOf(step.seen, current).isEmpty()
 }
 
 func (a Applier) revertStep(ctx context.Context, step pendingStep) error {
-	expected := liveDigest(step.seen)
+	expected := step.Scope.liveDigest(step.seen)
 	if step.Action == Recreate {
 		old, err := decode(step.Object, step.Data)
 		if err != nil {
@@ -114,13 +124,14 @@ func (a Applier) revertStep(ctx context.Context, step pendingStep) error {
 		}
 		return a.recreate(ctx, step.Object, expected, old)
 	}
-	return writeIfExpected(ctx, a.Client, step.Object, expected, func(ctx context.Context, current client.Object) error {
+	return writeIfExpected(ctx, a.Client, step.Object, step.Scope, expected, func(ctx context.Context, current client.Object) error {
 		switch {
 		case step.Action == Patch:
-			return patchIfUnchanged(ctx, a.Client, current, step.Data)
+			return patchIfUnchanged(ctx, a.Client, current, step.Scope.patchType(), step.Data)
 		case step.wouldDeleteAnEdit(current):
 			return notWritten{errEdited}
 		}
-		return a.Client.Objects.Delete(ctx, current, preconditionsFor(current))
+		withItsPods := client.PropagationPolicy(metav1.DeletePropagationBackground) // A Job would leave them by default.
+		return a.Client.Objects.Delete(ctx, current, preconditionsFor(current), withItsPods)
 	})
 }

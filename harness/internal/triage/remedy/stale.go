@@ -32,7 +32,7 @@ type staleWorkload struct {
 
 // findStale needs no record of pods in the undo file. It skips what the user may not read.
 func findStale(ctx context.Context, c *kube.Client, steps []pendingStep) ([]staleWorkload, error) {
-	if len(steps) == 0 || steps[0].Action == Recreate {
+	if len(steps) == 0 || !steps[0].mayLeaveStalePods() {
 		return nil, nil
 	}
 	// A fix changes one workload at most, and that is the first to be undone.
@@ -74,6 +74,14 @@ func findStale(ctx context.Context, c *kube.Client, steps []pendingStep) ([]stal
 		}
 	}
 	return stale, nil
+}
+
+// mayLeaveStalePods is true for a step that restores a Secret, a ConfigMap or a workload's template.
+func (step pendingStep) mayLeaveStalePods() bool {
+	if isWorkloadKind(step.Object.Kind) {
+		return step.Action == Patch && step.Scope.isEmpty()
+	}
+	return step.Object.Kind == object.Secret || step.Object.Kind == object.ConfigMap
 }
 
 // affects reports whether the change that the step undoes has got to a pod, or may do so while the user is asked.

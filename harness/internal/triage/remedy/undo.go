@@ -24,6 +24,8 @@ type Undo struct {
 type UndoStep struct {
 	Object object.Ref `json:"object"`
 	Action Action     `json:"action"`
+	// Scope is what the digests cover. If it is set, the patch is a JSON merge patch, and else a strategic one.
+	Scope Scope `json:"scope,omitzero"`
 	// Data is the patch, or the object to recreate.
 	Data json.RawMessage `json:"data,omitempty"`
 	// Before and After digest the object's content around the fix. Empty means that it did not exist.

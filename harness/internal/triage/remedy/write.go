@@ -57,21 +57,13 @@ func getOrNil(ctx context.Context, c *kube.Client, ref object.Ref) (client.Objec
 
 func isTerminating(o client.Object) bool { return o != nil && o.GetDeletionTimestamp() != nil }
 
-// liveDigest counts an object that is being deleted as gone.
-func liveDigest(o client.Object) string {
-	if isTerminating(o) {
-		return ""
-	}
-	return digest(o)
-}
-
-// readExpected reads an object, and fails unless its content has the expected digest.
-func readExpected(ctx context.Context, c *kube.Client, ref object.Ref, expected string) (client.Object, error) {
+// readExpected reads an object, and fails unless what it has within the scope has the expected digest.
+func readExpected(ctx context.Context, c *kube.Client, ref object.Ref, scope Scope, expected string) (client.Object, error) {
 	current, err := getOrNil(ctx, c, ref)
 	switch {
 	case err != nil:
 		return nil, err
-	case liveDigest(current) == expected:
+	case scope.liveDigest(current) == expected:
 		return current, nil
 	case isTerminating(current):
 		return nil, errBeingDeleted
@@ -79,16 +71,16 @@ func readExpected(ctx context.Context, c *kube.Client, ref object.Ref, expected 
 	return nil, errEdited
 }
 
-// writeIfExpected calls write with the object as it is now, provided that its content is as expected.
+// writeIfExpected calls write with the object as it is now, provided that its content within the scope is as expected.
 // write has to make its request conditional on that version, and is called again after a conflict.
-// So an edit of the content stops the change, and any other edit is kept.
+// So an edit of that content stops the change, and any other edit is kept.
 func writeIfExpected(
-	ctx context.Context, c *kube.Client, ref object.Ref, expected string, write func(context.Context, client.Object) error,
+	ctx context.Context, c *kube.Client, ref object.Ref, scope Scope, expected string, write func(context.Context, client.Object) error,
 ) error {
 	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
 	defer cancel()
 	return kube.Await(ctx, "others to stop writing to it", func(ctx context.Context) error {
-		current, err := readExpected(ctx, c, ref, expected)
+		current, err := readExpected(ctx, c, ref, scope, expected)
 		if err != nil {
 			return kube.Final(notWritten{err})
 		}
@@ -104,8 +96,8 @@ func writeIfExpected(
 	})
 }
 
-// patchIfUnchanged applies a strategic merge patch to this version of the object, and to no later one.
-func patchIfUnchanged(ctx context.Context, c *kube.Client, current client.Object, patch []byte) error {
+// patchIfUnchanged applies a patch to this version of the object, and to no later one.
+func patchIfUnchanged(ctx context.Context, c *kube.Client, current client.Object, patchType types.PatchType, patch []byte) error {
 	fields := map[string]any{}
 	if err := json.Unmarshal(patch, &fields); err != nil {
 		return notWritten{err}
@@ -120,7 +112,7 @@ func patchIfUnchanged(ctx context.Context, c *kube.Client, current client.Object
 	if err != nil {
 		return notWritten{err}
 	}
-	return c.Objects.Patch(ctx, clone(current), client.RawPatch(types.StrategicMergePatchType, conditional))
+	return c.Objects.Patch(ctx, clone(current), client.RawPatch(patchType, conditional))
 }
 
 // preconditionsFor keeps a deletion from taking a later version of the object, or another of its name.

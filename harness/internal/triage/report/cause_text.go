@@ -21,7 +21,7 @@ func CauseText(c cause.Cause) string {
 		lines = append(lines, "Evidence: "+e.Source+": "+e.Text)
 	}
 	for i, fix := range c.Fixes {
-		lines = append(lines, fixLabel(i)+": "+fix.Summary)
+		lines = append(lines, withRisk(fixLabel(i)+": "+fix.Summary, fix)...)
 		for _, step := range fix.Steps {
 			lines = append(lines, "  "+step)
 		}

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"sigs.k8s.io/yaml"
@@ -40,12 +41,16 @@ func (p *Printer) SuggestedPatch(c cause.Cause) {
 		return
 	}
 	fix := c.Fixes[0]
+	byHand := slices.IndexFunc(c.Fixes, func(fix cause.Fix) bool { return fix.ID == cause.Manual })
+	if fix.Risk != "" && len(c.Patch) == 0 && byHand >= 0 {
+		fix = c.Fixes[byHand]
+	}
 	patch, err := yaml.JSONToYAML(c.Patch)
 	if len(c.Patch) == 0 || err != nil {
-		p.Labelled("Fix", append([]string{fix.Summary}, fix.Steps...)...)
+		p.Labelled("Fix", append(withRisk(fix.Summary, fix), fix.Steps...)...)
 		return
 	}
-	p.Labelled("Fix", fix.Summary)
+	p.Labelled("Fix", withRisk(fix.Summary, fix)...)
 	p.Labelled("Patch", strings.Split(strings.TrimSpace(string(patch)), "\n")...)
 }
 

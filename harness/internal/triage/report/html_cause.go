@@ -1,6 +1,7 @@
 package report
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
@@ -66,8 +67,23 @@ func ProposedFixes(c cause.Cause, withCommands bool) []FixView {
 			views[i].Command = fixCommand(fix, i == 0)
 		}
 		if fix.Diff != "" {
-			views[i].Diffs = []DiffView{NewDiffView(c.Object.String(), fix.Diff)}
+			views[i].Diffs = diffOfEachObject(c.Object.String(), fix.Diff)
 		}
+	}
+	return views
+}
+
+var diffHeader = regexp.MustCompile(`(?m)^--- (.*)\n\+\+\+ .*\n`)
+
+// diffOfEachObject splits a diff at its headers, which name the objects. The caption is for a diff that has none.
+func diffOfEachObject(caption, diff string) []DiffView {
+	headers := diffHeader.FindAllStringSubmatch(diff, -1)
+	if len(headers) == 0 {
+		return []DiffView{NewDiffView(caption, diff)}
+	}
+	var views []DiffView
+	for i, body := range diffHeader.Split(diff, -1)[1:] {
+		views = append(views, NewDiffView(headers[i][1], body))
 	}
 	return views
 }

@@ -124,6 +124,9 @@ func (m *Markdown) Fix(label string, fix cause.Fix) {
 		label += " (manual)"
 	}
 	m.Paragraph(fmt.Sprintf("**%s:** %s", label, Prose(fix.Summary)))
+	if fix.Risk != "" {
+		m.Paragraph(Prose(describeRisk(fix)))
+	}
 	// Steps hold commands, which have to survive copying.
 	m.Fenced("text", strings.Join(fix.Steps, "\n"))
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"slices"
 	"strings"
 
 	"sigs.k8s.io/yaml"
@@ -14,28 +15,46 @@ import (
 func (p *Printer) Plan(plan remedy.Plan, chosen remedy.Option) {
 	p.Cause(plan.Cause)
 	label := "Fix"
-	if chosen.ID != "" {
-		p.Labelled(label, describeOption(chosen, true)...)
+	for _, option := range inOrderShown(plan, chosen) {
+		p.Labelled(label, describeOption(option, option.ID == chosen.ID)...)
 		label = "Or"
-	}
-	for _, option := range plan.Options {
-		if option.ID != chosen.ID {
-			p.Labelled(label, describeOption(option, false)...)
-			label = "Or"
-		}
 	}
 	for _, change := range chosen.Changes {
 		p.Line("")
 		p.Line(p.Bold("%s %s"), change.Action, change.Object)
 		p.diff(change.Diff)
-		if plan.Owner != "" {
-			p.patchForOwner(change, plan.Owner)
+		owner := change.Owner
+		if change.Object == plan.Cause.Object {
+			owner = plan.Owner
+		}
+		if owner != "" {
+			p.patchForOwner(change, owner)
 		}
 	}
 	if chosen.Afterwards != "" {
 		p.Line("")
 		p.Line(p.yellow("!")+" %s", chosen.Afterwards)
 	}
+}
+
+// inOrderShown puts the chosen option first. Manual steps yield that place to a better fix that only waits for its id.
+func inOrderShown(plan remedy.Plan, chosen remedy.Option) []remedy.Option {
+	if chosen.ID == "" {
+		return plan.Options
+	}
+	var better, others []remedy.Option
+	isBetter := chosen.ID == cause.Manual
+	for _, option := range plan.Options {
+		switch {
+		case option.ID == chosen.ID:
+			isBetter = false
+		case isBetter && option.WaitsForID():
+			better = append(better, option)
+		default:
+			others = append(others, option)
+		}
+	}
+	return slices.Concat(better, []remedy.Option{chosen}, others)
 }
 
 func (p *Printer) diff(diff string) {
@@ -74,7 +93,7 @@ func describeOption(option remedy.Option, chosen bool) []string {
 	case option.Unavailable != "":
 		return []string{option.Summary, "  not now: " + option.Unavailable}
 	case chosen:
-		return []string{option.Summary}
+		return withRisk(option.Summary, option.Fix)
 	}
-	return []string{option.Summary, "  " + fixCommand(option.Fix, false)}
+	return append(withRisk(option.Summary, option.Fix), "  "+fixCommand(option.Fix, false))
 }

@@ -120,7 +120,8 @@ func DescribeFixes(fixes []cause.Fix) []string {
 			summary = "or: " + summary
 		}
 		if fix.ID != cause.Manual {
-			lines = append(lines, summary, "  "+fixCommand(fix, i == 0))
+			lines = append(lines, withRisk(summary, fix)...)
+			lines = append(lines, "  "+fixCommand(fix, i == 0))
 			continue
 		}
 		lines = append(lines, summary+" (manual)")
@@ -131,12 +132,24 @@ func DescribeFixes(fixes []cause.Fix) []string {
 	return lines
 }
 
+// withRisk returns a fix's summary, with a line for its risk if it has one.
+func withRisk(summary string, fix cause.Fix) []string {
+	if fix.Risk == "" {
+		return []string{summary}
+	}
+	return []string{summary, "  " + describeRisk(fix)}
+}
+
+func describeRisk(fix cause.Fix) string { return "It " + fix.Risk + "." }
+
 func fixCommand(fix cause.Fix, isDefault bool) string {
 	words := []string{"repro fix --apply"}
+	isChosenWithoutID := fix.Risk == "" && (isDefault || fix.Needs != "")
+	if !isChosenWithoutID {
+		words = append(words, "--fix", string(fix.ID))
+	}
 	if fix.Needs != "" {
 		words = append(words, fix.Needs)
-	} else if !isDefault {
-		words = append(words, "--fix", string(fix.ID))
 	}
 	return strings.Join(append(words, fix.ConnectionFlags...), " ")
 }

@@ -30,6 +30,9 @@ type Fix struct {
 	Summary string `json:"summary"`
 	// Needs is the option of 'repro fix' that supplies what only an operator knows.
 	Needs string `json:"needs,omitempty"`
+	// Risk completes the sentence "It …" for a fix that widens rights, lowers a safeguard or changes capacity.
+	// Such a fix is made only if the operator names it.
+	Risk string `json:"risk,omitempty"`
 	// ConnectionFlags are the shell words that make 'repro fix' reach the cluster that was diagnosed.
 	ConnectionFlags []string `json:"-"`
 	// Steps are what a person does for a manual fix.

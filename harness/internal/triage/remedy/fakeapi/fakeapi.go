@@ -14,6 +14,7 @@ import (
 	"sync"
 	"time"
 
+	jsonpatch "github.com/evanphx/json-patch/v5"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -155,12 +156,17 @@ func (s *Server) create(o client.Object, dryRun bool) (client.Object, error) {
 	return o, nil
 }
 
-func (s *Server) patch(current client.Object, patch []byte, dryRun bool) (client.Object, error) {
+func (s *Server) patch(current client.Object, patchType types.PatchType, patch []byte, dryRun bool) (client.Object, error) {
 	original, err := json.Marshal(current)
 	if err != nil {
 		return nil, err
 	}
-	merged, err := strategicpatch.StrategicMergePatch(original, patch, current)
+	var merged []byte
+	if patchType == types.MergePatchType {
+		merged, err = jsonpatch.MergePatch(original, patch)
+	} else {
+		merged, err = strategicpatch.StrategicMergePatch(original, patch, current)
+	}
 	if err != nil {
 		return nil, err
 	}

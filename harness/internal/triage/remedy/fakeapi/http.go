@@ -6,11 +6,13 @@ import (
 	"io"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/kubernetes/scheme"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -20,11 +22,17 @@ import (
 
 var (
 	kindsByVersion = map[string][]string{
-		"v1":       {object.Pod, object.Node, object.Service, object.Secret, object.ConfigMap, "Event", "ResourceQuota"},
+		"v1": {
+			object.Pod, object.Node, object.Namespace, object.Service, object.ServiceAccount, object.Secret, object.ConfigMap,
+			"Event", "LimitRange", "ResourceQuota",
+		},
 		"apps/v1":  {object.Deployment, object.ReplicaSet, object.DaemonSet, object.StatefulSet},
 		"batch/v1": {object.Job},
+
+		"rbac.authorization.k8s.io/v1": {object.Role, object.RoleBinding, object.ClusterRole, object.ClusterRoleBinding},
 	}
-	apiPath = regexp.MustCompile(`^/apis?/((?:\w+/)?v1)(?:/namespaces/([^/]+))?(?:/(\w+))?(?:/([^/]+))?$`)
+	clusterScoped = []string{object.Node, object.Namespace, object.ClusterRole, object.ClusterRoleBinding}
+	apiPath       = regexp.MustCompile(`^/apis?/((?:[\w.]+/)?v1)(?:/namespaces/([^/]+))?(?:/(\w+))?(?:/([^/]+))?$`)
 )
 
 func resourceOf(kind string) string { return strings.ToLower(kind) + "s" }
@@ -56,6 +64,9 @@ func (s *Server) route(r *http.Request) (any, error) {
 		return discover(r.URL.Path), nil
 	}
 	version, namespace, resource, name := parts[1], parts[2], parts[3], parts[4]
+	if resource == "" && namespace != "" {
+		namespace, resource, name = "", resourceOf(object.Namespace), namespace
+	}
 	if resource == "" {
 		return listResources(version), nil
 	}
@@ -115,7 +126,7 @@ func (s *Server) handleObject(r *http.Request, ref object.Ref) (client.Object, e
 	case o == nil:
 		err = apierrors.NewNotFound(schema.GroupResource{Resource: resourceOf(ref.Kind)}, ref.Name)
 	case r.Method == http.MethodPatch:
-		o, err = s.patch(o, body, dryRun)
+		o, err = s.patch(o, types.PatchType(r.Header.Get("Content-Type")), body, dryRun)
 	case r.Method == http.MethodDelete:
 		o, err = s.delete(o, options)
 	}
@@ -145,7 +156,7 @@ func discover(path string) any {
 		return metav1.APIVersions{Versions: []string{"v1"}}
 	}
 	var list metav1.APIGroupList
-	for _, group := range []string{"apps", "batch"} {
+	for _, group := range []string{"apps", "batch", "rbac.authorization.k8s.io"} {
 		versions := []metav1.GroupVersionForDiscovery{{GroupVersion: group + "/v1", Version: "v1"}}
 		list.Groups = append(list.Groups, metav1.APIGroup{Name: group, Versions: versions})
 	}
@@ -155,7 +166,7 @@ func discover(path string) any {
 func listResources(version string) metav1.APIResourceList {
 	list := metav1.APIResourceList{GroupVersion: version}
 	for _, kind := range kindsByVersion[version] {
-		resource := metav1.APIResource{Name: resourceOf(kind), Kind: kind, Namespaced: kind != object.Node}
+		resource := metav1.APIResource{Name: resourceOf(kind), Kind: kind, Namespaced: !slices.Contains(clusterScoped, kind)}
 		list.APIResources = append(list.APIResources, resource)
 	}
 	return list
