@@ -19,6 +19,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/remedy"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/report"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/wait"
@@ -134,6 +135,7 @@ func (t target) diagnose(ctx context.Context) (cause.Verdict, error) {
 		return cause.Verdict{}, err
 	}
 	verdict := diagnose.Run(s)
+	remedy.Vet(ctx, s, verdict.Causes)
 	t.flags.addTo(&verdict)
 	return verdict, nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/remedy"
 )
 
 // repeatedFlags are the user's connection flags as shell words, so that a command that we print reaches the same cluster.
@@ -83,11 +84,28 @@ func (r repeatedFlags) commands(lines []string) []string {
 func (r repeatedFlags) addTo(verdict *cause.Verdict) {
 	verdict.Next = r.commands(verdict.Next)
 	for i := range verdict.Causes {
-		fixes := slices.Clone(verdict.Causes[i].Fixes)
-		for j := range fixes {
-			fixes[j].Steps = r.commands(fixes[j].Steps)
-			fixes[j].ConnectionFlags = r.repro
-		}
-		verdict.Causes[i].Fixes = fixes
+		verdict.Causes[i].Fixes = r.fixes(verdict.Causes[i].Fixes)
 	}
+}
+
+// addToPlan does the same for a plan.
+func (r repeatedFlags) addToPlan(plan *remedy.Plan) {
+	plan.Cause.Fixes = r.fixes(plan.Cause.Fixes)
+	for i := range plan.Options {
+		plan.Options[i].Fix = r.fix(plan.Options[i].Fix)
+	}
+}
+
+func (r repeatedFlags) fixes(fixes []cause.Fix) []cause.Fix {
+	fixes = slices.Clone(fixes)
+	for i, fix := range fixes {
+		fixes[i] = r.fix(fix)
+	}
+	return fixes
+}
+
+func (r repeatedFlags) fix(fix cause.Fix) cause.Fix {
+	fix.Steps = r.commands(fix.Steps)
+	fix.ConnectionFlags = slices.Concat(fix.ConnectionFlags, r.repro)
+	return fix
 }

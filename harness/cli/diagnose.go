@@ -84,6 +84,10 @@ func (c *connection) diagnoseLive(cmd *cobra.Command, set signatures.Set) (cause
 // diagnoseWithDiffs runs the rules, and adds each fix's diff if the output format shows diffs.
 func diagnoseWithDiffs(cmd *cobra.Command, set signatures.Set, s *snapshot.Snapshot) cause.Verdict {
 	verdict := diagnose.RunWith(set, s)
+	if _, broken := verdict.FirstError(); broken && cmd.Flags().Changed("signatures") {
+		remedy.VetFirst(s, verdict.Causes)
+	}
+	remedy.Vet(cmd.Context(), s, verdict.Causes)
 	if chosenFormat(cmd).showsDiffs && len(verdict.Causes) > 0 {
 		redact.Snapshot(s) // A diff quotes the lines around its change.
 		remedy.Preview(cmd.Context(), s, verdict.Causes)

@@ -70,11 +70,12 @@ The exit status is that of the last diagnosis.`,
 	flags.BoolVarP(&f.yes, "yes", "y", false, "do not ask before changing the cluster; --apply needs this without a terminal")
 	flags.StringVar(&f.fix, "fix", "", "id of the fix to use; one that widens rights, lowers a safeguard or changes capacity is used only this way")
 	flags.StringVar(&f.cloudConfig, "cloud-config", "", "file with the content of the missing file or key")
+	flags.StringVar(&f.inputs.ClusterCIDR, "cluster-cidr", "", "range of the pods' addresses, where the cluster does not record it")
 	flags.StringVar(&f.inputs.HostPath, "host-path", "", "path on the node where the missing file really is")
 	flags.StringVar(&f.inputs.Image, "image", "", "image to run instead")
 	flags.StringVar(&f.inputs.Provider, "provider", "", "name of the cloud provider that the controller knows")
 	flags.StringVar(&f.inputs.RegistryMirror, "registry-mirror", "",
-		"registry to ask for tags in place of the image's own, or '"+remedy.NoRegistry+"' to ask no registry")
+		"registry to ask for tags and entrypoints in place of the image's own, or '"+remedy.NoRegistry+"' to ask no registry")
 	flags.StringVar(&f.undoFile, "undo-file", "", "where --apply saves the way back (default: repro-undo-TIME.json)")
 	flags.StringVar(&f.undo, "undo", "", "revert the fix that this undo file records")
 	flags.DurationVar(&f.timeout, "timeout", 3*time.Minute, "how long --apply waits for recovery, once the change is made")
@@ -104,13 +105,12 @@ func (f *fixCommand) plan(ctx context.Context) error {
 	if len(unfinished) > 0 {
 		return f.offerToFinish(ctx, t, unfinished)
 	}
-	verdict, err := t.diagnoseForFix(ctx)
+	verdict, first, err := t.diagnoseForFix(ctx)
 	if err != nil {
 		return err
 	}
 	result := fixResult{Verdict: verdict}
-	first, broken := result.FirstError()
-	if !broken {
+	if _, broken := result.FirstError(); !broken {
 		f.note("no cause is found, so nothing is changed")
 		return writeWithVerdict(f.Command, result, result.Verdict)
 	}
@@ -118,6 +118,7 @@ func (f *fixCommand) plan(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	t.flags.addToPlan(&plan)
 	option, unavailable := plan.Choose(cause.FixID(f.fix))
 	result.Plan = &plan
 	result.Chosen = option.ID
@@ -156,19 +157,22 @@ func (f *fixCommand) noteRiskyOption(plan remedy.Plan) {
 }
 
 // diagnoseForFix also looks at the Secrets that the first cause refers to, which a diagnosis does not read.
-func (t target) diagnoseForFix(ctx context.Context) (cause.Verdict, error) {
+// It returns that cause with all its fixes, so that a plan can say why it refuses one.
+func (t target) diagnoseForFix(ctx context.Context) (cause.Verdict, cause.Cause, error) {
 	s, err := t.read(ctx)
 	if err != nil {
-		return cause.Verdict{}, err
+		return cause.Verdict{}, cause.Cause{}, err
 	}
 	verdict := diagnose.Run(s)
 	first, broken := verdict.FirstError()
 	if broken {
-		verdict.Causes[0] = remedy.RefineCause(ctx, t.Client, first)
-		verdict.Summary = verdict.Causes[0].Summary
+		first = remedy.RefineCause(ctx, t.Client, first)
+		verdict.Causes[0] = first
+		verdict.Summary = first.Summary
 	}
+	remedy.Vet(ctx, s, verdict.Causes)
 	t.flags.addTo(&verdict)
-	return verdict, nil
+	return verdict, first, nil
 }
 
 func (f *fixCommand) readCloudConfig() (err error) {

@@ -43,6 +43,9 @@ func (f *fixCommand) applyOption(ctx context.Context, t target, option remedy.Op
 	}
 	result.Applied = true
 	result.UndoFile = entry.UndoFile
+	if option.OnlyReveals {
+		return f.waitForCause(ctx, t, fixed, result)
+	}
 	return f.waitForRecovery(ctx, t, fixed.Object, fixed.TaintsNodes, result)
 }
 

@@ -20,11 +20,9 @@ faults:
     wait: {for: Deployment kube-system/aws-cloud-controller-manager, expect: fails-early}
     symptom:
       - log: {of: Deployment kube-system/aws-cloud-controller-manager, contains: "invalid CIDR address"}
-    manual:
-      - run: |
-          kubectl -n kube-system patch deployment/aws-cloud-controller-manager --type json \
-            --patch '[{"op": "add", "path": "/spec/template/spec/containers/0/args/-", "value": "--configure-cloud-routes=false"}]'
+    # The best fix would pass the pod range, but this cloud has no routes and the pod network needs none.
+    fix: disable-cloud-routes
 
 recovery:
-  summary: Cloud routes are turned off by hand, since the pod network has its own.
+  summary: Cloud routes are turned off, since the pod network has its own.
   controller: Deployment kube-system/aws-cloud-controller-manager

@@ -22,11 +22,16 @@ faults:
       - pod: {of: Deployment kube-system/cloud-controller-manager, path: "{.status.containerStatuses[0].lastState.terminated.exitCode}", matches: "1"}
       - field: {of: Node node-1, path: "{.status.addresses[*].type}", matches: Hostname}
       - taintedNodes: 1
-    manual:
-      - run: |
-          grep --recursive --quiet "unknown flag: --port" /var/log/pods/kube-system_cloud-controller-manager-*
-          kubectl -n kube-system patch deployment/cloud-controller-manager --type json --patch '[{"op": "remove", "path": "/spec/template/spec/containers/0/args/2"}]'
+  - cause: unknown-flag
+    wait: {expect: fails-early}
+    symptom:
+      - pod:
+          of: Deployment kube-system/cloud-controller-manager
+          path: "{.status.containerStatuses[0].lastState.terminated.message}"
+          matches: "(?s).*unknown flag: --port.*"
+      - field: {of: Node node-1, path: "{.status.addresses[*].type}", matches: Hostname}
+      - taintedNodes: 1
 
 recovery:
-  summary: The log is read on the node, and the flag that it names is removed by hand.
+  summary: The kubelet puts the log's end in the pod's status, and the flag that it names is dropped.
   controller: Deployment kube-system/cloud-controller-manager

@@ -18,12 +18,9 @@ faults:
     wait: {for: Deployment kube-system/cloud-controller-manager, expect: fails-early}
     symptom:
       - log: {of: Deployment kube-system/cloud-controller-manager, contains: "invalid CIDR address"}
-    manual:
-      - run: |
-          kubectl -n kube-system patch deployment/cloud-controller-manager --type json --patch '[{"op": "add", "path": "/spec/template/spec/containers/0/args/-", "value": "--cluster-cidr=10.244.0.0/16"}]'
 
 recovery:
-  summary: The pod range is passed to the CCM by hand, and the cloud gets the node's route.
+  summary: The CCM is given the pod range that the cluster records, and the cloud gets the node's route.
   controller: Deployment kube-system/cloud-controller-manager
   checks:
     - cloud: {path: "{.routes.node-1}", matches: 10\.244\.0\.0/24}

@@ -20,10 +20,8 @@ faults:
     symptom:
       - event: {of: Deployment kube-system/cloud-controller-manager, reason: Failed, contains: "no such file or directory"}
       - taintedNodes: 1
-    manual:
-      - run: |
-          kubectl -n kube-system patch deployment/cloud-controller-manager --type json --patch '[{"op": "replace", "path": "/spec/template/spec/containers/0/command", "value": ["/bin/ccm"]}]'
+    inputs: {registryMirror: true}
 
 recovery:
-  summary: The command is corrected by hand.
+  summary: The container runs the entrypoint that its image declares.
   controller: Deployment kube-system/cloud-controller-manager

@@ -119,6 +119,9 @@ func (r *run) diagnose(ctx context.Context, index int) error {
 	if err != nil {
 		return err
 	}
+	if r.Keep { // The report then prints the commands for the user to run.
+		remedy.Vet(ctx, s, verdict.Causes)
+	}
 	first := verdict.Causes[0]
 	r.addRound(first)
 	r.Progress.Note(fmt.Sprintf("%s: %s", first.ID, first.Summary))
@@ -153,6 +156,7 @@ func (r *run) remediate(ctx context.Context, fault scenario.Fault, round *Round)
 	}
 	inputs := remedy.Inputs{
 		CloudConfig: r.scenario.Files[fault.Inputs.CloudConfig],
+		ClusterCIDR: fault.Inputs.ClusterCIDR,
 		HostPath:    fault.Inputs.HostPath,
 		Image:       fault.Inputs.Image,
 		Provider:    fault.Inputs.Provider,
@@ -172,6 +176,10 @@ func (r *run) remediate(ctx context.Context, fault scenario.Fault, round *Round)
 		wanted = r.Fix
 	}
 	option, err := plan.Choose(wanted)
+	// A scenario with manual steps expects this round to repair the fault, and has no later round for what is revealed.
+	if wanted == "" && option.OnlyReveals && len(fault.Manual) > 0 {
+		option, err = plan.Choose(cause.Manual)
+	}
 	if err != nil {
 		return err
 	}

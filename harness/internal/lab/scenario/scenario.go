@@ -288,6 +288,7 @@ const (
 // Inputs are what only an operator could supply to a fix.
 type Inputs struct {
 	CloudConfig    string `yaml:"cloudConfig,omitempty"`
+	ClusterCIDR    string `yaml:"clusterCIDR,omitempty"`
 	HostPath       string `yaml:"hostPath,omitempty"`
 	Image          string `yaml:"image,omitempty"`
 	Provider       string `yaml:"provider,omitempty"`

@@ -19,6 +19,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/text/suggest"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/remedy"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/remedy/podrange"
 )
 
 var (
@@ -180,6 +181,9 @@ func (v validator) fault(at string, fault Fault) {
 	}
 	if fault.Inputs.CloudConfig != "" {
 		v.read(at+".inputs.cloudConfig", fault.Inputs.CloudConfig)
+	}
+	if _, err := podrange.Parse(fault.Inputs.ClusterCIDR); err != nil && fault.Inputs.ClusterCIDR != "" {
+		v.addProblem(at+".inputs.clusterCIDR", "%s", err)
 	}
 }
 

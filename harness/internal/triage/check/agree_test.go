@@ -134,8 +134,8 @@ func TestCheckAgreesWithTheLiveDiagnosis(t *testing.T) {
 	}
 }
 
-// The first has its manifest patched by an install step, and the second hides the log that would name its flag.
-var alsoInManifests = map[string]cause.ID{"rollout-blocked": diagnose.NodeControllerDisabled, "logs-out-of-reach": diagnose.UnknownFlag}
+// This scenario has its manifest patched by an install step.
+var alsoInManifests = map[string]cause.ID{"rollout-blocked": diagnose.NodeControllerDisabled}
 
 func recordedCause(t *testing.T, name string, round int) cause.Cause {
 	s := fixtures.Load(t, fmt.Sprintf("%s.%d", name, round))

@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/duration"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/logs"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
@@ -93,7 +94,7 @@ func (v *view) addStatusClues(w *workload, pod *corev1.Pod) {
 		end := workloads.LastTermination(status)
 		if end != nil && end.Message != "" && workloads.IsCrashing(status, v.Taken) {
 			base := clue{workload: w, pod: pod, container: status.Name, origin: fromEither, source: "termination message", fromCrash: true}
-			v.addLines(base, strings.Split(end.Message, "\n"), time.Time{})
+			v.addLines(base, logs.TerminationLines(end.Message), time.Time{})
 		}
 	}
 }

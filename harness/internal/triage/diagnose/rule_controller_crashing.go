@@ -26,7 +26,7 @@ func init() {
 		ID:     ControllerCrashing,
 		What:   "The controller crashes for a reason that no other rule knows.",
 		Signs:  "A container has failed twice, and has not run for longer since. The evidence is the line of its log that ended it.",
-		Remedy: "Manual: read that line. Where the API server cannot fetch logs, the plan says how to read them on the node.",
+		Remedy: "Manual: read that line. Where the log cannot be fetched, an automatic fix has the kubelet put its end in the pod's status.",
 		Traits: cause.Traits{
 			Rank:          cause.RankConnections + 60,
 			Stage:         cause.Starting,
@@ -50,7 +50,7 @@ func findControllerCrashing(v *view, w *workload) *finding {
 		hasFailed := pod.Status.Phase == corev1.PodFailed
 		for _, status := range snapshot.ContainerStatuses(pod) {
 			if workloads.IsInCrashLoop(status, v.Taken) || (hasFailed && workloads.IsCrashing(status, v.Taken)) {
-				return keepsCrashing(w, pod, status, fatal)
+				return v.keepsCrashing(w, pod, status, fatal)
 			}
 		}
 	}
@@ -79,7 +79,7 @@ func (v *view) hasReasonForCrash(w *workload, fatal *clue) bool {
 }
 
 // keepsCrashing reports a container in a crash loop. The fatal line is nil if its log was not seen.
-func keepsCrashing(w *workload, pod *corev1.Pod, status corev1.ContainerStatus, fatal *clue) *finding {
+func (v *view) keepsCrashing(w *workload, pod *corev1.Pod, status corev1.ContainerStatus, fatal *clue) *finding {
 	f := &finding{
 		summary:   "it keeps crashing",
 		clue:      fatal,
@@ -96,7 +96,23 @@ func keepsCrashing(w *workload, pod *corev1.Pod, status corev1.ContainerStatus, 
 		fix.Steps = append(fix.Steps, "If the API server cannot reach the kubelet, run on "+node+": "+command)
 	}
 	f.fixes = []cause.Fix{fix}
+	if fatal == nil && v.FailedToReadLog(pod) && !showsLogInStatus(pod, status.Name) {
+		f.fixes = []cause.Fix{showLogInStatus, fix}
+		f.detail.Container = status.Name
+	}
 	return f
+}
+
+var showLogInStatus = cause.Fix{
+	ID:          cause.ShowLogInStatus,
+	Summary:     "Have the kubelet put the log's end in the pod's status, so that the next diagnosis can name the cause",
+	OnlyReveals: true,
+}
+
+func showsLogInStatus(pod *corev1.Pod, name string) bool {
+	return slices.ContainsFunc(object.Containers(&pod.Spec), func(container *corev1.Container) bool {
+		return container.Name == name && container.TerminationMessagePolicy == corev1.TerminationMessageFallbackToLogsOnError
+	})
 }
 
 func describeRestarts(status corev1.ContainerStatus) string {

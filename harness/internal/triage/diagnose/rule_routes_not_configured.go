@@ -20,10 +20,11 @@ const RoutesNotConfigured cause.ID = "routes-not-configured"
 
 func init() {
 	register(Rule{
-		ID:      RoutesNotConfigured,
-		What:    "The route controller has no CIDR or cannot create routes, so network-unavailable never clears.",
-		Signs:   "The CCM exits on an empty --cluster-cidr, or logs a route that failed, or a node has had NoRouteCreated for a minute.",
-		Remedy:  "Manual: give it --cluster-cidr and --allocate-node-cidrs, or turn cloud routes off where the CNI routes by itself.",
+		ID:    RoutesNotConfigured,
+		What:  "The route controller has no CIDR or cannot create routes, so network-unavailable never clears.",
+		Signs: "The CCM exits on an empty --cluster-cidr, or logs a route that failed, or a node has had NoRouteCreated for a minute.",
+		Remedy: "Automatic where the range is missing: pass the one that the cluster records, or on request turn cloud routes off. " +
+			"A route that the cloud refuses is manual.",
 		Example: "https://github.com/kubernetes/cloud-provider-gcp/issues/291",
 		Traits: cause.Traits{
 			Rank:       cause.RankAfterInitialisation + 10,
@@ -62,6 +63,11 @@ func findRouteError(_ *view, c *clue) *finding {
 		f := c.withAdvice(missingRoutes("its route controller has no valid --cluster-cidr"))
 		f.effect = noun(c.workload) + " exits as it starts its controllers"
 		f.permanent = true
+		if lacksPodRange(c) {
+			f.fixes = slices.Concat([]cause.Fix{setPodRange, disableCloudRoutes}, f.fixes)
+			// Only the library's own route controller is known to take both families.
+			f.detail.MayLackDualStack = c.known.IsSpecific()
+		}
 		return f
 	case isKnown || (isRouteCall && c.is(signatures.CloudPermissionDenied)):
 		return c.withAdvice(missingRoutes(cannotCreate))
@@ -69,6 +75,22 @@ func findRouteError(_ *view, c *clue) *finding {
 		return missingRoutes(cannotCreate)
 	}
 	return nil
+}
+
+var (
+	setPodRange        = cause.Fix{ID: cause.SetPodRange, Summary: "Give it the cluster's pod range, in --cluster-cidr"}
+	disableCloudRoutes = cause.Fix{
+		ID:      cause.DisableCloudRoutes,
+		Summary: "Turn cloud routes off, if the CNI carries the pods' traffic by itself",
+		Risk:    "leaves pods on different nodes cut off from each other if the CNI relies on the cloud's routes",
+	}
+	quotesWrongRange = anyOf(`invalid CIDR address: [\w$<{]`)
+)
+
+// lacksPodRange tells a controller that has no range from one that refuses the range that it has.
+func lacksPodRange(c *clue) bool {
+	given, _ := podflags.Value(c.containerSpec(), "cluster-cidr")
+	return given == "" && !quotesWrongRange.MatchString(c.text)
 }
 
 func findRouteErrorInText(v *view) *finding {

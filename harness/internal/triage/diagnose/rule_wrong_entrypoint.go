@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube/podflags"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/signatures"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
@@ -18,7 +19,7 @@ func init() {
 		What: "The container runs something other than the CCM. It can read like a removed flag.",
 		Signs: "The command is not in the image, or the program that runs rejects a flag that every CCM has, " +
 			"or is the image's go-runner.",
-		Remedy:  "Manual: set the command to the CCM's path in that image.",
+		Remedy:  "Automatic: run the entrypoint that the image declares. Where it declares none, set the command by hand.",
 		Example: "https://github.com/kubernetes/kops/issues/17347",
 		Traits:  cause.Traits{Rank: cause.RankStartUp + 10, Stage: cause.Starting, Supersedes: []cause.ID{UnknownFlag}},
 		find:    eachClue(findWrongEntrypoint),
@@ -50,11 +51,26 @@ func findWrongEntrypoint(v *view, c *clue) *finding {
 		"Take the path from the provider's manifest for this very version; releases move it.",
 		editStep(c.workload))
 	f := &finding{summary: summary, fixes: []cause.Fix{fix}}
+	if mayRunImageEntrypoint(c) {
+		f.fixes = []cause.Fix{useImageEntrypoint, fix}
+	}
 	// The advice for a rejected flag is to drop it, which would not help here.
 	if c.is(signatures.UnknownFlag) {
 		return f
 	}
 	return c.withAdvice(f)
+}
+
+var useImageEntrypoint = cause.Fix{ID: cause.UseImageEntrypoint, Summary: "Run the entrypoint that the image declares, with the same flags"}
+
+// mayRunImageEntrypoint is false for a sidecar or an installer, which often runs another program than its image's own.
+// It is also false where the stray argument stands among the flags, as in "--leader-elect true".
+func mayRunImageEntrypoint(c *clue) bool {
+	container := c.containerSpec()
+	isMainContainer := container.Name == c.workload.MainContainer().Name
+	argument := c.known.Group("argument")
+	isAmongFlags := argument != "" && slices.Contains(podflags.Arguments(container), argument)
+	return c.workload.TalksToCloud() && isMainContainer && !isAmongFlags
 }
 
 const runsLauncher = "the container runs the image's go-runner, not the controller"

@@ -28,6 +28,15 @@ func kubectl(verb string, ref object.Ref, more ...string) string {
 // editStep says how a person changes the spec of the workload's pods.
 func editStep(w *workload) string { return cmp.Or(insteadOfEditing(w), kubectl("edit", w.Ref)) }
 
+// EditStep is the same for an object of a cluster. The object itself may be nil.
+func EditStep(ref object.Ref, o metav1.Object) string {
+	w := &workload{Ref: ref}
+	if pod, isPod := o.(*corev1.Pod); isPod {
+		w.Pods = []*corev1.Pod{pod}
+	}
+	return editStep(w)
+}
+
 // insteadOfEditing is empty unless the API server would refuse the edit.
 func insteadOfEditing(w *workload) string {
 	switch {

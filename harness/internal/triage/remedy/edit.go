@@ -2,6 +2,7 @@ package remedy
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
 
@@ -23,6 +25,12 @@ type edit struct {
 	// workload and spec are nil for a fix that needs no workload, if the cause is about another object.
 	workload client.Object
 	spec     *corev1.PodSpec
+
+	// A preview has a snapshot. It sets needs if an operator has to supply something after all, and isUnsettled if
+	// only the cluster can tell whether the fix is possible.
+	snapshot    *snapshot.Snapshot
+	needs       string
+	isUnsettled bool
 
 	// summary replaces the fix's general summary with one that has the actual values.
 	summary string
@@ -40,7 +48,9 @@ func newEdit(workload client.Object, found cause.Cause, inputs Inputs) *edit {
 	return &edit{inputs: inputs, cause: found, workload: copied, spec: object.PodSpec(copied)}
 }
 
-func missingInput(option string) error { return fmt.Errorf("it needs %s", option) }
+var errMissingInput = errors.New("it needs")
+
+func missingInput(option string) error { return fmt.Errorf("%w %s", errMissingInput, option) }
 
 // container returns the container that the cause is about, by its name or else by its image. The default is the first.
 func (e *edit) container() *corev1.Container {

@@ -2,23 +2,17 @@ package remedy
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
-	"github.com/google/go-containerregistry/pkg/authn"
 	"github.com/google/go-containerregistry/pkg/name"
-	"github.com/google/go-containerregistry/pkg/v1/remote"
 	"golang.org/x/mod/semver"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/lists"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 )
-
-const registryTimeout = 20 * time.Second
 
 var versionInTag = regexp.MustCompile(`\d+\.\d+(\.\d+)?`)
 
@@ -51,13 +45,13 @@ func pinOlderVersion(ctx context.Context, e *edit) error {
 // useNewestTag moves the container to the newest release that the registry lists and that fits.
 func (e *edit) useNewestTag(ctx context.Context, wanted string, fits func(listed, current string) bool) error {
 	container := e.container()
-	tag, err := name.NewTag(container.Image)
-	if err != nil || !versionInTag.MatchString(tag.TagStr()) {
-		return fmt.Errorf("%s has no version in its tag to go by; name an image with --image", container.Image)
+	tag, err := e.versionedTag()
+	if err != nil {
+		return err
 	}
 	tags, err := e.listTags(ctx, tag.Repository)
 	if err != nil {
-		return fmt.Errorf("cannot list the tags of %s: %w; try --registry-mirror or --image", tag.Repository, err)
+		return fmt.Errorf("cannot list the tags of %s: %w; try --registry-mirror%s", tag.Repository, err, e.imageHint())
 	}
 	currentVersion := asVersion(versionInTag.FindString(tag.TagStr()))
 	tags = lists.Filter(tags, func(listed string) bool {
@@ -65,7 +59,7 @@ func (e *edit) useNewestTag(ctx context.Context, wanted string, fits func(listed
 		return listed != tag.TagStr() && isRelease(version) && fits(version, currentVersion)
 	})
 	if len(tags) == 0 {
-		return fmt.Errorf("the registry lists no release %s as %s; name an image with --image", wanted, tag.TagStr())
+		return fmt.Errorf("the registry lists no release %s as %s%s", wanted, tag.TagStr(), e.imageHint())
 	}
 	newest := slices.MaxFunc(tags, func(a, b string) int { return semver.Compare(asVersion(a), asVersion(b)) })
 	container.Image = strings.TrimSuffix(container.Image, tag.TagStr()) + newest
@@ -73,34 +67,36 @@ func (e *edit) useNewestTag(ctx context.Context, wanted string, fits func(listed
 	return nil
 }
 
+func (e *edit) versionedTag() (name.Tag, error) {
+	image := e.container().Image
+	tag, err := name.NewTag(image)
+	if err != nil || !versionInTag.MatchString(tag.TagStr()) {
+		return tag, fmt.Errorf("%s has no version in its tag to go by%s", image, e.imageHint())
+	}
+	return tag, nil
+}
+
+// previewTag puts a placeholder where the tag is.
+func (e *edit) previewTag(placeholder string) error {
+	tag, err := e.versionedTag()
+	if err != nil {
+		return err
+	}
+	e.container().Image = strings.TrimSuffix(e.container().Image, tag.TagStr()) + placeholder
+	return nil
+}
+
+// imageHint is empty for a cause that has no fix which takes --image.
+func (e *edit) imageHint() string {
+	if slices.ContainsFunc(e.cause.Fixes, func(fix cause.Fix) bool { return fix.ID == cause.SetImage }) {
+		return "; name an image with --image"
+	}
+	return ""
+}
+
 // asVersion gives a tag the leading "v" that the package semver requires.
 func asVersion(tag string) string { return "v" + strings.TrimPrefix(tag, "v") }
 
 func isRelease(version string) bool {
 	return semver.Canonical(version) == version && semver.Prerelease(version) == ""
-}
-
-func (e *edit) listTags(ctx context.Context, repository name.Repository) ([]string, error) {
-	mirror := e.inputs.RegistryMirror
-	if mirror == NoRegistry {
-		return nil, errors.New("no registry may be asked")
-	}
-	var keychain authn.Keychain = authn.DefaultKeychain
-	if mirror != "" {
-		host := strings.TrimPrefix(mirror, "https://")
-		host, isPlainHTTP := strings.CutPrefix(host, "http://")
-		var options []name.Option
-		if isPlainHTTP {
-			options = append(options, name.Insecure)
-			keychain = authn.NewMultiKeychain() // It is empty, so that no credential is sent unencrypted.
-		}
-		mirrored, err := name.NewRepository(path.Join(host, repository.RepositoryStr()), options...)
-		if err != nil {
-			return nil, err
-		}
-		repository = mirrored
-	}
-	ctx, cancel := context.WithTimeout(ctx, registryTimeout)
-	defer cancel()
-	return remote.List(repository, remote.WithContext(ctx), remote.WithAuthFromKeychain(keychain))
 }

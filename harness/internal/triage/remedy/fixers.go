@@ -11,6 +11,7 @@ import (
 
 var fixers = map[cause.FixID]func(context.Context, *edit) error{
 	cause.AllowUnavailable:     allowUnavailable,
+	cause.DisableCloudRoutes:   disableCloudRoutes,
 	cause.DropFlag:             dropFlag,
 	cause.DropGate:             dropFeatureGate,
 	cause.EnableNodeController: enableNodeController,
@@ -19,11 +20,14 @@ var fixers = map[cause.FixID]func(context.Context, *edit) error{
 	cause.ProbeOverHTTPS:       probeOverHTTPS,
 	cause.RepointMount:         repointMount,
 	cause.SetImage:             setImage,
+	cause.SetPodRange:          setPodRange,
 	cause.SetProvider:          setProvider,
+	cause.ShowLogInStatus:      showLogInStatus,
 	cause.SupplyConfig:         supplyConfig,
 	cause.SupplyFile:           supplyFile,
 	cause.Tolerate:             tolerate,
 	cause.UseHostNetwork:       useHostNetwork,
+	cause.UseImageEntrypoint:   useImageEntrypoint,
 	cause.UseListedTag:         useListedTag,
 	cause.UseNodeDNS:           useNodeDNS,
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
+	"slices"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -23,6 +25,9 @@ func PatchManifest(ctx context.Context, workload client.Object, found *cause.Cau
 	}
 	e := newEdit(workload, *found, inputs)
 	if err := e.fixManifest(ctx, fix.ID); err != nil {
+		if !errors.Is(err, errMissingInput) && !errors.Is(err, errNoRegistry) {
+			found.Fixes = slices.Concat([]cause.Fix{byHand(*fix, []string{whyByHand(workload, err)})}, found.Fixes[1:])
+		}
 		return workload
 	}
 	patch, err := readablePatch(workload, e.workload)

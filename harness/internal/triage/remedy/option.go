@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"al.essio.dev/pkg/shellescape"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -15,6 +16,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
 )
 
 // Option is one fix, with the changes that it would make to the cluster.
@@ -37,7 +39,7 @@ type Option struct {
 // planChanges runs the fix on a copy of the workload, and records the changes and what has to happen to the pods.
 func (o *Option) planChanges(ctx context.Context, c *kube.Client, workload client.Object, found cause.Cause, inputs Inputs) error {
 	if workload == nil && !needsNoWorkload[o.ID] {
-		return fmt.Errorf("repro cannot edit %s; make this change by hand", found.Object)
+		return cannotEdit(found.Object)
 	}
 	e := newEdit(workload, found, inputs)
 	e.client = c
@@ -49,15 +51,15 @@ func (o *Option) planChanges(ctx context.Context, c *kube.Client, workload clien
 	o.Changes = slices.Concat(e.configChanges, e.otherChanges)
 	if digest(e.workload) == digest(workload) {
 		if len(o.Changes) == 0 {
-			return errors.New("this change is already made")
+			return errAlreadyMade
 		}
 		if workload != nil {
 			o.restart = restart{workload: found.Object, evenIfReady: found.Detail.HoldsOldValue}
 		}
 		return nil
 	}
-	if _, static := workload.GetAnnotations()[corev1.MirrorPodAnnotationKey]; static {
-		return errors.New("this is a static pod: make the change in its file on the node")
+	if err := checkEditable(found.Object, workload); err != nil {
+		return err
 	}
 	if err := e.unblockRollout(ctx); err != nil {
 		return err
@@ -108,4 +110,29 @@ func rollsOutAutomatically(workload client.Object) bool {
 		return false
 	}
 	return true
+}
+
+// refuse makes the option unavailable. It asks for an input only if the fix would be taken with it, and else gives the manual steps.
+func (o *Option) refuse(ctx context.Context, c *kube.Client, workload client.Object, found cause.Cause, reason error) {
+	if errors.Is(reason, errMissingInput) && hasContainers(workload) {
+		e, refusal := try(ctx, &snapshot.Snapshot{}, workload, found, o.ID)
+		if refusal == nil && digest(e.workload) != digest(workload) && needsRecreating(found.Object) {
+			refusal = checkDeletable(ctx, c, workload)
+		}
+		if refusal != nil && !errors.Is(refusal, errNeedsCluster) {
+			reason = refusal
+		}
+	}
+	o.Changes = nil
+	o.Unavailable = reason.Error()
+	if !errors.Is(reason, errMissingInput) {
+		o.Steps = editSteps(found, workload, reason)
+	}
+}
+
+// repeatMirror adds the registry that made the option available to the command that is printed for it.
+func (o *Option) repeatMirror(mirror string) {
+	if mirror != "" && readsRegistry(o.ID) {
+		o.ConnectionFlags = slices.Concat([]string{"--registry-mirror=" + shellescape.Quote(mirror)}, o.ConnectionFlags)
+	}
 }

@@ -23,7 +23,9 @@ type Inputs struct {
 	HostPath    string
 	Image       string
 	Provider    string
-	// RegistryMirror is asked for tags in place of an image's own registry.
+	// ClusterCIDR is the range of the pods' addresses.
+	ClusterCIDR string
+	// RegistryMirror is asked about images in place of an image's own registry.
 	RegistryMirror string
 }
 
@@ -55,9 +57,9 @@ func Make(ctx context.Context, c *kube.Client, found cause.Cause, inputs Inputs)
 		option := Option{Fix: fix}
 		if fix.ID != cause.Manual {
 			if err := option.planChanges(ctx, c, workload, found, inputs); err != nil {
-				option.Changes = nil
-				option.Unavailable = err.Error()
+				option.refuse(ctx, c, workload, found, err)
 			} else {
+				option.repeatMirror(inputs.RegistryMirror)
 				option.Afterwards = option.describeAfterwards()
 			}
 		}

@@ -46,7 +46,11 @@ func Preview(ctx context.Context, s *snapshot.Snapshot, causes []cause.Cause) {
 
 // isCompleteWorkload is false for an object that was only pieced together from kubectl's text output.
 func isCompleteWorkload(o client.Object) bool {
-	if o == nil || o.GetAnnotations()[snapshot.Sketch] != "" {
+	return hasContainers(o) && o.GetAnnotations()[snapshot.Sketch] == ""
+}
+
+func hasContainers(o client.Object) bool {
+	if o == nil {
 		return false
 	}
 	spec := object.PodSpec(o)
@@ -55,8 +59,15 @@ func isCompleteWorkload(o client.Object) bool {
 
 var errNoChange = errors.New("it changes no workload")
 
-func previewDiff(ctx context.Context, s *snapshot.Snapshot, workload client.Object, found cause.Cause, id cause.FixID) (string, error) {
+// newPreview returns an edit that has a snapshot in place of a cluster, and placeholders for its inputs.
+func newPreview(s *snapshot.Snapshot, workload client.Object, found cause.Cause) *edit {
 	e := newEdit(workload, found, Inputs{HostPath: "/<PATH>", Provider: "<NAME>"})
+	e.snapshot = s
+	return e
+}
+
+func previewDiff(ctx context.Context, s *snapshot.Snapshot, workload client.Object, found cause.Cause, id cause.FixID) (string, error) {
+	e := newPreview(s, workload, found)
 	if err := e.fixWithPlaceholders(ctx, id); err != nil {
 		return "", err
 	}
@@ -90,24 +101,17 @@ func (e *edit) fixWithPlaceholders(ctx context.Context, id cause.FixID) (err err
 	case cause.SetImage:
 		container.Image = "<IMAGE>"
 	case cause.UseListedTag:
-		container.Image, err = withTag(container.Image, "<LISTED-TAG>")
+		err = e.previewTag("<LISTED-TAG>")
 	case cause.PinOlderVersion:
-		container.Image, err = withTag(container.Image, "<OLDER-TAG>")
+		err = e.previewTag("<OLDER-TAG>")
+	case cause.SetPodRange:
+		err = e.previewPodRange()
+	case cause.UseImageEntrypoint:
+		err = e.previewEntrypoint()
 	default:
 		err = fixers[id](ctx, e)
 	}
 	return err
-}
-
-func withTag(image, tag string) (string, error) {
-	colon := strings.LastIndex(image, ":")
-	oldTag := image[colon+1:]
-	hasTag := colon >= 0 && !strings.Contains(oldTag, "/") // A colon before a slash starts the registry's port.
-	hasDigest := strings.Contains(image, "@")
-	if !hasTag || hasDigest || !versionInTag.MatchString(oldTag) {
-		return image, errors.New("it has no version in its tag to go by")
-	}
-	return image[:colon+1] + tag, nil
 }
 
 func hasScheduledPod(s *snapshot.Snapshot, d *appsv1.Deployment) bool {

@@ -124,19 +124,24 @@ func dryRunRecreate(ctx context.Context, c *kube.Client, current, replacement cl
 
 // checkDeletable refuses an object whose deletion would wait on something that may never come.
 func checkDeletable(ctx context.Context, c *kube.Client, o client.Object) error {
+	var node *corev1.Node
+	if gracePeriod(o) > 0 {
+		// A node that cannot be read is no obstacle: the user may lack the permission, and a deleted node's pods are garbage-collected.
+		found, _ := getOrNil(ctx, c, object.Ref{Kind: object.Node, Name: object.PodSpec(o).NodeName})
+		node, _ = found.(*corev1.Node)
+	}
+	return checkDeletableOn(node, o)
+}
+
+// checkDeletableOn takes a nil node where the object has none, or that is not known.
+func checkDeletableOn(node *corev1.Node, o client.Object) error {
 	if finalizers := o.GetFinalizers(); len(finalizers) > 0 {
 		return fmt.Errorf("its finalizer %s could hold its deletion up for good; remove that first, or recreate it by hand",
 			strings.Join(finalizers, ", "))
 	}
-	if gracePeriod(o) == 0 {
-		return nil
-	}
-	nodeName := object.PodSpec(o).NodeName
-	// A node that cannot be read is no obstacle: the user may lack the permission, and a deleted node's pods are garbage-collected.
-	found, _ := getOrNil(ctx, c, object.Ref{Kind: object.Node, Name: nodeName})
-	node, isNode := found.(*corev1.Node)
-	if isNode && workloads.NodeCondition(node, corev1.NodeReady).Status == corev1.ConditionUnknown {
-		return fmt.Errorf("the kubelet of %s does not report, so the pod's deletion would not end; bring that node back first", nodeName)
+	needsKubelet := node != nil && gracePeriod(o) > 0
+	if needsKubelet && workloads.NodeCondition(node, corev1.NodeReady).Status == corev1.ConditionUnknown {
+		return fmt.Errorf("the kubelet of %s does not report, so the pod's deletion would not end; bring that node back first", node.Name)
 	}
 	return nil
 }

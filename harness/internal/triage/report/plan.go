@@ -91,7 +91,11 @@ func describeOption(option remedy.Option, chosen bool) []string {
 	case option.ID == cause.Manual:
 		return DescribeFixes([]cause.Fix{option.Fix})
 	case option.Unavailable != "":
-		return []string{option.Summary, "  not now: " + option.Unavailable}
+		lines := []string{option.Summary, "  not now: " + option.Unavailable}
+		for _, step := range option.Steps {
+			lines = append(lines, "  by hand: "+step)
+		}
+		return lines
 	case chosen:
 		return withRisk(option.Summary, option.Fix)
 	}

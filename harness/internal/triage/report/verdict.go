@@ -144,6 +144,9 @@ func describeRisk(fix cause.Fix) string { return "It " + fix.Risk + "." }
 
 func fixCommand(fix cause.Fix, isDefault bool) string {
 	words := []string{"repro fix --apply"}
+	if fix.PlanFirst {
+		words = []string{"repro fix"}
+	}
 	isChosenWithoutID := fix.Risk == "" && (isDefault || fix.Needs != "")
 	if !isChosenWithoutID {
 		words = append(words, "--fix", string(fix.ID))

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -41,6 +42,12 @@ func (s *Snapshot) ReadLogs(ctx context.Context, client kubernetes.Interface, su
 			s.Unseen = append(s.Unseen, fmt.Sprintf("the log of pod %s/%s: %v", log.Namespace, log.Pod, failures[i]))
 		}
 	}
+}
+
+// FailedToReadLog reports whether someone asked for a pod's log and did not get it. An input may also just leave a log out.
+func (s *Snapshot) FailedToReadLog(pod *corev1.Pod) bool {
+	subject := fmt.Sprintf("the log of pod %s/%s: ", pod.Namespace, pod.Name)
+	return slices.ContainsFunc(s.Unseen, func(sentence string) bool { return strings.Contains(sentence, subject) })
 }
 
 func fetchLog(ctx context.Context, client kubernetes.Interface, log Log) (string, error) {

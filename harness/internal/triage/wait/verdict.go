@@ -13,6 +13,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/redact"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/remedy"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
 )
 
@@ -30,6 +31,15 @@ func (w *waiter) diagnose(ctx context.Context, s *snapshot.Snapshot, p progress)
 	w.setStatus(&verdict, s, p)
 	// A problem may quote an object's status.
 	verdict.Summary = new(redact.Redactor).Text(verdict.Summary)
+	return verdict
+}
+
+// vetted leaves a final verdict only the automatic fixes that 'repro fix' would take.
+func vetted(ctx context.Context, s *snapshot.Snapshot, verdict cause.Verdict) cause.Verdict {
+	if _, broken := verdict.FirstError(); broken {
+		remedy.VetFirst(s, verdict.Causes)
+	}
+	remedy.Vet(ctx, s, verdict.Causes)
 	return verdict
 }
 

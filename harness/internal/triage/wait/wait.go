@@ -45,6 +45,8 @@ type Options struct {
 	// Namespaces are watched one by one where watching all is forbidden.
 	Namespaces []string
 	Signatures signatures.Set
+	// Until may end the wait on a verdict that is not permanent. It may be nil.
+	Until func(cause.Verdict) bool
 	// Note is told what is being waited for, whenever that changes.
 	Note func(string)
 }
@@ -144,7 +146,7 @@ func (w *waiter) confirmSuccess(ctx context.Context, cached progress) *cause.Ver
 	if p.isComplete() && w.steady.Holds(time.Now(), p.pods) {
 		// Only its log shows that a CCM which runs can no longer sign in.
 		w.readLogs(ctx, s, p, requestTimeout)
-		return new(w.diagnose(ctx, s, p))
+		return new(vetted(ctx, s, w.diagnose(ctx, s, p)))
 	}
 	w.steady.Reset()
 	return w.checkForFailure(ctx, s, p)
@@ -168,8 +170,9 @@ func (w *waiter) checkForFailure(ctx context.Context, s *snapshot.Snapshot, p pr
 	if ctx.Err() != nil {
 		return nil
 	}
-	if w.confirmFailure(verdict, p) {
-		return &verdict
+	isAwaitedVerdict := w.Until != nil && w.Until(verdict)
+	if w.confirmFailure(verdict, p) || isAwaitedVerdict {
+		return new(vetted(ctx, s, verdict))
 	}
 	w.note("waiting: " + w.describeWait(s, p, verdict))
 	return nil
@@ -228,7 +231,7 @@ func (w *waiter) verdictAtTimeout(ctx context.Context) (cause.Verdict, error) {
 		return cause.Verdict{}, fmt.Errorf("cannot see %s; see docs/permissions.md for what 'repro wait' needs", refusal)
 	}
 	w.readLogs(ctx, s, p, finalReadTimeout)
-	return w.diagnose(ctx, s, p), nil
+	return vetted(ctx, s, w.diagnose(ctx, s, p)), nil
 }
 
 func (w *waiter) note(text string) {

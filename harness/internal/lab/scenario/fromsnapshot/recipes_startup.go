@@ -27,6 +27,7 @@ func wrongEntrypoint(d *draft) error {
 	if len(broken.Command) == 0 || broken.Command[0] == program {
 		broken.Command = []string{"/not-the-controller"}
 	}
+	d.fault.Inputs.RegistryMirror = true
 	d.expectEvent("Failed", "exec")
 	d.noteSimulated("Its command is %s, which the image does not have.", broken.Command[0])
 	return nil

@@ -30,6 +30,9 @@ type Detail struct {
 	// Resource is an API resource that the controller may not use.
 	Resource string
 
+	// MayLackDualStack means that the controller may refuse a pod range that has both IP families.
+	MayLackDualStack bool
+
 	// Taints are those that keep pods out.
 	Taints []corev1.Taint
 	// Relabel maps a node label that the workload asks for to the one that nodes have.

@@ -7,6 +7,7 @@ type FixID string
 const (
 	Manual               FixID = "manual"
 	AllowUnavailable     FixID = "allow-unavailable"
+	DisableCloudRoutes   FixID = "disable-cloud-routes"
 	DropFlag             FixID = "drop-flag"
 	DropGate             FixID = "drop-gate"
 	EnableNodeController FixID = "enable-node-controller"
@@ -15,11 +16,14 @@ const (
 	ProbeOverHTTPS       FixID = "probe-over-https"
 	RepointMount         FixID = "repoint-mount"
 	SetImage             FixID = "set-image"
+	SetPodRange          FixID = "set-pod-range"
 	SetProvider          FixID = "set-provider"
+	ShowLogInStatus      FixID = "show-log-in-status"
 	SupplyConfig         FixID = "supply-config"
 	SupplyFile           FixID = "supply-file"
 	Tolerate             FixID = "tolerate"
 	UseHostNetwork       FixID = "use-host-network"
+	UseImageEntrypoint   FixID = "use-image-entrypoint"
 	UseListedTag         FixID = "use-listed-tag"
 	UseNodeDNS           FixID = "use-node-dns"
 )
@@ -35,6 +39,11 @@ type Fix struct {
 	Risk string `json:"risk,omitempty"`
 	// ConnectionFlags are the shell words that make 'repro fix' reach the cluster that was diagnosed.
 	ConnectionFlags []string `json:"-"`
+	// PlanFirst means that only a registry or the live cluster can tell whether the fix is possible.
+	// Its command then shows the plan, and does not apply it.
+	PlanFirst bool `json:"planFirst,omitempty"`
+	// OnlyReveals marks a fix that repairs nothing, and lets the next diagnosis see the real cause.
+	OnlyReveals bool `json:"onlyReveals,omitempty"`
 	// Steps are what a person does for a manual fix.
 	Steps []string `json:"steps,omitempty"`
 	// Diff is what an automatic fix would do to the workload. Only the reports that show it fill it in.

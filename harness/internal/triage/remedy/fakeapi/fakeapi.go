@@ -37,6 +37,8 @@ type Server struct {
 	BeforeWrite func(method string, ref object.Ref)
 	// Log is what each pod has printed.
 	Log string
+	// LogsAreOutOfReach makes each request for a log fail, as it does where a kubelet cannot be reached.
+	LogsAreOutOfReach bool
 
 	mu      sync.Mutex
 	objects map[object.Ref]client.Object

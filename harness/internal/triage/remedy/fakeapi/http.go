@@ -40,6 +40,10 @@ func resourceOf(kind string) string { return strings.ToLower(kind) + "s" }
 // ServeHTTP answers a request to the Kubernetes API.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if strings.HasSuffix(r.URL.Path, "/log") {
+		if s.LogsAreOutOfReach {
+			http.Error(w, "no preferred addresses found", http.StatusInternalServerError)
+			return
+		}
 		_, _ = io.WriteString(w, s.Log)
 		return
 	}
