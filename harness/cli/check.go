@@ -18,6 +18,7 @@ func newCheck() *cobra.Command {
 	var manifests manifestFlags
 	var options check.Options
 	var platforms []string
+	var fixes bool
 	cmd := &cobra.Command{
 		Use:   "check MANIFEST...",
 		Short: "Find bootstrap defects in manifests, with no cluster",
@@ -25,8 +26,10 @@ func newCheck() *cobra.Command {
 a Helm chart, or "-" for standard input. They are placed on the fresh, tainted nodes of a profile.
 
 An error means that they cannot bootstrap there, and a warning that it depends on something else.
+--fix repairs plain files and kustomizations in place, prints values for a chart, and prints the repaired text for "-".
 The annotation ` + check.IgnoreAnnotation + ` lists causes to ignore for one workload. ` + checkOutput.help() + ".",
 		Example: `  repro check deploy/
+  repro check --fix deploy/
   repro check --profile k3s --set replicas=2 charts/ccm
   repro check --cloud-provider-version v0.34 --check-images -o sarif ccm.yaml`,
 		Annotations: checkOutput.annotations(),
@@ -42,6 +45,9 @@ The annotation ` + check.IgnoreAnnotation + ` lists causes to ignore for one wor
 				options.Architectures = append(options.Architectures, parts[1])
 			}
 			manifests.source.Paths = paths
+			if fixes {
+				return checkAndFix(cmd, &manifests, options)
+			}
 			objects, chosen, err := manifests.read(cmd)
 			if err != nil {
 				return err
@@ -59,6 +65,7 @@ The annotation ` + check.IgnoreAnnotation + ` lists causes to ignore for one wor
 	flags := cmd.Flags()
 	manifests.add(flags)
 	flags.Var(&manifests.kubernetes, "kubernetes", "Kubernetes version that a Helm chart is rendered for")
+	flags.BoolVar(&fixes, "fix", false, "write the patches for what fails the check into the files, and show the diff")
 	flags.BoolVar(&options.Strict, "strict", false, "fail on warnings too")
 	flags.StringSliceVar(&options.Ignore, "ignore", nil, "id of a cause to ignore")
 	flags.BoolVar(&options.CheckImages, "check-images", false, "ask the registries for each image, with your usual credentials")

@@ -30,12 +30,17 @@ func (m *manifestFlags) add(flags *pflag.FlagSet) {
 }
 
 func (m *manifestFlags) read(cmd *cobra.Command) ([]manifest.Object, profile.Profile, error) {
-	chosen, err := profile.Named(m.profile)
+	chosen, err := m.prepare(cmd)
 	if err != nil {
 		return nil, chosen, err
 	}
-	m.source.Stdin = cmd.InOrStdin()
-	m.source.KubeVersion = m.kubernetes.String()
 	objects, err := manifest.Read(cmd.Context(), m.source)
 	return objects, chosen, err
+}
+
+// prepare completes the source, and loads the profile.
+func (m *manifestFlags) prepare(cmd *cobra.Command) (profile.Profile, error) {
+	m.source.Stdin = cmd.InOrStdin()
+	m.source.KubeVersion = m.kubernetes.String()
+	return profile.Named(m.profile)
 }

@@ -28,6 +28,9 @@ type Options struct {
 	CheckImages   bool
 	Strict        bool
 	Ignore        []string
+
+	// images keeps the answers of registries from one round of fixes to the next.
+	images map[string]diagnose.Image
 }
 
 // Check judges manifests. A defect in them is in the verdict, and an error means that they could not be judged.
@@ -75,7 +78,7 @@ func describeInstall(ctx context.Context, objects []manifest.Object, options Opt
 	if !options.CheckImages {
 		return install, nil
 	}
-	images, err := askRegistries(ctx, objects)
+	images, err := askRegistries(ctx, objects, options.images)
 	install.Images = images
 	return install, err
 }

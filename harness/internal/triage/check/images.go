@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -56,12 +57,19 @@ func RefuseUnrendered(objects []manifest.Object) error {
 }
 
 // askRegistries fails where a registry is out of reach, since that says nothing of the manifests.
-func askRegistries(ctx context.Context, objects []manifest.Object) (map[string]diagnose.Image, error) {
+// It adds its answers to the known ones, if there are any.
+func askRegistries(ctx context.Context, objects []manifest.Object, images map[string]diagnose.Image) (map[string]diagnose.Image, error) {
 	var mu sync.Mutex
-	images := map[string]diagnose.Image{}
+	if images == nil {
+		images = map[string]diagnose.Image{}
+	}
+	unknown := slices.DeleteFunc(imageUses(objects), func(use imageUse) bool {
+		_, isKnown := images[use.image]
+		return isKnown
+	})
 	calls, ctx := errgroup.WithContext(ctx)
 	calls.SetLimit(parallelRegistryCalls)
-	for _, use := range imageUses(objects) {
+	for _, use := range unknown {
 		calls.Go(func() error {
 			image, err := askRegistry(ctx, use.image)
 			if err != nil {

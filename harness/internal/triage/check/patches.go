@@ -17,10 +17,7 @@ import (
 
 // addPatches gives each cause the patch of its fix, where it has one. A patch builds on those of the causes before it.
 func addPatches(ctx context.Context, objects []manifest.Object, causes []cause.Cause, options Options) {
-	var inputs remedy.Inputs
-	if !options.CheckImages {
-		inputs.RegistryMirror = remedy.NoRegistry
-	}
+	inputs := options.remedyInputs()
 	patched := map[object.Ref]client.Object{}
 	namesNamespace := map[object.Ref]bool{}
 	for _, o := range objects {
@@ -35,6 +32,13 @@ func addPatches(ctx context.Context, objects []manifest.Object, causes []cause.C
 			c.Patch = withoutNamespace(c.Patch)
 		}
 	}
+}
+
+func (o Options) remedyInputs() remedy.Inputs {
+	if o.CheckImages {
+		return remedy.Inputs{}
+	}
+	return remedy.Inputs{RegistryMirror: remedy.NoRegistry}
 }
 
 func withoutNamespace(patch json.RawMessage) json.RawMessage {

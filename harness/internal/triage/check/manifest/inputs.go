@@ -35,21 +35,23 @@ func (in input) read(ctx context.Context, source Source) ([]Object, error) {
 	var err error
 	switch in.form {
 	case kustomization:
-		return kustomize(ctx, in.path, source.Namespace)
+		return kustomize(ctx, in, source)
 	case chart:
-		return helm(ctx, in.path, source)
+		objects, err := helm(ctx, in.path, source)
+		return Input{input: in}.mark(objects), err
 	case standardInput:
 		if source.Stdin == nil {
 			return nil, errors.New("there is no standard input to read for -: name a file instead")
 		}
 		content, err = readText(in.path, source.Stdin)
 	case plainFile:
-		content, err = readFile(in.path, readText)
+		content, err = source.Unsaved.readFile(in.path, readText)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return decoder{namespace: source.Namespace, lenient: in.foundIn != ""}.file(in.path, content)
+	objects, err := decoder{namespace: source.Namespace, lenient: in.foundIn != ""}.file(in.path, content)
+	return Input{input: in}.mark(objects), err
 }
 
 func findInputs(ctx context.Context, paths []string) ([]input, error) {

@@ -23,11 +23,18 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 )
 
-func kustomize(ctx context.Context, file, namespace string) ([]Object, error) {
+func kustomize(ctx context.Context, in input, source Source) ([]Object, error) {
+	file := in.path
 	if textAt(firstDocument(file), "kind") == types.ComponentKind {
 		return nil, fmt.Errorf("%s:1: a Component is not installed by itself: give a kustomization that lists it under components", file)
 	}
-	files := &sourceFiles{FileSystem: filesys.MakeFsOnDisk(), top: file, cancelled: ctx.Err, roots: map[string][]*yaml.Node{}}
+	files := &sourceFiles{
+		FileSystem: filesys.MakeFsOnDisk(),
+		top:        file,
+		unsaved:    source.Unsaved,
+		cancelled:  ctx.Err,
+		roots:      map[string][]*yaml.Node{},
+	}
 	folder := realPath(filepath.Dir(file))
 	built, err := build(files, folder)
 	if err != nil {
@@ -63,14 +70,14 @@ func kustomize(ctx context.Context, file, namespace string) ([]Object, error) {
 			return nil, err
 		}
 		for _, root := range roots {
-			objects, err := decoder{namespace: namespace}.document(root, files.origin(origins[r], patches))
+			objects, err := decoder{namespace: source.Namespace}.document(root, files.origin(origins[r], patches))
 			if err != nil {
 				return nil, err
 			}
 			all = append(all, objects...)
 		}
 	}
-	return all, nil
+	return Input{input: in, read: files.read}.mark(all), nil
 }
 
 var building sync.Mutex

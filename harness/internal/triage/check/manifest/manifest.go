@@ -26,6 +26,8 @@ type Source struct {
 	Namespace string
 	// KubeVersion is helm's --kube-version, if not empty.
 	KubeVersion string
+	// Unsaved takes the place of what plain files and the files of kustomizations hold on disk.
+	Unsaved Unsaved
 }
 
 // Read returns the objects of every path, in order. Of two with one name, the later wins.

@@ -24,6 +24,7 @@ type Object struct {
 	// encoded is the object as JSON, which takes far less memory than nested maps.
 	encoded []byte
 	locate  locator
+	input   *Input
 }
 
 // Raw decodes a new copy of the object as it was written, except that a built-in kind has the namespace of Ref.

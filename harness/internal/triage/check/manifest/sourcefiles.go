@@ -18,6 +18,7 @@ import (
 type sourceFiles struct {
 	filesys.FileSystem
 	top       string // the kustomization that is being built
+	unsaved   Unsaved
 	cancelled func() error
 
 	read     []string
@@ -53,7 +54,7 @@ func (s *sourceFiles) ReadFile(path string) ([]byte, error) {
 		return s.FileSystem.ReadFile(path)
 	}
 	file := s.displayPath(path)
-	content, err := readFile(file, readBytes) // A generator may take a binary file, which has to stay as it is.
+	content, err := s.unsaved.readFile(file, readBytes) // A generator may take a binary file, which has to stay as it is.
 	if err == nil {
 		err = s.keep(file, content)
 	}

@@ -1,0 +1,116 @@
+package check
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	udiff "github.com/aymanbagabas/go-udiff"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/check/manifest"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/check/rewrite"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/redact"
+)
+
+// Fixed is the result of 'repro check --fix'. Its verdict is on the manifests as they are afterwards.
+type Fixed struct {
+	cause.Verdict
+	Repairs []Repair   `json:"fixed"`
+	Files   []FileDiff `json:"files"`
+	Unfixed []Unfixed  `json:"unfixed,omitempty"`
+}
+
+// A Repair is a cause, with the fix that was written for it.
+type Repair struct {
+	ID      cause.ID    `json:"id"`
+	Object  object.Ref  `json:"object"`
+	Fix     cause.FixID `json:"fix"`
+	Summary string      `json:"summary"`
+}
+
+// A FileDiff shows what was done to a file, without its credentials.
+type FileDiff struct {
+	File string `json:"file"`
+	Diff string `json:"diff"`
+}
+
+// Unfixed is a cause whose patch was not written.
+type Unfixed struct {
+	ID     cause.ID   `json:"id"`
+	Object object.Ref `json:"object"`
+	Reason string     `json:"reason"`
+}
+
+// Fix edits a draft until nothing that fails the check has a patch left. It is for the caller to save the draft.
+func Fix(ctx context.Context, draft *rewrite.Draft, options Options) (Fixed, error) {
+	options.images = map[string]diagnose.Image{}
+	objects := draft.Objects()
+	steps, err := planSteps(ctx, objects, options)
+	if err != nil {
+		return Fixed{}, err
+	}
+	result := Fixed{Repairs: []Repair{}, Files: []FileDiff{}}
+	for _, group := range groupByInput(objects, steps) {
+		result.write(ctx, draft, objects[group[0].Index].Input(), group)
+	}
+	result.Verdict, err = Check(ctx, draft.Objects(), options)
+	if err != nil {
+		return Fixed{}, err
+	}
+	for _, c := range result.Causes {
+		if reason := whyLeft(c, options); reason != "" && len(c.Patch) > 0 {
+			result.Unfixed = append(result.Unfixed, Unfixed{c.ID, c.Object, reason})
+		}
+	}
+	r := redact.ForObjects(Typed(objects)...)
+	r.Fields(&result.Repairs)
+	r.Fields(&result.Unfixed)
+	for _, edit := range draft.Edits() {
+		diff := udiff.Unified(edit.File, edit.File, edit.Before, edit.After)
+		result.Files = append(result.Files, FileDiff{edit.File, r.Quote(diff)})
+	}
+	return result, nil
+}
+
+func groupByInput(objects []manifest.Object, steps []step) [][]step {
+	var groups [][]step
+	for _, s := range steps {
+		i := slices.IndexFunc(groups, func(group []step) bool { return objects[group[0].Index].Input() == objects[s.Index].Input() })
+		if i < 0 {
+			groups = append(groups, []step{s})
+		} else {
+			groups[i] = append(groups[i], s)
+		}
+	}
+	return groups
+}
+
+// write makes all the steps for one input, or none.
+func (f *Fixed) write(ctx context.Context, draft *rewrite.Draft, input *manifest.Input, steps []step) {
+	if input.IsChart() {
+		f.leave(steps, input.Path()+" is a chart, whose templates are never edited")
+		return
+	}
+	changes := make([]rewrite.Change, len(steps))
+	for i, s := range steps {
+		changes[i] = s.Change
+	}
+	if err := draft.Apply(ctx, changes); err != nil {
+		f.leave(steps, fmt.Sprintf("nothing in %s was changed: %v", input.Path(), err))
+		return
+	}
+	for _, s := range steps {
+		f.Repairs = append(f.Repairs, s.Repair)
+	}
+}
+
+func (f *Fixed) leave(steps []step, reason string) {
+	for _, s := range steps {
+		if unfixed := (Unfixed{s.ID, s.Object, reason}); !slices.Contains(f.Unfixed, unfixed) {
+			f.Unfixed = append(f.Unfixed, unfixed)
+		}
+	}
+}

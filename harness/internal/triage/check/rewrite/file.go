@@ -1,0 +1,81 @@
+package rewrite
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/bom"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/check/manifest"
+)
+
+// encodings has the encoding that each byte order mark stands for.
+var encodings = map[string]encoding.Encoding{
+	"\xef\xbb\xbf": unicode.UTF8BOM,
+	"\xff\xfe":     unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
+	"\xfe\xff":     unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
+}
+
+// A file is a manifest as it was before any edit.
+type file struct {
+	// name is for the user, and path has no links in it.
+	name, path string
+	// info is nil for standard input.
+	info    fs.FileInfo
+	content []byte
+	text    string
+}
+
+func newFile(name string, content []byte) (*file, error) {
+	text, err := io.ReadAll(bom.NewReader(bytes.NewReader(content)))
+	return &file{name: name, content: content, text: string(text)}, err
+}
+
+func (d *Draft) open(name string) (*file, error) {
+	id := manifest.FileID(name)
+	if f, isOpen := d.files[id]; isOpen {
+		return f, nil
+	}
+	content, err := os.ReadFile(id)
+	if err != nil {
+		return nil, err
+	}
+	f, err := newFile(name, content)
+	if err != nil {
+		return nil, err
+	}
+	f.path = id
+	f.info, err = os.Stat(id)
+	if err != nil {
+		return nil, err
+	}
+	d.files[id] = f
+	return f, nil
+}
+
+// encode writes text as the file was written.
+func (f *file) encode(text string) []byte {
+	for mark, e := range encodings {
+		if bytes.HasPrefix(f.content, []byte(mark)) {
+			content, _ := e.NewEncoder().Bytes([]byte(text)) // These encodings have every character.
+			return content
+		}
+	}
+	return []byte(text)
+}
+
+func (f *file) checkWritable() error {
+	const anyoneWrites = 0o222
+	switch {
+	case !bytes.Equal(f.encode(f.text), f.content):
+		return fmt.Errorf("%s has bytes that are not valid in its encoding, and they would be lost", f.name)
+	case f.info != nil && f.info.Mode()&anyoneWrites == 0:
+		return fmt.Errorf("%s is read-only", f.name)
+	}
+	return nil
+}
