@@ -60,7 +60,7 @@ test-extra: ## Run the tests that need Helm, podman or Docker 29's client, which
 
 test-helm:
 	helm=$$(hack/tools kubernetes-helm=4.2.0) && PATH=$$PATH:$$helm $(GOTESTSUM) --junitfile $(REPORTS)/helm.xml -- \
-		-tags helm -run TestHelm ./harness/internal/triage/check/manifest ./harness/internal/triage/chartvalues
+		-tags helm -run TestHelm ./harness/internal/triage/check/... ./harness/internal/triage/chartvalues
 
 test-podman: suites
 	REPRO_ENGINE=podman $(WITH_ENGINE) $(GINKGO) --label-filter=engine --junit-report=podman.xml $(SPECS) -client=podman

@@ -37,11 +37,33 @@ func (e *editor) endOfComments(offset, column int) int {
 
 func (e *editor) removeFromBlock(n *node, index int) []splice {
 	en := n.entries[index]
-	if e.startsLine(en.start) {
-		return []splice{e.removeLines(en.start, en.value.end)}
+	end := lineEnd(e.text, en.value.end)
+	if !e.startsLine(en.start) { // It shares its line with a dash, so what follows moves up.
+		return []splice{{start: en.start, end: skipSpace(e.text, end)}}
 	}
-	// It shares its line with a dash, so what follows moves up.
-	return []splice{{start: en.start, end: skipSpace(e.text, lineEnd(e.text, en.value.end))}}
+	comments := e.commentLines(en)
+	if len(comments) == 0 {
+		return []splice{e.removeLines(en.start, end)}
+	}
+	return []splice{{lineStart(e.text, en.start), end, comments[0] + e.below(en.start, "", comments[1:])}}
+}
+
+// commentLines returns the lines within an entry that hold only a comment.
+func (e *editor) commentLines(en entry) []string {
+	isInScalar := func(offset int) bool {
+		holds := func(n *node) bool { return n.kind == yaml.ScalarNode && n.start <= offset && offset < n.end }
+		found := holds(en.value)
+		walk(en.value, func(_ *node, inner entry) { found = found || holds(inner.value) })
+		return found
+	}
+	var lines []string
+	for start := nextLine(e.text, en.start); start < en.value.end; start = nextLine(e.text, start) {
+		line := e.text[start:lineEnd(e.text, start)]
+		if strings.HasPrefix(strings.TrimSpace(line), "#") && !isInScalar(start) {
+			lines = append(lines, line)
+		}
+	}
+	return lines
 }
 
 // replaceInBlock keeps a comment on the line where it is.

@@ -66,8 +66,12 @@ func (e *editor) changeMapping(n *node, wanted map[string]any) ([]splice, error)
 		}
 	}
 	place := len(n.entries)
-	if unwanted >= 0 {
+	lacksLastBreak := !n.isFlow() && lineEnd(e.text, n.end) == len(e.text)
+	switch {
+	case unwanted >= 0:
 		place = unwanted + 1
+	case lacksLastBreak && place > 1: // The last line would gain one, and show as changed.
+		place--
 	}
 	current := n.value.(map[string]any)
 	for _, key := range slices.Sorted(maps.Keys(wanted)) {

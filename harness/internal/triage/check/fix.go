@@ -20,6 +20,7 @@ type Fixed struct {
 	cause.Verdict
 	Repairs []Repair   `json:"fixed"`
 	Files   []FileDiff `json:"files"`
+	Charts  []ChartFix `json:"charts,omitempty"`
 	Unfixed []Unfixed  `json:"unfixed,omitempty"`
 }
 
@@ -54,7 +55,12 @@ func Fix(ctx context.Context, draft *rewrite.Draft, options Options) (Fixed, err
 	}
 	result := Fixed{Repairs: []Repair{}, Files: []FileDiff{}}
 	for _, group := range groupByInput(objects, steps) {
-		result.write(ctx, draft, objects[group[0].Index].Input(), group)
+		input := objects[group[0].Index].Input()
+		if input.IsChart() {
+			result.findValues(ctx, draft, input.Path(), group)
+		} else {
+			result.write(ctx, draft, input.Path(), group)
+		}
 	}
 	result.Verdict, err = Check(ctx, draft.Objects(), options)
 	if err != nil {
@@ -68,6 +74,9 @@ func Fix(ctx context.Context, draft *rewrite.Draft, options Options) (Fixed, err
 	r := redact.ForObjects(Typed(objects)...)
 	r.Fields(&result.Repairs)
 	r.Fields(&result.Unfixed)
+	for i := range result.Charts {
+		r.Fields(&result.Charts[i].Repairs)
+	}
 	for _, edit := range draft.Edits() {
 		diff := udiff.Unified(edit.File, edit.File, edit.Before, edit.After)
 		result.Files = append(result.Files, FileDiff{edit.File, r.Quote(diff)})
@@ -89,17 +98,13 @@ func groupByInput(objects []manifest.Object, steps []step) [][]step {
 }
 
 // write makes all the steps for one input, or none.
-func (f *Fixed) write(ctx context.Context, draft *rewrite.Draft, input *manifest.Input, steps []step) {
-	if input.IsChart() {
-		f.leave(steps, input.Path()+" is a chart, whose templates are never edited")
-		return
-	}
+func (f *Fixed) write(ctx context.Context, draft *rewrite.Draft, path string, steps []step) {
 	changes := make([]rewrite.Change, len(steps))
 	for i, s := range steps {
 		changes[i] = s.Change
 	}
 	if err := draft.Apply(ctx, changes); err != nil {
-		f.leave(steps, fmt.Sprintf("nothing in %s was changed: %v", input.Path(), err))
+		f.leave(steps, fmt.Sprintf("nothing in %s was changed: %v", path, err))
 		return
 	}
 	for _, s := range steps {

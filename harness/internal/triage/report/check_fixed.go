@@ -1,6 +1,8 @@
 package report
 
 import (
+	"sigs.k8s.io/yaml"
+
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/check"
 )
 
@@ -14,11 +16,33 @@ func (p *Printer) Fixed(result check.Fixed) {
 	for _, repair := range result.Repairs {
 		p.Line(p.Mark(true)+" fixed "+p.Bold("%s")+"   %s: %s", repair.ID, repair.Object, verbatim(repair.Summary))
 	}
+	for _, chart := range result.Charts {
+		p.chartFix(chart)
+	}
 	for _, left := range result.Unfixed {
 		p.Line(p.yellow("!")+" left "+p.Bold("%s")+"   %s: %s", left.ID, left.Object, verbatim(left.Reason))
 	}
 	if len(result.Files) == 0 {
 		p.Line("No file was changed.")
+	}
+	p.Line("")
+}
+
+func (p *Printer) chartFix(fix check.ChartFix) {
+	p.Line(p.Bold("%s")+" is a chart, so nothing in it is changed. Rendering it has shown that other values fix:", fix.Chart)
+	for _, repair := range fix.Repairs {
+		p.Line("  "+p.Bold("%s")+"   %s: %s", repair.ID, repair.Object, verbatim(repair.Summary))
+	}
+	if len(fix.Edits) > 0 {
+		p.Line("In the values that you gave:")
+	}
+	for _, edit := range fix.Edits {
+		p.Line("    %s", edit)
+	}
+	if len(fix.Values) > 0 {
+		values, _ := yaml.Marshal(fix.Values) // They came from JSON.
+		p.Line("Put these in its values.yaml, or in a last file for --values:")
+		p.Block("    ", string(values))
 	}
 	p.Line("")
 }

@@ -49,7 +49,7 @@ func Open(ctx context.Context, source manifest.Source) (*Draft, error) {
 	for _, path := range slices.Concat(source.Paths, source.Values) {
 		info, err := os.Stat(path)
 		if err == nil && !info.IsDir() && !info.Mode().IsRegular() {
-			return nil, fmt.Errorf("%s can be read only once, and --fix reads it again to prove its edits: name a file, or pipe it to -", path)
+			return nil, fmt.Errorf("%s can be read only once, and --fix has to read it again: name a file, or pipe it to -", path)
 		}
 	}
 	// Standard input is kept as it is read, which leaves the limit on its size to the reader.
@@ -68,6 +68,9 @@ func Open(ctx context.Context, source manifest.Source) (*Draft, error) {
 
 // Objects returns what the manifests give with the edits so far. Their order never changes.
 func (d *Draft) Objects() []manifest.Object { return d.objects }
+
+// Source returns what the draft was opened with.
+func (d *Draft) Source() manifest.Source { return d.source }
 
 // Stdin returns what was read from standard input, with its edits.
 func (d *Draft) Stdin() []byte { return d.content(d.stdin) }

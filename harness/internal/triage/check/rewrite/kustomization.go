@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -18,7 +19,17 @@ import (
 
 // editKustomization does not work out which layer decides a field. It tries each that may, and lets the build tell.
 func (d *Draft) editKustomization(ctx context.Context, index int, wanted any) error {
-	for _, f := range changedFields(nil, d.objects[index].Raw().Object, wanted) {
+	fields := changedFields(nil, d.objects[index].Raw().Object, wanted)
+	l, err := d.layersOf(d.objects[index])
+	if err != nil {
+		return err
+	}
+	before := d.state
+	if d.keepFirstProved(ctx, l.allInOne(fields, wanted), index, wanted) == nil {
+		return nil
+	}
+	d.state = before
+	for _, f := range fields {
 		l, err := d.layersOf(d.objects[index])
 		if err != nil {
 			return err
@@ -26,7 +37,7 @@ func (d *Draft) editKustomization(ctx context.Context, index int, wanted any) er
 		attempts := slices.Concat(l.whereSet(f), l.whereMissing(f), l.newPatches(f))
 		err = d.keepFirstProved(ctx, attempts, index, l.with(f))
 		if errors.Is(err, errOtherResult) {
-			return fmt.Errorf("no edit to its own files, and no new patch that is free of credentials, changes %s and nothing else", f.pointer())
+			return fmt.Errorf("no edit to its own files, and no new patch without a credential, changes only %s", f.pointer())
 		}
 		if err != nil {
 			return err
@@ -98,6 +109,18 @@ func (l layers) isAbout(document fragment) bool {
 	return document.text("kind") == l.rendered.GetKind() && strings.Contains(l.rendered.GetName(), document.text("metadata", "name"))
 }
 
+// allInOne changes every field in the object's base, if no other layer seems to touch them.
+// The result is then the same as for a plain file.
+func (l layers) allInOne(fields []field, wanted any) []attempt {
+	first := lists.Find(l.documents, l.isAbout)
+	differs := func(f field) bool { return !reflect.DeepEqual(at(first.value, f.path), f.before) }
+	isBase := first.part("spec", "selector").value != nil
+	if !isBase || slices.ContainsFunc(fields, differs) {
+		return nil
+	}
+	return []attempt{{first, carry(first.value, l.rendered.Object, wanted)}}
+}
+
 // whereSet changes the field in each place that gives it a value. A patch with a target may have any kind and name.
 func (l layers) whereSet(f field) []attempt {
 	var attempts []attempt
@@ -136,8 +159,9 @@ func (l layers) whereMissing(f field) []attempt {
 func (l layers) newPatches(f field) []attempt {
 	// The kustomization changes the name only after its patches have run.
 	name := strings.TrimSuffix(strings.TrimPrefix(l.rendered.GetName(), l.top.text("namePrefix")), l.top.text("nameSuffix"))
-	header := map[string]any{"apiVersion": l.rendered.GetAPIVersion(), "kind": l.rendered.GetKind(), "metadata": map[string]any{"name": name}}
-	target := map[string]any{"kind": l.rendered.GetKind(), "name": name}
+	kind := l.rendered.GetKind()
+	header := map[string]any{"apiVersion": l.rendered.GetAPIVersion(), "kind": kind, "metadata": map[string]any{"name": name}}
+	target := map[string]any{"kind": kind, "name": name}
 	patches := l.top.part("patches")
 	existing, _ := patches.value.([]any)
 	var attempts []attempt

@@ -1,0 +1,55 @@
+//go:build helm
+
+package check_test
+
+import (
+	"encoding/json"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/check/manifest"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
+)
+
+const chartTemplate = `apiVersion: apps/v1
+kind: DaemonSet
+metadata: {name: acme-ccm}
+spec:
+  template:
+    spec:
+      hostNetwork: true
+      {{- with .Values.tolerations }}
+      tolerations: {{ toJson . }}
+      {{- end }}
+      containers:
+      - name: main
+        image: example/controller:v1
+        args: [--cloud-provider=acme, "--controllers=*,-cloud-node"]
+`
+
+func TestHelmChartGetsValuesForWhatItCanFix(t *testing.T) {
+	enterFiles(t, map[string]string{
+		"ccm/Chart.yaml":         "{apiVersion: v2, name: ccm, version: 1.0.0}",
+		"ccm/values.yaml":        "tolerations: []\n",
+		"ccm/templates/ccm.yaml": chartTemplate,
+	})
+	result := fix(t, "ccm", named("k3s"))
+	wantFile(t, "ccm/values.yaml", "tolerations: []\n")
+	wantFile(t, "ccm/templates/ccm.yaml", chartTemplate)
+	if len(result.Charts) != 1 || len(result.Unfixed) == 0 || !strings.Contains(result.Unfixed[0].Reason, "lacks a setting") {
+		t.Fatalf("got %v, and left %v", result.Charts, result.Unfixed)
+	}
+	if first, _ := result.FirstError(); first.ID != diagnose.MissingToleration {
+		t.Errorf("the verdict is not that of the chart as it is: %s", result.Summary)
+	}
+
+	values, err := json.Marshal(result.Charts[0].Values)
+	must(t, err)
+	must(t, os.WriteFile("fix.json", values, 0o600))
+	objects, err := manifest.Read(t.Context(), manifest.Source{Paths: []string{"ccm"}, Values: []string{"fix.json"}})
+	must(t, err)
+	if first, _ := verdictOn(t, objects, named("k3s")).FirstError(); first.ID != diagnose.NodeControllerDisabled {
+		t.Errorf("with %s the first error is %q", values, first.ID)
+	}
+}
