@@ -39,16 +39,32 @@ func (e *editor) changeList(n *node, wanted []any) ([]splice, error) {
 		i++
 	}
 	switch {
-	case len(current) > len(wanted) && (i == len(wanted) || contains(current[i+1:], wanted[i])):
+	case len(current) > len(wanted) && isFirstExtra(current[i:], wanted[i:]):
 		return e.remove(n, i), nil
-	case len(current) < len(wanted) && (i == len(current) || contains(wanted[i+1:], current[i])):
+	case len(current) < len(wanted) && isFirstExtra(wanted[i:], current[i:]):
 		return e.insert(n, i, "", wanted[i]), nil
 	}
 	return e.changeEntry(n, n.entries[i], wanted[i])
 }
 
-func contains(list []any, wanted any) bool {
-	return slices.ContainsFunc(list, func(item any) bool { return reflect.DeepEqual(item, wanted) })
+// isFirstExtra reports whether more items of two lists stay as they are if the first of the longer one has no partner in the other.
+func isFirstExtra(longer, shorter []any) bool {
+	return len(shorter) == 0 || mostUnchanged(longer[1:], shorter) > mostUnchanged(longer[1:], shorter[1:])
+}
+
+// mostUnchanged gives each item of the shorter list a partner in the longer one, in order, so that as many as possible are equal.
+func mostUnchanged(longer, shorter []any) int {
+	// best has the count so far for each number of items that may have been passed over.
+	best := make([]int, len(longer)-len(shorter)+1)
+	for i, item := range shorter {
+		for passed := range best {
+			if reflect.DeepEqual(item, longer[i+passed]) {
+				best[passed]++
+			}
+			best[passed] = max(best[passed], best[max(passed-1, 0)])
+		}
+	}
+	return best[len(best)-1]
 }
 
 // changeMapping adds keys before it removes any, so that a new key takes the place of one that goes.

@@ -28,6 +28,7 @@ func TestAnEditLooksLikeTheTextAroundIt(t *testing.T) {
 		"changed quoted":  {"- 'it''s'  # why\n- \"b\"\n", "- 'it''s not'  # why\n- \"b\"\n"},
 		"needed quotes":   {"a: x\n", "a: \"on\"\nb: \"1.30\"\nc: \"d: e\"\n"},
 		"item in braces":  {"- {key: a}\n", "- {key: a}\n- {key: b}\n"},
+		"repeated item":   {"- a: 1\n- 'x'\n- a: 1\n", "- a: 1\n  b: 2\n- 'x'\n- a: 1\n- c\n"},
 		"first item":      {"- - b\n", "- - a\n  - b\n"},
 		"comments":        {"a:\n  b: 1 # one\n  # c: 2\n\n# next\n", "a:\n  b: 1 # one\n  # c: 2\nd: 3\n\n# next\n"},
 		"removed item":    {"- a\n# about b\n- b # gone\n\n- c\n", "- a\n# about b\n\n- c\n"},
