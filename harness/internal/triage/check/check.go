@@ -31,6 +31,9 @@ type Options struct {
 
 	// images keeps the answers of registries from one round of fixes to the next.
 	images map[string]diagnose.Image
+	// keepsSelector is for a chart that has no value for an affinity, and impossible has the repairs that it has no value for at all.
+	keepsSelector bool
+	impossible    []Repair
 }
 
 // Check judges manifests. A defect in them is in the verdict, and an error means that they could not be judged.

@@ -56,10 +56,10 @@ func Fix(ctx context.Context, draft *rewrite.Draft, options Options) (Fixed, err
 	result := Fixed{Repairs: []Repair{}, Files: []FileDiff{}}
 	for _, group := range groupByInput(objects, steps) {
 		input := objects[group[0].Index].Input()
-		if input.IsChart() {
-			result.findValues(ctx, draft, input.Path(), group)
-		} else {
+		if !input.IsChart() {
 			result.write(ctx, draft, input.Path(), group)
+		} else if err := result.findValues(ctx, draft, input.Path(), options); err != nil {
+			return Fixed{}, err
 		}
 	}
 	result.Verdict, err = Check(ctx, draft.Objects(), options)

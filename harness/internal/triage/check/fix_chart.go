@@ -4,10 +4,13 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
+	"github.com/ccm-repro/ccm-repro/harness/internal/lists"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/chartvalues"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/check/rewrite"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 )
 
 // ChartFix has the values with which a chart renders some repairs, and no other change.
@@ -20,29 +23,49 @@ type ChartFix struct {
 	Edits []string `json:"edits,omitempty"`
 }
 
-// findValues looks for the values that make as many of a chart's steps as it can.
-// Each step builds on those before it, so it gives the last up first.
-func (f *Fixed) findValues(ctx context.Context, draft *rewrite.Draft, path string, steps []step) {
+// findValues looks for the values that make a chart's repairs. Where one has none, it plans the others again without it.
+func (f *Fixed) findValues(ctx context.Context, draft *rewrite.Draft, path string, options Options) error {
 	source := draft.Source()
 	values, err := chartvalues.ReadValues(ctx, source.Values, source.Set, bytes.NewReader(draft.Stdin()))
 	if err != nil {
-		f.leave(steps, "the values for "+path+" cannot be read: "+err.Error())
-		return
+		return fmt.Errorf("the values for %s: %w", path, err)
 	}
 	chart := chartvalues.Chart{Path: path, Namespace: source.Namespace, KubeVersion: source.KubeVersion, Values: values}
-	for len(steps) > 0 {
-		found, err := chartvalues.Find(ctx, chart, chartChanges(draft, steps)...)
+	for {
+		steps, err := planSteps(ctx, draft.Objects(), options)
+		steps = lists.Filter(steps, func(s step) bool { return draft.Objects()[s.Index].Input().Path() == path })
+		if err != nil || len(steps) == 0 {
+			return err
+		}
+		settings, failed, failure := settingsFor(ctx, chart, draft, steps)
+		switch {
+		case failure == nil:
+			f.Charts = append(f.Charts, newChartFix(path, steps, settings))
+			return nil
+		case failed.Fix == cause.MatchNodeLabels && !options.keepsSelector:
+			options.keepsSelector = true
+		default:
+			options.impossible = append(options.impossible, failed.Repair)
+			f.leave([]step{failed}, path+": "+failure.Error())
+		}
+	}
+}
+
+// settingsFor returns the settings for all the steps, or else the step after the last one that it has settings for.
+func settingsFor(ctx context.Context, chart chartvalues.Chart, draft *rewrite.Draft, steps []step) ([]chartvalues.Setting, step, error) {
+	var failed step
+	var failure error
+	for last, s := range slices.Backward(steps) {
+		found, err := chartvalues.Find(ctx, chart, chartChanges(draft, steps[:last+1])...)
 		if err == nil && found.LacksStrategy {
 			err = errors.New("the chart lacks a setting for the rollout's strategy")
 		}
 		if err == nil {
-			f.Charts = append(f.Charts, newChartFix(path, steps, found.Settings))
-			return
+			return found.Settings, failed, failure
 		}
-		last := len(steps) - 1
-		f.leave(steps[last:], path+": "+err.Error())
-		steps = steps[:last]
+		failed, failure = s, err
 	}
+	return nil, failed, failure
 }
 
 // chartChanges has one change for each object, from what the chart renders to what the last step leaves.

@@ -53,3 +53,25 @@ func TestHelmChartGetsValuesForWhatItCanFix(t *testing.T) {
 		t.Errorf("with %s the first error is %q", values, first.ID)
 	}
 }
+
+func TestHelmChartWithoutAnAffinityGetsAnotherSelector(t *testing.T) {
+	template := strings.NewReplacer(
+		"hostNetwork: true", "hostNetwork: true\n      nodeSelector: {{ toJson .Values.nodeSelector }}",
+		".Values.tolerations", "list",
+		"*,-cloud-node", "{{ .Values.controllers }}",
+	).Replace(chartTemplate)
+	enterFiles(t, map[string]string{
+		"ccm/Chart.yaml":         "{apiVersion: v2, name: ccm, version: 1.0.0}",
+		"ccm/values.yaml":        "nodeSelector: {node-role.kubernetes.io/control-plane: ''}\ncontrollers: service\n",
+		"ccm/templates/ccm.yaml": template,
+	})
+	result := fix(t, "ccm", named("k3s"))
+	if len(result.Charts) != 1 || len(result.Unfixed) == 0 || result.Unfixed[0].ID != diagnose.MissingToleration {
+		t.Fatalf("got %v, and left %v", result.Charts, result.Unfixed)
+	}
+	values, err := json.Marshal(result.Charts[0].Values)
+	must(t, err)
+	if string(values) != `{"controllers":"service,cloud-node","nodeSelector":{"node-role.kubernetes.io/control-plane":"true"}}` {
+		t.Errorf("the values are %s", values)
+	}
+}

@@ -93,7 +93,8 @@ func isSameFinding(a, b cause.Cause) bool {
 // stepFor makes the fix anew, because the cause's own patch is redacted and builds on others.
 func stepFor(ctx context.Context, objects []manifest.Object, c cause.Cause, options Options) (step, bool) {
 	index := slices.IndexFunc(objects, func(o manifest.Object) bool { return o.Ref == c.Object && o.Typed != nil })
-	if index < 0 || whyLeft(c, options) != "" {
+	isImpossible := slices.ContainsFunc(options.impossible, func(r Repair) bool { return r.ID == c.ID && r.Object == c.Object })
+	if index < 0 || isImpossible || whyLeft(c, options) != "" {
 		return step{}, false
 	}
 	before, _ := objects[index].Typed.(client.Object)

@@ -35,10 +35,11 @@ func addPatches(ctx context.Context, objects []manifest.Object, causes []cause.C
 }
 
 func (o Options) remedyInputs() remedy.Inputs {
-	if o.CheckImages {
-		return remedy.Inputs{}
+	inputs := remedy.Inputs{KeepsSelector: o.keepsSelector}
+	if !o.CheckImages {
+		inputs.RegistryMirror = remedy.NoRegistry
 	}
-	return remedy.Inputs{RegistryMirror: remedy.NoRegistry}
+	return inputs
 }
 
 func withoutNamespace(patch json.RawMessage) json.RawMessage {

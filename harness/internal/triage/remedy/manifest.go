@@ -51,7 +51,9 @@ func (e *edit) fixManifest(ctx context.Context, id cause.FixID) error {
 		_, err := e.mountFromSecret()
 		return err
 	case cause.MatchNodeLabels:
-		selectByLabelKey(e)
+		if !e.inputs.KeepsSelector {
+			selectByLabelKey(e)
+		}
 		return matchNodeLabels(ctx, e)
 	}
 	return fixers[id](ctx, e)

@@ -27,6 +27,8 @@ type Inputs struct {
 	ClusterCIDR string
 	// RegistryMirror is asked about images in place of an image's own registry.
 	RegistryMirror string
+	// KeepsSelector makes the patch for a manifest correct a node selector, where it would replace it with an affinity.
+	KeepsSelector bool
 }
 
 // NoRegistry is the Inputs.RegistryMirror that keeps a plan from asking any registry.
