@@ -21,7 +21,7 @@ GINKGO := go tool ginkgo run --procs=$(PROCS) --timeout=80m --fail-on-empty --fa
 SPECS := bin/e2e.test -- -checkout="$$PWD"
 
 .DEFAULT_GOAL := help
-.PHONY: help build repro test test-extra unit e2e suites providers test-helm test-podman test-docker-29 matrix real replays accuracy lint bench bench-diagnose dist installs docs fixtures
+.PHONY: help build repro test test-extra unit e2e suites providers test-helm test-helm-release test-podman test-docker-29 matrix real replays accuracy lint bench bench-diagnose dist installs docs fixtures
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-15s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -41,7 +41,7 @@ unit: ## Run the tests that need no engine
 	cd images/providers/aws && $(GOTESTSUM) --junitfile $(CURDIR)/$(REPORTS)/aws-sdk.xml -- -count=1 -vet=off .
 
 e2e: suites providers ## Run the tests on kind; FOCUS=text picks some
-	$(WITH_ENGINE) $(GINKGO) --focus="$$FOCUS" --junit-report=e2e.xml $(SPECS)
+	$(WITH_ENGINE) $(GINKGO) --focus="$$FOCUS" --label-filter='!helm' --junit-report=e2e.xml $(SPECS)
 
 # These are compiled first, because nothing can be downloaded on the private engine's network.
 suites: build
@@ -56,11 +56,15 @@ providers:
 	GOOS=linux go -C images/providers/aws list -export tool >/dev/null
 
 test-extra: ## Run the tests that need Helm, podman or Docker 29's client, which come from conda-forge
-	@$(MAKE) --keep-going test-helm test-podman test-docker-29
+	@$(MAKE) --keep-going test-helm test-helm-release test-podman test-docker-29
 
 test-helm:
-	helm=$$(hack/tools kubernetes-helm=4.2.0) && PATH=$$PATH:$$helm $(GOTESTSUM) --junitfile $(REPORTS)/helm.xml -- \
-		-tags helm -run TestHelm ./harness/internal/triage/check/... ./harness/internal/triage/chartvalues
+	helm=$$(hack/tools kubernetes-helm=4.2.0) && PATH=$$helm:$$PATH $(GOTESTSUM) --junitfile $(REPORTS)/helm.xml -- \
+		-tags helm -run TestHelm $(addprefix ./harness/internal/triage/,check/... chartvalues source)
+
+test-helm-release: suites
+	helm=$$(hack/tools kubernetes-helm=4.2.0) && jq=$$(hack/tools jq=1.8.2) && PATH=$$helm:$$jq:$$PATH $(WITH_ENGINE) \
+		$(GINKGO) --label-filter=helm --junit-report=helm-release.xml $(SPECS)
 
 test-podman: suites
 	REPRO_ENGINE=podman $(WITH_ENGINE) $(GINKGO) --label-filter=engine --junit-report=podman.xml $(SPECS) -client=podman

@@ -23,6 +23,7 @@ const maxCloudConfig = 1 << 20
 type fixCommand struct {
 	*cobra.Command
 	cluster connection
+	source  sourceFlags
 
 	apply, yes                  bool
 	fix                         string
@@ -66,6 +67,7 @@ The exit status is that of the last diagnosis.`,
 	}
 	flags := f.Flags()
 	f.cluster.addFlags(flags)
+	f.source.addFlags(flags)
 	flags.BoolVar(&f.apply, "apply", false, "carry the plan out")
 	flags.BoolVarP(&f.yes, "yes", "y", false, "do not ask before changing the cluster; --apply needs this without a terminal")
 	flags.StringVar(&f.fix, "fix", "", "id of the fix to use; one that widens rights, lowers a safeguard or changes capacity is used only this way")
@@ -86,7 +88,7 @@ The exit status is that of the last diagnosis.`,
 func (f *fixCommand) note(text string) { notePrinter(f.Command)(text) }
 
 func (f *fixCommand) plan(ctx context.Context) error {
-	if err := errors.Join(f.readCloudConfig(), remedy.CheckFixID(cause.FixID(f.fix))); err != nil {
+	if err := errors.Join(f.readCloudConfig(), f.source.check(), remedy.CheckFixID(cause.FixID(f.fix))); err != nil {
 		return err
 	}
 	if f.apply {
@@ -120,6 +122,7 @@ func (f *fixCommand) plan(ctx context.Context) error {
 	}
 	t.flags.addToPlan(&plan)
 	option, unavailable := plan.Choose(cause.FixID(f.fix))
+	f.source.addTo(ctx, t, &plan, option)
 	result.Plan = &plan
 	result.Chosen = option.ID
 	// Under -o json, a person who is asked to confirm still has to see the plan.

@@ -66,11 +66,25 @@ func (s *search) byNameOrOldValue() []candidate {
 		total := 0
 		for _, a := range changesBetween(values, c.applyTo(values), nil) {
 			total += len(a.key.String()) + len(asJSON(a.value))
+			if isOfOtherType(valueAt(values, a.key), a.value) {
+				total += oddTypePenalty
+			}
 		}
 		return total
 	}
 	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(length(a), length(b)) })
 	return append(candidates, guesses...)
+}
+
+// oddTypePenalty puts a value that changes its default's type behind the others.
+const oddTypePenalty = 1 << 20
+
+func isOfOtherType(old, value any) bool {
+	_, removes := value.(absent)
+	_, isText := value.(string)
+	_, wasText := old.(string)
+	isYAMLText := isText && !wasText && parseCollection(asText(value)) != nil
+	return isYAMLText || (old != nil && !removes && isScalar(old) != isScalar(value))
 }
 
 func simplified(name string) string {

@@ -33,6 +33,8 @@ type Chart struct {
 	MissingSubcharts []string
 	// Installed is what Helm rendered for the release, if that is known.
 	Installed string
+
+	apiVersions []string
 }
 
 // Change is what has to happen to one object. Only the difference between Before and After counts,

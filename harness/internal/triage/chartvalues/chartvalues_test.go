@@ -73,10 +73,12 @@ func TestHelmValuesAreFoundOrSaidToBeLacking(t *testing.T) {
 		"a default in a map of flags": {"", flags("--port=0"), flags(""), "set flags.port to null"},
 		"a changed flag":              {"", flags("--cloud-provider=zork"), flags("--cloud-provider=a"), `set flags.cloud-provider to "a"`},
 		"a new flag":                  {"", flags(""), container("command: [/ccm], args: [--v=4]"), `set flags.v to "4"`},
+		"a flag given twice":          {"", flags("--port=0"), flags("--port=0, --port=1"), `set extraArgs to ["--port=1"]`},
 		"a joined list": {"", flags(`"--controllers=service,route"`), flags(`"--controllers=service,route,cloud-node"`),
 			`set enabledControllers to ["service","route","cloud-node"]`},
 		"a selector, and a key that only a template has": {"", pod(`nodeSelector: {node-role.kubernetes.io/master: ""}`),
-			pod("affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchFields: [{key: a}]}]}}}"),
+			pod("affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: " +
+				"{nodeSelectorTerms: [{matchFields: [{key: a}]}]}}}"),
 			`set affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms to ` +
 				`[{"matchFields":[{"key":"a","operator":""}]}]; set nodeSelector.node-role\.kubernetes\.io/master to null`},
 		"a quantity": {"", container("resources: {requests: {cpu: 100m}}"), container("resources: {requests: {cpu: 50m}}"),
@@ -96,6 +98,8 @@ func TestHelmValuesAreFoundOrSaidToBeLacking(t *testing.T) {
 
 		"a flag that is written out": {"", flags("--leader-elect"), flags(""),
 			"the chart lacks a setting for containers[ccm].args[--leader-elect]"},
+		"a path that its values cannot make": {"", volume("/etc/zork/cloud.conf"), volume("cloud.conf"),
+			"the chart lacks a setting for volumes[config].hostPath.path"},
 		"half of a fix": {"", pod("serviceAccountName: zork"), pod("serviceAccountName: other, hostNetwork: true"),
 			"the chart lacks a setting for serviceAccountName"},
 		"a value that does more": {"", pod("priorityClassName: system-node-critical"), pod("priorityClassName: low"),
@@ -115,10 +119,18 @@ func TestHelmValuesAreFoundOrSaidToBeLacking(t *testing.T) {
 }
 
 func TestHelmValuesReachASubchartByItsAlias(t *testing.T) {
-	wanted := change("agent", pod(""), pod("tolerations: [{key: cloud}]"))
-	got := describe(chartvalues.Find(t.Context(), zork(t, ""), wanted))
-	if want := `set helper.tolerations to [{"key":"shipped","operator":"Exists"},{"key":"cloud"}]`; got != want {
-		t.Errorf("got %s", got)
+	for want, wanted := range map[string]chartvalues.Change{
+		`set helper.tolerations to [{"key":"shipped","operator":"Exists"},{"key":"a"}]`: change("agent",
+			pod(""), pod("tolerations: [{key: a}]")),
+		// The template has a default, which the value replaces.
+		`set helper.nodeSelector.a to "b"; set helper.nodeSelector.os to "linux"`: change("agent",
+			pod("nodeSelector: {os: linux}"), pod("nodeSelector: {os: linux, a: b}")),
+		// The template takes text, though the default is a map.
+		`set helper.options to "- --a=b\n"`: change("agent", container("args: [--v=2]"), container("args: [--v=2, --a=b]")),
+	} {
+		if got := describe(chartvalues.Find(t.Context(), zork(t, ""), wanted)); got != want {
+			t.Errorf("got  %s\nwant %s", got, want)
+		}
 	}
 }
 
@@ -140,6 +152,15 @@ func TestHelmValuesAreNotProvedWhereTheReleaseDiffers(t *testing.T) {
 	_, err := chartvalues.Find(t.Context(), chart, change("ccm", "replicas: 3", "replicas: 2"))
 	if !errors.Is(err, chartvalues.ErrNotRendered) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestHelmRendersWhatNeedsAnAPIThatTheReleaseUses(t *testing.T) {
+	chart := zork(t, "")
+	chart.Installed = "{apiVersion: example.test/v1, kind: Monitor, metadata: {name: ccm}, spec: {copies: 1}}"
+	got := describe(chartvalues.Find(t.Context(), chart, change("ccm", "replicas: 1", "replicas: 2")))
+	if got != "the chart lacks a setting for spec.replicas; copies would also change Monitor ccm's spec.copies" {
+		t.Errorf("got %s", got)
 	}
 }
 

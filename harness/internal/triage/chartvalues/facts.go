@@ -23,8 +23,8 @@ func (f field) isFlag() bool { return f.name() == "args" && strings.HasPrefix(f.
 // A field that is there has a text that is not empty.
 type facts map[field]string
 
-// present starts the text of each field.
-const present = "="
+// present starts the text of each field, and of each further word of a flag. No argument can hold it.
+const present = "\x00"
 
 func factsOf(documents ...document) facts {
 	all := facts{}
@@ -98,7 +98,7 @@ func describeFields(fields []field, prefix func(field) string) []string {
 	var names []string
 	for _, f := range fields {
 		name := prefix(f) + strings.TrimPrefix(f.path, "spec.template.spec.")
-		if f.isFlag() {
+		if f.isFlag() && strings.HasPrefix(f.item, "--") { // A short flag may have its value in the same word.
 			name += "[" + strings.Fields(f.item)[0] + "]"
 		}
 		names = append(names, name)

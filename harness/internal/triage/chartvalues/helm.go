@@ -67,6 +67,9 @@ func (c Chart) template(ctx context.Context, values Values) ([]document, error) 
 	if c.KubeVersion != "" {
 		args = append(args, "--kube-version="+c.KubeVersion)
 	}
+	for _, version := range c.apiVersions {
+		args = append(args, "--api-versions="+version)
+	}
 	args = append(args, "--", cmp.Or(c.Release, "release-name"), path)
 	output, err := runHelm(ctx, strings.NewReader(asJSON(values)), args...)
 	if err != nil {

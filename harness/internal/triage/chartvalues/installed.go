@@ -35,6 +35,18 @@ func (s *search) compareWithInstalled() ([]string, error) {
 	return s.describe(differences), nil
 }
 
+// apiVersionsIn lists the APIs that a manifest uses. The cluster has those, and a template may ask for them.
+func apiVersionsIn(manifest string) ([]string, error) {
+	documents, err := parseDocuments(manifest)
+	var versions []string
+	for _, d := range documents {
+		version := asText(d.content["apiVersion"])
+		versions = append(versions, version, version+"/"+d.ref.Kind)
+	}
+	slices.Sort(versions)
+	return slices.Compact(versions), err
+}
+
 // isBookkeeping is true of what the API server and the tools that install a chart write themselves.
 func isBookkeeping(f field) bool {
 	top, _, _ := strings.Cut(f.path, ".")

@@ -148,7 +148,8 @@ func (s *search) solve(marked, wanted string, group []key) candidate {
 		return nil
 	}
 	match := expression.FindStringSubmatch(wanted)
-	if match == nil {
+	spansWords := func(text string) bool { return strings.Contains(text, present) }
+	if match == nil || slices.ContainsFunc(match[1:], spansWords) {
 		return nil
 	}
 	var solution candidate

@@ -16,15 +16,12 @@ func (g goal) reshape(current any) []any {
 	_, wasList := g.before.([]any)
 	_, isList := g.after.([]any)
 	ofList := wasList || isList
+	if isEmpty(current) {
+		return g.fromNothing(ofList)
+	}
 	switch current := current.(type) {
-	case nil:
-		changed := carry(nil, g.before, g.after)
-		if ofList {
-			return slices.Concat([]any{changed}, g.listAsMap(nil), []any{asYAML(changed)})
-		}
-		return []any{changed}
 	case string: // A template puts it in as it is.
-		if parsed := parseCollection(current); parsed != nil || current == "" {
+		if parsed := parseCollection(current); parsed != nil {
 			return []any{asYAML(carry(parsed, g.before, g.after))}
 		}
 	case Values:
@@ -38,6 +35,29 @@ func (g goal) reshape(current any) []any {
 		}
 	}
 	return nil
+}
+
+// replacedWhole are fields for which a template may have a default of its own, which a value replaces. None holds a credential.
+var replacedWhole = []string{"tolerations", "nodeSelector", "affinity", "resources"}
+
+// fromNothing tries each shape, because an empty default need not have the one that the template takes.
+func (g goal) fromNothing(ofList bool) []any {
+	added := carry(nil, g.before, g.after)
+	var shapes []any
+	if !isEmpty(added) {
+		shapes = append(shapes, added, asYAML(added))
+	}
+	if ofList {
+		shapes = append(shapes, g.listAsMap(nil)...)
+	}
+	if slices.Contains(replacedWhole, g.name) {
+		shapes = append(shapes, g.after)
+	}
+	return slices.DeleteFunc(shapes, isEmpty)
+}
+
+func isEmpty(value any) bool {
+	return slices.Contains([]string{"null", `""`, "[]", "{}"}, asJSON(value))
 }
 
 func (g goal) reshapeScalar(current any) []any {
@@ -179,7 +199,7 @@ func parseCollection(text string) any {
 }
 
 func asYAML(value any) string {
-	if items, isList := value.([]any); isList && len(items) == 0 {
+	if isEmpty(value) {
 		return ""
 	}
 	text, _ := yaml.Marshal(value) // It came from JSON.

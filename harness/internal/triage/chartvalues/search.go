@@ -69,6 +69,10 @@ func newSearch(ctx context.Context, chart Chart, changes []Change) (*search, err
 		return nil, err
 	}
 	read.defaults = coalesce(read.defaults, chart.Defaults)
+	chart.apiVersions, err = apiVersionsIn(chart.Installed)
+	if err != nil {
+		return nil, err
+	}
 	s := &search{chart: chart, contents: read, volatile: map[field]bool{}, tried: map[string]bool{}}
 	s.start = coalesce(read.defaults, chart.Values)
 	s.documents, err = s.render(ctx, s.start)
@@ -84,6 +88,9 @@ func newSearch(ctx context.Context, chart Chart, changes []Change) (*search, err
 		if err := s.want(change); err != nil {
 			return nil, err
 		}
+	}
+	if len(s.fix) == 0 {
+		return nil, errors.New("the change is only in the order of a list or in an empty field, which a render cannot prove")
 	}
 	s.missing = differing(s.base, s.wanted)
 	return s, s.findVolatile(ctx)
@@ -310,7 +317,7 @@ func (s *search) proveNulls(ctx context.Context) error {
 		return err
 	}
 	if !s.isAsGood(documents) {
-		return fmt.Errorf("%w the fix for certain: the release's record does not show whether %s has a default", ErrNotRendered, doubtful[0])
+		return fmt.Errorf("%w the fix for certain: the record does not show whether %s has a default", ErrNotRendered, doubtful[0])
 	}
 	return nil
 }

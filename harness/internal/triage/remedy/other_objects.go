@@ -16,6 +16,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/redact"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/source"
 )
 
 // change records a change to an object other than the cause's workload. For a creation, before is nil. The objects may be
@@ -110,7 +111,7 @@ func renderFields(r *redact.Redactor, fields map[string]any) string {
 func findOwners(ctx context.Context, c *kube.Client, changes []Change) {
 	for i, change := range changes {
 		if change.before != nil && change.Owner == "" {
-			changes[i].Owner = managedBy(ctx, c, change.before)
+			changes[i].Owner = source.OwnerOf(ctx, c, change.before).String()
 		}
 	}
 }

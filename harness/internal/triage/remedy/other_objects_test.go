@@ -160,7 +160,8 @@ func TestOnlyAnEditOfTheSameLabelStopsAChangeToANode(t *testing.T) {
 }
 
 func TestAChangeToAnotherObjectHasItsOwnOwnerAndPatch(t *testing.T) {
-	before := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: "a", Annotations: map[string]string{helmReleaseKey: "base"}}}
+	ofRelease := map[string]string{"meta.helm.sh/release-name": "base"}
+	before := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: "a", Annotations: ofRelease}}
 	after := before.DeepCopy()
 	after.Labels = map[string]string{"k": "v"}
 	change := optionOf(t, fakeapi.New().Client(), before, after).Changes[0]

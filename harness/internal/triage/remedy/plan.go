@@ -15,6 +15,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/text/suggest"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/redact"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/source"
 )
 
 // Inputs are what only an operator knows. A remedy never makes one up.
@@ -40,6 +41,8 @@ type Plan struct {
 	Options []Option    `json:"options"`
 	// Owner is a tool that would revert the change, if one manages the object.
 	Owner string `json:"owner,omitempty"`
+	// Source is the chosen fix in the owner's terms. AddSource sets it.
+	Source *source.Advice `json:"source,omitempty"`
 }
 
 // Make plans every fix of a cause. It changes nothing.
@@ -52,7 +55,7 @@ func Make(ctx context.Context, c *kube.Client, found cause.Cause, inputs Inputs)
 		if err != nil {
 			return plan, fmt.Errorf("reading %s: %w", found.Object, err)
 		}
-		plan.Owner = managedBy(ctx, c, workload)
+		plan.Owner = source.OwnerOf(ctx, c, workload).String()
 	}
 	redactor := redact.ForObjects(workload)
 	for _, fix := range found.Fixes {

@@ -27,9 +27,12 @@ func (p *Printer) Plan(plan remedy.Plan, chosen remedy.Option) {
 		if change.Object == plan.Cause.Object {
 			owner = plan.Owner
 		}
-		if owner != "" {
+		if owner != "" && !hasInstruction(plan.Source, change.Object) {
 			p.patchForOwner(change, owner)
 		}
+	}
+	if plan.Source != nil {
+		p.source(*plan.Source)
 	}
 	if chosen.Afterwards != "" {
 		p.Line("")
