@@ -10,7 +10,7 @@ inputs:
   scenarios:
     description: "For run: built-in scenarios or folders, one a line."
   profile:
-    description: The distribution whose fresh nodes to use, such as kubeadm, k3s, rke2 or talos.
+    description: Whose fresh nodes to use, which is kubeadm, k3s, rke2, talos, rke2-split, cluster-api or the path of a file.
   values:
     description: A chart's values files, one a line.
   set:

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario"
+	"github.com/ccm-repro/ccm-repro/harness/internal/lists"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/check/profile"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/remedy"
@@ -23,10 +24,9 @@ func adaptHelpToKubectlPlugin(root *cobra.Command) {
 
 func addFlagCompletions(root *cobra.Command) {
 	values := map[string]func() []string{
-		"ignore":  diagnose.IDs,
-		"fix":     remedy.FixIDs,
-		"profile": profile.Names,
-		"from":    scenario.Names,
+		"ignore": diagnose.IDs,
+		"fix":    remedy.FixIDs,
+		"from":   scenario.Names,
 	}
 	for _, cmd := range root.Commands() {
 		for flag, list := range values {
@@ -35,6 +35,7 @@ func addFlagCompletions(root *cobra.Command) {
 				return list(), cobra.ShellCompDirectiveNoFileComp
 			})
 		}
+		_ = cmd.RegisterFlagCompletionFunc("profile", completeProfile)
 	}
 	_ = root.RegisterFlagCompletionFunc(outputFlag, func(cmd *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
 		return offeredFormats(cmd), cobra.ShellCompDirectiveNoFileComp
@@ -46,6 +47,15 @@ func rewriteExamplesForPlugin(cmd *cobra.Command) {
 	for _, sub := range cmd.Commands() {
 		rewriteExamplesForPlugin(sub)
 	}
+}
+
+// completeProfile offers the built-in names, or else files.
+func completeProfile(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+	names := lists.Filter(profile.Names(), func(name string) bool { return strings.HasPrefix(name, typed) })
+	if len(names) == 0 {
+		return nil, cobra.ShellCompDirectiveDefault
+	}
+	return names, cobra.ShellCompDirectiveNoFileComp
 }
 
 // completeScenario offers the built-in names, or else folders: a shell cannot be asked for both.

@@ -168,6 +168,18 @@ func Flags(container *corev1.Container) []string {
 	return flags
 }
 
+// SingleHyphenFlags names each flag that is written with one hyphen, once.
+func SingleHyphenFlags(container *corev1.Container) []string {
+	var flags []string
+	for _, word := range Arguments(container) {
+		name, _, _ := strings.Cut(strings.TrimPrefix(word, "-"), "=")
+		if isFlag(word) && !isLongFlag(word) && !slices.Contains(flags, name) {
+			flags = append(flags, name)
+		}
+	}
+	return flags
+}
+
 // Arguments returns the words from the first flag on, as they are written.
 func Arguments(container *corev1.Container) []string {
 	words := slices.Concat(container.Command, container.Args)

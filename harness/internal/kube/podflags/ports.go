@@ -7,16 +7,23 @@ import (
 	corev1 "k8s.io/api/core/v1"
 )
 
-// The ports of k8s.io/cloud-provider. The second is gone since v0.24.
+// The ports of k8s.io/cloud-provider. The second is gone since v0.24, and the third came with v0.27.
 const (
-	DefaultSecurePort = "10258"
-	InsecurePort      = "10253"
+	DefaultSecurePort  = "10258"
+	InsecurePort       = "10253"
+	DefaultWebhookPort = "10260"
 )
 
 // SecurePort is the one on which a CCM serves HTTPS.
 func SecurePort(container *corev1.Container) string {
 	port, _ := Value(container, "secure-port")
 	return cmp.Or(port, DefaultSecurePort)
+}
+
+// WebhookPort is the one on which a CCM would serve webhooks.
+func WebhookPort(container *corev1.Container) string {
+	port, _ := Value(container, "webhook-secure-port")
+	return cmp.Or(port, DefaultWebhookPort)
 }
 
 // ProbedPort is the number of the port that a probe asks, or "" if it asks none or is nil.

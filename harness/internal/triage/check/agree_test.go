@@ -35,7 +35,7 @@ var strongestReport = map[string]string{
 	"node-controller-disabled": "error",
 	"insufficient-resources":   "warning",
 	"rollout-blocked":          "warning",
-	"cni-not-ready":            "warning",
+	"cni-not-ready":            "note",
 	"host-file-missing":        "warning",
 	"dns-deadlock":             "warning",
 	"config-object-missing":    "note",
@@ -118,7 +118,7 @@ func TestCheckAgreesWithTheLiveDiagnosis(t *testing.T) {
 				id := string(live.ID)
 				want := strongestReport[id] + " " + live.Object.String()
 				if live.ID == diagnose.CNINotReady { // The cluster shows which CNI fails, and manifests only who waits for it.
-					want = "warning " + prediction.Cluster.MainController().Ref.String()
+					want = "note " + prediction.Controller.Ref.String()
 				}
 				covered[id] = true
 				if strongestReport[id] != "" && predicted[id] != want {

@@ -18,7 +18,7 @@ import (
 
 // NoController is why manifests get no verdict.
 const NoController = "nothing in the input initialises nodes: " +
-	"it has no cloud controller manager or node manager, or one that only serves load balancers"
+	"it has no cloud controller manager or node manager, or one that only serves load balancers or the life cycle of nodes"
 
 // Options say where the manifests will go, and what counts as a failure.
 type Options struct {
@@ -64,7 +64,7 @@ func Check(ctx context.Context, objects []manifest.Object, options Options) (cau
 	}
 	addPatches(ctx, objects, verdict.Causes, options)
 	redactPatches(install.Objects, verdict.Causes)
-	setStatus(&verdict, prediction.Cluster.MainController(), options.Strict)
+	setStatus(&verdict, prediction.Controller, options.Strict)
 	return verdict, ctx.Err()
 }
 

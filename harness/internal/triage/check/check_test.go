@@ -93,8 +93,8 @@ func TestVerdicts(t *testing.T) {
 		{"only a worker", "kubeadm", ccm(onNewWorker, ""), "healthy warning:missing-toleration"},
 		{"an untainted server", "rke2", ccm(onNewWorker, ""), "healthy"},
 		{"arm64 nodes", "kubeadm", ccm(anywhere+", nodeSelector: {kubernetes.io/arch: arm64}", ""), "healthy"},
-		{"the pod network", "kubeadm", ccm("tolerations: [{operator: Exists}]", ""), "healthy warning:cni-not-ready warning:dns-deadlock"},
-		{"DNS that tolerates the taint", "talos", ccm("tolerations: [{operator: Exists}]", ""), "healthy warning:cni-not-ready"},
+		{"the pod network", "kubeadm", ccm("tolerations: [{operator: Exists}]", ""), "healthy warning:dns-deadlock note:cni-not-ready"},
+		{"DNS that tolerates the taint", "talos", ccm("tolerations: [{operator: Exists}]", ""), "healthy note:cni-not-ready"},
 		{"a node manager", "kubeadm", nodeOff + manager, "healthy"},
 		{
 			"its Windows twin", "kubeadm",

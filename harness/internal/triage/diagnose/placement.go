@@ -42,8 +42,9 @@ func (v *view) place(w *workload) *placement {
 	if isVictim {
 		// It gets its turn once the nodes are initialised, so the question is what would stop it then.
 		pod = pod.DeepCopy()
-		toleration := corev1.Toleration{Key: workloads.CloudTaintKey, Operator: corev1.TolerationOpExists}
-		pod.Spec.Tolerations = append(pod.Spec.Tolerations, toleration)
+		for _, key := range startupTaintKeys(nodes) {
+			pod.Spec.Tolerations = append(pod.Spec.Tolerations, corev1.Toleration{Key: key, Operator: corev1.TolerationOpExists})
+		}
 	}
 	selected := workloads.SelectedNodes(pod, nodes)
 	selectsNoNode := len(selected) == 0
@@ -51,6 +52,18 @@ func (v *view) place(w *workload) *placement {
 		selected = intendedNodes(w, nodes)
 	}
 	return &placement{Placement: v.Place(pod, selected), selectsNoNode: selectsNoNode}
+}
+
+func startupTaintKeys(nodes []*corev1.Node) []string {
+	var keys []string
+	for _, node := range nodes {
+		for _, taint := range node.Spec.Taints {
+			if !slices.Contains(keys, taint.Key) && workloads.IsStartupTaint(taint) {
+				keys = append(keys, taint.Key)
+			}
+		}
+	}
+	return keys
 }
 
 // intendedNodes are those that a workload seems to mean, although its selector fits none.

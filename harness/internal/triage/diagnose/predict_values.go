@@ -96,6 +96,24 @@ func judgeMalformedGates(library upstream.Version, container *corev1.Container) 
 	return judged
 }
 
+func judgeSharedPort(library upstream.Version, container *corev1.Container) []judgedValue {
+	port := podflags.SecurePort(container)
+	if port == "0" || port != podflags.WebhookPort(container) {
+		return nil
+	}
+	flag := "webhook-secure-port"
+	if port == podflags.DefaultWebhookPort {
+		flag = "secure-port"
+	}
+	return []judgedValue{{
+		flag:    flag,
+		value:   port,
+		what:    port + " as both the secure port and the webhook's",
+		advice:  "Give the two different ports, or --webhook-secure-port=0 if it serves no webhook.",
+		verdict: library.SharedPort(),
+	}}
+}
+
 func isBool(text string) bool {
 	_, err := strconv.ParseBool(text)
 	return err == nil

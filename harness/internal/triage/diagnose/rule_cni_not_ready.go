@@ -2,11 +2,13 @@ package diagnose
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/lists"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/check/profile"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
@@ -84,6 +86,22 @@ func predictCNINotReady(v *view, w *workload) []*finding {
 		return nil
 	}
 	f.summary = "it cannot start before a node is Ready, so the CNI has to come up first"
+	cni := lists.Find(v.Workloads, v.isCNIWaitingForAddress)
+	if cni == nil {
+		f.note = true
+		return asList(f)
+	}
+	f.summary += ", and " + cni.Ref.Name + " cannot unless the kubelet has --node-ip"
+	f.facts = append(f.facts, fact(cni.Ref.String(), "asks for status.hostIP, which a node without --node-ip gets from the CCM")...)
 	f.warning = true
 	return asList(f)
+}
+
+// isCNIWaitingForAddress reports whether a CNI in the manifests asks for an address that none of the profile's nodes has.
+func (v *view) isCNIWaitingForAddress(w *workload) bool {
+	if !w.IsCNIAgent() || w.Spec == nil || !w.RunsOnLinux() {
+		return false
+	}
+	hasAddress := func(node profile.Node) bool { return node.HasNodeIP }
+	return len(addressUses(w, "status.hostIP")) > 0 && !slices.ContainsFunc(v.install.Profile.Nodes, hasAddress)
 }

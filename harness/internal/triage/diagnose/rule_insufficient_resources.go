@@ -59,7 +59,7 @@ func predictInsufficientResources(v *view, w *workload) []*finding {
 	}
 	var shortage string
 	for _, node := range p.Tolerated {
-		smallest := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "the smallest " + node.Name}}
+		smallest := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "the smallest " + v.install.profileOf(node).Role}}
 		// Of a resource for which the profile has no minimum, the node is taken to have enough.
 		smallest.Status.Allocatable = resource.PodRequests(p.Pod, resource.PodResourcesOptions{})
 		maps.Copy(smallest.Status.Allocatable, v.install.profileOf(node).Minimum)
@@ -69,7 +69,7 @@ func predictInsufficientResources(v *view, w *workload) []*finding {
 		}
 	}
 	return []*finding{{
-		summary: "it needs a larger node than " + v.install.Profile.Name + " does",
+		summary: "it needs a larger node than " + v.install.Profile.Name + " is sure to have",
 		facts:   fact("spec", "%s", shortage),
 		fixes:   []cause.Fix{manual(lowerRequests, "Check the units: 100m is a tenth of a core, and 100Mi is memory.")},
 		detail:  cause.Detail{Field: containerField(w, w.MainContainer(), "resources")},

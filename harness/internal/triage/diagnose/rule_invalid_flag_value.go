@@ -52,6 +52,7 @@ func predictInvalidFlagValue(v *view, w *workload) []*finding {
 		judgeControllers(library, container),
 		judgeValuesApart(library, container),
 		judgeMalformedGates(library, container),
+		judgeSharedPort(library, container),
 	)
 	var found []*finding
 	for _, judged := range values {

@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/lists"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/check/profile"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
@@ -42,7 +43,7 @@ func findMissingToleration(v *view, w *workload) *finding {
 	if p.selectsNoNode && v.isSpareDaemonSet(w) {
 		return nil
 	}
-	return blockedByTaints(w, p, workloads.LeastTainted(p.Pod, p.Selected))
+	return v.blockedByTaints(w, p, workloads.LeastTainted(p.Pod, p.Selected))
 }
 
 // missesNextNode finds a node manager that runs only because its nodes have lost the taint already.
@@ -72,12 +73,13 @@ func predictMissingToleration(v *view, w *workload) []*finding {
 		return nil
 	}
 
-	f := blockedByTaints(w, p, untolerated)
+	f := v.blockedByTaints(w, p, untolerated)
 	switch {
 	case w.Role == workloads.NodeManager:
 		f.summary += ", and initialises only the nodes that it runs on"
-	case !slices.ContainsFunc(p.Tolerated, workloads.IsControlPlane):
-		f.summary = "it fits only a worker, so nothing is initialised until one has joined: " + f.summary
+	case v.install.isControlPlane(untolerated) && !slices.ContainsFunc(p.Tolerated, v.install.isControlPlane):
+		role := describeRole(v.install.profileOf(p.Tolerated[0]))
+		f.summary = "it fits only " + role + ", so nothing is initialised until one has joined: " + f.summary
 		f.warning = true
 	default:
 		return nil
@@ -85,12 +87,35 @@ func predictMissingToleration(v *view, w *workload) []*finding {
 	return asList(f)
 }
 
-func blockedByTaints(w *workload, p *placement, node *corev1.Node) *finding {
+func describeRole(node profile.Node) string {
+	if node.Role == profile.Etcd {
+		return "an etcd node"
+	}
+	return "a worker"
+}
+
+func (v *view) blockedByTaints(w *workload, p *placement, node *corev1.Node) *finding {
 	taints := workloads.BlockingTaints(p.Pod, node)
 	f := lacksToleration(taints)
+	if v.isPrediction() && w.Role == workloads.NodeManager {
+		f = lacksToleration(blockingTaintsOfEveryNode(p))
+	}
 	f.facts = slices.Concat(fact("node "+node.Name, "has %s", describeTaints(taints)), tolerationFacts(w.Spec))
 	f.detail.Field = w.Ref.InPodSpec("tolerations")
 	return f
+}
+
+// blockingTaintsOfEveryNode has one taint for each key and effect, since the fix tolerates any value.
+func blockingTaintsOfEveryNode(p *placement) []corev1.Taint {
+	var taints []corev1.Taint
+	for _, node := range p.Selected {
+		for _, taint := range workloads.BlockingTaints(p.Pod, node) {
+			if !slices.ContainsFunc(taints, func(listed corev1.Taint) bool { return listed.MatchTaint(&taint) }) {
+				taints = append(taints, taint)
+			}
+		}
+	}
+	return taints
 }
 
 // inferMissingToleration takes the nodes to have the cloud's taint, or else those that the scheduler named.

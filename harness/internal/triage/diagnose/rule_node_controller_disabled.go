@@ -27,7 +27,7 @@ func init() {
 var nodeControllerOffNotice = inLog(`"cloud-node(-controller)?" is disabled`)
 
 func findNodeControllerDisabled(v *view, w *workload) *finding {
-	if w.Role != workloads.CloudController || w.IsLoadBalancerOnly() {
+	if w.Role != workloads.CloudController || w.IsLoadBalancerOnly() || v.isForLifecycleAlone(w) {
 		return nil
 	}
 	// Where nodes have been initialised, a CCM that does not show here may have done it.

@@ -28,7 +28,8 @@ func init() {
 			Supersedes: []cause.ID{KubernetesAPIUnreachable},
 			CanHeal:    true,
 		},
-		find: eachClue(findNodeIPMissing),
+		find:    eachClue(findNodeIPMissing),
+		predict: eachSpec(predictNodeIPMissing),
 	})
 }
 

@@ -7,8 +7,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/ccm-repro/ccm-repro/harness/internal/kube/podflags"
-	"github.com/ccm-repro/ccm-repro/harness/internal/lists"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/signatures"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
@@ -68,35 +66,10 @@ func findHostPortConflict(v *view, w *workload) *finding {
 	return f
 }
 
-func predictPortInUse(v *view, w *workload) []*finding {
-	p := v.placementOf(w)
-	if p == nil || !w.Spec.HostNetwork {
-		return nil
-	}
-	container := w.MainContainer()
-	value, _ := podflags.Value(container, "secure-port")
-	port, err := strconv.ParseInt(value, 10, 32)
-	if err != nil {
-		return nil
-	}
-	holderOn := func(node *corev1.Node) string { return v.install.profileOf(node).Ports[int32(port)] }
-	taken := lists.Filter(p.Tolerated, func(node *corev1.Node) bool { return holderOn(node) != "" })
-	if len(taken) == 0 {
-		return nil
-	}
-
-	f := takenPort(value, "the "+taken[0].Name)
-	f.facts = fact(v.install.Profile.Name, "%s holds that port", holderOn(taken[0]))
-	f.fixes = []cause.Fix{manual("Use another port", "Give it a free --secure-port; the default is "+podflags.DefaultSecurePort+".")}
-	f.detail.Field = argumentField(w, container, "-secure-port")
-	f.warning = len(taken) < len(p.Tolerated)
-	return asList(f)
-}
-
 func takenPort(port, node string) *finding {
 	fix := manual("Free the port, or use another",
 		"On "+node+", see what holds it: ss -ltnp 'sport = :"+port+"'",
-		"If that is k3s or RKE2, "+disableBuiltInController+" k3s keeps the port for as long as its servicelb is on.",
+		"If that is k3s or RKE2, "+disableBuiltInController+" k3s 1.27 to 1.31 keep 10260 while servicelb is on.",
 		"Otherwise stop it, or give the CCM another --secure-port, and --webhook-secure-port=0.")
 	return &finding{summary: "port " + port + " is taken on " + node, fixes: []cause.Fix{fix}, mayEditSpec: true}
 }

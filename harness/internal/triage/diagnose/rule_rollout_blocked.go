@@ -89,7 +89,7 @@ func predictRolloutBlocked(v *view, w *workload) []*finding {
 		return nil
 	}
 	return []*finding{{
-		summary: "without a spare " + p.Tolerated[0].Name + " node, its old pod would keep an updated one out",
+		summary: "without a spare " + v.install.profileOf(p.Tolerated[0]).Role + " node, its old pod would keep an updated one out",
 		facts:   fact("spec", "it has a host port or anti-affinity, and may have no pod unavailable"),
 		fixes:   []cause.Fix{allowUnavailable},
 		detail:  cause.Detail{Field: object.Field{"spec", "strategy"}},

@@ -48,7 +48,7 @@ func predictUnknownFlag(v *view, w *workload) []*finding {
 		v.addLibraryVerdict(f, "--"+flag, verdict)
 		found = append(found, f)
 	}
-	return found
+	return append(found, v.predictSingleHyphens(w)...)
 }
 
 func removedFlag(flag string) *finding {

@@ -23,6 +23,7 @@ func init() {
 		Example: "https://github.com/kubernetes/kops/issues/17347",
 		Traits:  cause.Traits{Rank: cause.RankStartUp + 10, Stage: cause.Starting, Supersedes: []cause.ID{UnknownFlag}},
 		find:    eachClue(findWrongEntrypoint),
+		predict: eachSpec(predictStrayWord),
 	})
 }
 

@@ -28,6 +28,7 @@ const (
 	BundleSize
 	BundleItems
 	AliasSize
+	ProfileSize
 )
 
 // A Command is a column of the table.
@@ -79,6 +80,7 @@ var table = [...]row{
 	BundleSize:           {"A bundle's `bundle.json`", "in a bundle", true, perCommand{64 * mib, 64 * mib, none}},
 	BundleItems:          {"List items in bundles", "list items in a bundle", false, perCommand{250_000, 250_000, none}},
 	AliasSize:            {"What the YAML aliases of one file expand to", "of aliases", true, perCommand{none, none, 16 * mib}},
+	ProfileSize:          {"A profile that is no list of nodes", "in a profile", true, perCommand{none, none, mib}},
 }
 
 // Max is the most that the command accepts.
@@ -125,6 +127,8 @@ func (e Error) Error() string {
 	case e.Limit == BundleSize || e.Limit == BundleItems:
 		return fmt.Sprintf(past+"%s or %s %s, so it may be an archive bomb; capture it again from less",
 			e.Command.Format(BundleSize), e.Command.Format(BundleItems), table[BundleItems].suffix)
+	case e.Limit == ProfileSize:
+		return past + amount + "; describe each kind of node only once"
 	case e.Command == Check:
 		return fmt.Sprintf("larger than %s, which no install manifest is: give only the files that install the controller",
 			e.Command.Format(e.Limit))

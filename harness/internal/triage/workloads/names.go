@@ -32,6 +32,7 @@ var (
 	companionWords = Words{
 		"autoscaler", "kube-controller-manager", "kube-apiserver", "kubelet", "csi", "webhook", "exporter",
 		"ingress", "keystone", "kms", "healer", "karpenter", "credential", "spring-cloud", "provider-ip",
+		"flexvolume", "volume-provisioner",
 	}
 
 	// The name of a static pod ends in that of its node, which may have any word in it.

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -62,11 +61,11 @@ func Derive(objects []manifest.Object, options Options) (*scenario.Scenario, err
 func derive(objects []manifest.Object, options Options) (*scenario.Scenario, []runtime.Object, error) {
 	typed := check.Typed(objects)
 	prediction := diagnose.Predict(diagnose.Install{Objects: typed, Profile: options.Profile, Library: options.Library})
-	ccm := prediction.Cluster.MainController()
+	ccm := prediction.Controller
 	if ccm == nil {
 		return nil, nil, ErrNoController
 	}
-	nodes, err := profileNodes(options)
+	nodes, nodeChanges, err := profileNodes(options, prediction)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -78,7 +77,8 @@ func derive(objects []manifest.Object, options Options) (*scenario.Scenario, []r
 	}
 	provider := ProviderOf(container)
 	userManifests := &scenario.UserManifests{
-		Locate: func(c cause.Cause) cause.Position { return check.Locate(objects, c) },
+		Adjusted: nodeChanges,
+		Locate:   func(c cause.Cause) cause.Position { return check.Locate(objects, c) },
 	}
 	recovery := scenario.Recovery{
 		Controller:    scenario.Ref{Ref: ccm.Ref},
@@ -146,32 +146,6 @@ func ProviderOf(controller *corev1.Container) string {
 	}
 	provider = notInProviderName.ReplaceAllString(strings.ToLower(provider), "")
 	return cmp.Or(provider, fallback)
-}
-
-func profileNodes(options Options) ([]scenario.Node, error) {
-	files := map[string]string{}
-	for _, file := range options.NodeFiles {
-		if !path.IsAbs(file) {
-			return nil, fmt.Errorf("--node-file is a path on the node, which starts with /, and %q does not", file)
-		}
-		files[file] = Placeholder
-	}
-	var nodes []scenario.Node
-	for _, from := range options.Profile.Nodes {
-		node := NodeLike(from.Role, from.Labels, from.Taints)
-		node.Files = files
-		nodes = append(nodes, node)
-	}
-	return nodes, nil
-}
-
-// NodeLike describes a kind node that has these labels and taints in place of kubeadm's.
-func NodeLike(role string, labels map[string]string, taints []corev1.Taint) scenario.Node {
-	node := scenario.Node{Role: role, Labels: labels, Bare: true}
-	for _, taint := range taints {
-		node.Taints = append(node.Taints, scenario.Taint{Key: taint.Key, Value: taint.Value, Effect: taint.Effect})
-	}
-	return node
 }
 
 // livenessFailureTime is how long the kubelet would take to restart a container whose liveness probe fails.

@@ -68,7 +68,7 @@ func (d *draft) letSubjectOnNode() error {
 
 // errorsInSpec lists the errors that 'repro check' would find in a workload, on the replay's node.
 func (d *draft) errorsInSpec(w *workload) []cause.Cause {
-	node := profile.Node{Role: scenario.ControlPlane, Labels: d.node().Labels, Taints: d.permanentTaints()}
+	node := profile.Node{Name: firstNode.Name, Role: profile.ControlPlane, Labels: d.node().Labels, Taints: d.permanentTaints()}
 	install := diagnose.Install{Objects: []runtime.Object{w.build()}, Profile: profile.Profile{Nodes: []profile.Node{node}}}
 	isError := func(c cause.Cause) bool { return c.Severity == cause.Error }
 	return lists.Filter(diagnose.Predict(install).Causes, isError)

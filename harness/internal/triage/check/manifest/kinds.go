@@ -98,7 +98,7 @@ func checkSpelling(kind schema.GroupVersionKind) *fieldError {
 	for _, known := range slices.Sorted(maps.Keys(scheme.Scheme.KnownTypes(kind.GroupVersion()))) {
 		distance := levenshtein.ComputeDistance(strings.ToLower(kind.Kind), strings.ToLower(known))
 		if distance <= min(2, 1+len(known)/8) {
-			return fieldErrorf([]any{"kind"}, "%s has no kind %q: write kind: %s", kind.GroupVersion(), kind.Kind, known)
+			return fieldErrorf([]any{"kind"}, "%s has no kind %q, so write kind: %s", kind.GroupVersion(), kind.Kind, known)
 		}
 	}
 	return nil

@@ -33,7 +33,11 @@ func TestEveryFileIsAWholeProfile(t *testing.T) {
 			if p.Name != name || len(p.Sources) == 0 || slices.ContainsFunc(p.Sources, notURL) {
 				t.Errorf("it is named %q, with the sources %q", p.Name, p.Sources)
 			}
-			if len(p.Nodes) != 2 || p.Nodes[0].Role != "control-plane" || p.Nodes[1].Role != "worker" {
+			wantRoles := []string{"control-plane", "worker"}
+			if name == "rke2-split" {
+				wantRoles = []string{"control-plane", "etcd", "worker"}
+			}
+			if !slices.EqualFunc(p.Nodes, wantRoles, func(node profile.Node, role string) bool { return node.Role == role }) {
 				t.Fatalf("its nodes are %+v", p.Nodes)
 			}
 			for _, node := range p.Nodes {
@@ -45,8 +49,12 @@ func TestEveryFileIsAWholeProfile(t *testing.T) {
 					t.Errorf("%s: its ports are %v", node.Role, node.Ports)
 				}
 			}
-			worker := p.Nodes[1]
-			if len(worker.Labels)+len(worker.Taints) != 0 {
+			var wantTaints []corev1.Taint
+			if name == "cluster-api" {
+				wantTaints = []corev1.Taint{{Key: "node.cluster.x-k8s.io/uninitialized", Effect: corev1.TaintEffectNoSchedule}}
+			}
+			worker := p.Nodes[len(p.Nodes)-1]
+			if len(worker.Labels) != 0 || !slices.Equal(worker.Taints, wantTaints) {
 				t.Errorf("its worker has %v and %v", worker.Labels, worker.Taints)
 			}
 		})
@@ -64,10 +72,14 @@ func TestHowTheProfilesDiffer(t *testing.T) {
 		security string
 		exempt   []string
 	}{
-		"kubeadm": {labels: excludedFromBalancers, taints: tainted},
-		"k3s":     {labels: map[string]string{role: "true"}},
-		"rke2":    {labels: map[string]string{role: "true", "node-role.kubernetes.io/etcd": "true"}},
-		"talos":   {labels: excludedFromBalancers, taints: tainted, dns: true, security: "baseline", exempt: []string{"kube-system"}},
+		"kubeadm":     {labels: excludedFromBalancers, taints: tainted},
+		"cluster-api": {labels: excludedFromBalancers, taints: tainted},
+		"rke2-split":  {labels: map[string]string{role: "true"}, taints: tainted},
+		"k3s":         {labels: map[string]string{role: "true"}},
+		"rke2":        {labels: map[string]string{role: "true", "node-role.kubernetes.io/etcd": "true"}},
+		"talos": {
+			labels: excludedFromBalancers, taints: tainted, dns: true, security: "baseline", exempt: []string{"kube-system"},
+		},
 	} {
 		p := named(t, name)
 		node := p.Nodes[0]

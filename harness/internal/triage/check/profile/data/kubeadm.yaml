@@ -1,4 +1,5 @@
-# kubeadm 1.37, with stacked etcd. It installs no CNI.
+# kubeadm 1.37, with stacked etcd. It installs no CNI, and gives the kubelet no --node-ip.
+apiVersion: ccm-repro/profile/v1
 name: kubeadm
 sources:
   - https://github.com/kubernetes/kubernetes/blob/v1.37.2/cmd/kubeadm/app/phases/markcontrolplane/markcontrolplane.go # labels
@@ -6,6 +7,7 @@ sources:
   - https://github.com/kubernetes/kubernetes/blob/v1.37.2/pkg/cluster/ports/ports.go # kube-proxy's ports
   - https://github.com/kubernetes/kubernetes/blob/v1.37.2/cmd/kubeadm/app/phases/addons/dns/manifests.go # CoreDNS
   - https://github.com/kubernetes/kubernetes/blob/v1.37.2/cmd/kubeadm/app/preflight/checks.go # CPUs
+  - https://github.com/kubernetes/kubernetes/blob/v1.37.2/cmd/kubeadm/app/phases/kubelet/flags.go # no --node-ip
   - https://github.com/kubernetes/website/blob/0135d3642ba14f568ea6de35e9fa232efcfa1fc9/content/en/docs/setup/production-environment/tools/kubeadm/install-kubeadm.md # memory
 dnsToleratesTaint: false
 nodes:

@@ -1,4 +1,5 @@
 # Talos Linux, as talosctl generates its configuration, with cluster.externalCloudProvider enabled.
+apiVersion: ccm-repro/profile/v1
 name: talos
 sources:
   - https://docs.siderolabs.com/talos/latest/deploy-and-manage-workloads/workers-on-controlplane # the load balancer label
@@ -8,6 +9,7 @@ sources:
   - https://docs.siderolabs.com/talos/v1.15/getting-started/system-requirements
   - https://talos.dev/v0.10/guides/configuring-network-connectivity # apid, trustd
   - https://talos.dev/latest/kubernetes-guides/configuration/kubeprism
+  - https://github.com/siderolabs/talos/blob/03d5d322042db65201b2664365e7adeabc0c8c7e/internal/app/machined/pkg/controllers/k8s/kubelet_spec.go # --node-ip
 dnsToleratesTaint: true
 podSecurity: baseline
 podSecurityExempt: [kube-system]
@@ -18,6 +20,7 @@ nodes:
       node.kubernetes.io/exclude-from-external-load-balancers: ""
     taints:
       - {key: node-role.kubernetes.io/control-plane, effect: NoSchedule}
+    nodeIP: true
     minimum: {cpu: "2", memory: 2Gi}
     ports:
       2379: etcd
@@ -33,6 +36,7 @@ nodes:
       50000: apid
       50001: trustd
   - role: worker
+    nodeIP: true
     minimum: {cpu: "1", memory: 1Gi}
     ports:
       7445: KubePrism
