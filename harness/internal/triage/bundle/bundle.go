@@ -16,6 +16,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/input"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/redact"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/remedy"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
@@ -70,6 +71,7 @@ func Make(ctx context.Context, s *snapshot.Snapshot, anonymize bool) (*Bundle, e
 	if !sameCounts(keptVerdict, b.Verdict) {
 		kept.Unseen = slices.Concat([]string{prunedNote(b.Kept)}, kept.Unseen)
 	}
+	remedy.Vet(ctx, s, b.Verdict.Causes) // The bundle's report prints the commands.
 	if err := b.pack(kept, gatherFacts(s, cluster)); err != nil {
 		return nil, err
 	}

@@ -191,6 +191,19 @@ func TestACommandIsOfferedExactlyWhereItIsTaken(t *testing.T) {
 	}
 }
 
+// A fix that reads the cluster has to end its preview with errNeedsCluster, since any other error counts as a refusal.
+func TestTheBestFixOfARecordedFaultIsNeverWithheld(t *testing.T) {
+	for _, name := range fixtures.Names(t, "*.[0-9]") {
+		s := fixtures.Load(t, name)
+		causes := diagnose.Run(s).Causes
+		best := causes[0].Fixes[0]
+		remedy.Vet(t.Context(), s, causes)
+		if got := causes[0].Fixes[0]; got.ID != best.ID {
+			t.Errorf("%s: %s is withheld: %q", name, best.ID, got.Steps)
+		}
+	}
+}
+
 func vettedText(t *testing.T, s *snapshot.Snapshot, causes []cause.Cause) string {
 	remedy.Vet(t.Context(), s, causes)
 	return strings.Join(report.DescribeFixes(causes[0].Fixes), "\n")
