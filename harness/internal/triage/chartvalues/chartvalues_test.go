@@ -164,6 +164,15 @@ func TestHelmRendersWhatNeedsAnAPIThatTheReleaseUses(t *testing.T) {
 	}
 }
 
+func TestHelmNullIsNotTrustedWhereTheDefaultMayBeTheUsers(t *testing.T) {
+	chart := zork(t, "flags: {old: x}")
+	chart.Defaults = chart.Values
+	_, err := chartvalues.Find(t.Context(), chart, change("ccm", flags("--old=x"), flags("")))
+	if !errors.Is(err, chartvalues.ErrNotRendered) || !strings.Contains(err.Error(), "whether flags.old has a default") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestHelmMergesFilesAndSettings(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "values.yaml")
 	must(0, os.WriteFile(file, []byte("a: {b: 1, c: [x]}"), 0o600))

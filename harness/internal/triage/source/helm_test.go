@@ -8,7 +8,10 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -57,7 +60,9 @@ func revision(number int, status, applyMethod string, args ...string) *corev1.Se
 		"chart": map[string]any{
 			"metadata":  parse("{apiVersion: v2, name: zork-ccm, version: 1.2.3, dependencies: [{name: agent}]}"),
 			"templates": []any{map[string]any{"name": "templates/ccm.yaml", "data": []byte(template)}},
-			"values":    parse(defaults),
+			"files":     []any{map[string]any{"name": "my-values.yaml", "data": []byte(credential)}},
+			// As --reuse-values leaves them.
+			"values": parse(strings.Replace(defaults, "{", "{token: "+credential+", ", 1)),
 		},
 	}))
 	must(0, zipper.Close())
@@ -103,6 +108,10 @@ func TestHelmAdviceSuitsTheOwnerAndShowsNoOtherValue(t *testing.T) {
 	valuesFile := filepath.Join(t.TempDir(), "values.yaml")
 	must(0, os.WriteFile(valuesFile, must(yaml.Marshal(map[string]any{"args": installedArgs})), 0o600))
 	chart := chartFolder(t, "1.2.3")
+	forceConflicts := " --force-conflicts"
+	if strings.HasPrefix(must(chartvalues.HelmVersion(t.Context())), "v3.") {
+		forceConflicts = ""
+	}
 	helmChart := helmController("HelmChart", "{}")
 	argo := map[string]string{"argocd.argoproj.io/instance": "infra"}
 	flux := map[string]string{"meta.helm.sh/release-name": "zork", "meta.helm.sh/release-namespace": "other",
@@ -122,7 +131,7 @@ func TestHelmAdviceSuitsTheOwnerAndShowsNoOtherValue(t *testing.T) {
 		},
 		"server-side apply": {
 			cluster: objects{revision(1, "failed", "ssa", installedArgs...)},
-			want:    upgrade + " --force-conflicts --reuse-values",
+			want:    upgrade + forceConflicts + " --reuse-values",
 		},
 		"a ConfigMap": {cluster: objects{inConfigMap}, want: "HELM_DRIVER=configmap " + upgrade},
 		"a failed upgrade that took effect": {
@@ -190,5 +199,40 @@ func TestHelmAdviceSuitsTheOwnerAndShowsNoOtherValue(t *testing.T) {
 				t.Errorf("%v is left behind", left)
 			}
 		})
+	}
+}
+
+func TestHelmGetsValuesInNoArgumentAndNoFile(t *testing.T) {
+	programs, temporary := t.TempDir(), t.TempDir()
+	seen := filepath.Join(programs, "seen")
+	spy := `#!/bin/sh
+{ echo "$@"; find "$TMPDIR" -type f -exec cat {} +; } >>"$SEEN"
+PATH=${PATH#*:} exec helm "$@"
+`
+	must(0, os.WriteFile(filepath.Join(programs, "helm"), []byte(spy), 0o700))
+	t.Setenv("PATH", programs+":"+os.Getenv("PATH"))
+	t.Setenv("TMPDIR", temporary)
+	t.Setenv("SEEN", seen)
+	advice := advise(t, clusterWith(installed()), deployment(ofRelease, installedArgs...), dropOld, source.Inputs{})
+	got := string(must(os.ReadFile(seen)))
+	if advice.Command == "" || !strings.Contains(got, template) || strings.Contains(got, credential) {
+		t.Errorf("got %+v, and helm had:\n%s", advice, got)
+	}
+}
+
+func TestHelmPullsAChartThatIsNoFile(t *testing.T) {
+	served := t.TempDir()
+	must(exec.CommandContext(t.Context(), "helm", "package", chartFolder(t, "1.2.3"), "--destination", served).Output())
+	repository := httptest.NewServer(http.FileServer(http.Dir(served)))
+	defer repository.Close()
+	adviseWith := func(archive string) *source.Advice {
+		inputs := source.Inputs{Chart: repository.URL + "/" + archive}
+		return advise(t, clusterWith(installed()), deployment(ofRelease, installedArgs...), useHostNetwork, inputs)
+	}
+	if advice := adviseWith("zork-ccm-1.2.3.tgz"); !strings.HasSuffix(advice.Command, "--set-json global.hostNetwork=true") {
+		t.Errorf("got %+v", advice)
+	}
+	if advice := adviseWith("absent.tgz"); !strings.Contains(advice.Unavailable, "404") {
+		t.Errorf("got %+v", advice)
 	}
 }
