@@ -17,11 +17,8 @@ faults:
     symptom:
       - log: {of: Deployment kube-system/cloud-controller-manager, contains: "is forbidden: User"}
       - taintedNodes: 1
-    manual:
-      - run: |
-          kubectl create role cloud-controller-manager-leases --verb=get,create,update --resource=leases.coordination.k8s.io -n kube-system
-          kubectl create rolebinding cloud-controller-manager-leases --role=cloud-controller-manager-leases --user=system:serviceaccount:kube-system:cloud-controller-manager -n kube-system
+    fix: grant-permissions
 
 recovery:
-  summary: Leases are granted by hand, with the plan's commands.
+  summary: The account is granted what it lacks, in roles of its own.
   controller: Deployment kube-system/cloud-controller-manager

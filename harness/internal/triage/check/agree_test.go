@@ -33,13 +33,13 @@ var strongestReport = map[string]string{
 	"invalid-flag-value":       "error",
 	"probe-misconfigured":      "error",
 	"node-controller-disabled": "error",
+	"rbac-denied":              "error",
 	"insufficient-resources":   "warning",
 	"rollout-blocked":          "warning",
 	"cni-not-ready":            "note",
 	"host-file-missing":        "warning",
 	"dns-deadlock":             "warning",
 	"config-object-missing":    "note",
-	"rbac-denied":              "note",
 }
 
 func installed(t *testing.T, s *scenario.Scenario) []manifest.Object {

@@ -2,6 +2,7 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -121,7 +122,8 @@ func Typed(objects []manifest.Object) []runtime.Object {
 
 // Locate finds the line that a cause is about, if its object is in the manifests.
 func Locate(objects []manifest.Object, c cause.Cause) cause.Position {
-	i := slices.IndexFunc(objects, func(o manifest.Object) bool { return o.Ref == c.Object })
+	ref := cmp.Or(c.Detail.FieldIn, c.Object)
+	i := slices.IndexFunc(objects, func(o manifest.Object) bool { return o.Ref == ref })
 	if i < 0 {
 		return cause.Position{}
 	}

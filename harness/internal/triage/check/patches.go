@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 
@@ -28,7 +29,7 @@ func addPatches(ctx context.Context, objects []manifest.Object, causes []cause.C
 		c := &causes[i]
 		patched[c.Object] = remedy.PatchManifest(ctx, patched[c.Object], c, inputs)
 		// kustomize would not find an object by a namespace that it was not written with.
-		if !namesNamespace[c.Object] {
+		if !namesNamespace[cmp.Or(c.Detail.FieldIn, c.Object)] {
 			c.Patch = withoutNamespace(c.Patch)
 		}
 	}

@@ -9,12 +9,9 @@ import (
 	"al.essio.dev/pkg/shellescape"
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/ccm-repro/ccm-repro/harness/internal/kube/podflags"
-	"github.com/ccm-repro/ccm-repro/harness/internal/kube/podrefs"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/logs"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/signatures"
-	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
 
 // RBACDenied means that the API server forbids the controller something that it needs.
@@ -26,8 +23,8 @@ func init() {
 		What: "Leases, nodes, tokens or extension-apiserver-authentication are forbidden to the CCM. Its pod may look fine.",
 		Signs: `Its log says that its user "cannot" use a resource. ` +
 			"A line that names the same objects and ends in a time-out is a network fault.",
-		Remedy: "Manual, with the commands that grant what was refused, or check the binding of an account with no rights. " +
-			"repro never grants a permission by itself.",
+		Remedy: "With --fix grant-permissions, grants its account what its controllers need. With --fix correct-binding, mends a binding " +
+			"that names another account. Manual if it acts as someone else, or if the refused call is not safe to grant.",
 		Example: "https://github.com/digitalocean/digitalocean-cloud-controller-manager/issues/397",
 		Traits: cause.Traits{
 			Rank:       cause.RankConnections + 40,
@@ -84,6 +81,7 @@ func findRBACDenied(v *view, c *clue) *finding {
 		steps := append(d.grantCommands(), checkBinding)
 		f.fixes = []cause.Fix{manual("Apply the provider's RBAC for this version, or grant what was refused", steps...)}
 	}
+	v.offerGrant(f, c)
 	return c.withAdvice(f)
 }
 
@@ -131,28 +129,6 @@ func bindingSteps(user string) []string {
 
 func listRights(user string) string {
 	return shellescape.QuoteCommand([]string{"kubectl", "auth", "can-i", "--list", "--as=" + user})
-}
-
-func predictRBACDenied(v *view, w *workload) []*finding {
-	container := w.MainContainer()
-	_, hasOwnKubeconfig := podflags.Value(container, "kubeconfig")
-	if hasOwnKubeconfig || !w.InitialisesNodes() {
-		return nil
-	}
-	account := podrefs.Account(w.Ref.Namespace, w.Spec)
-	needed := podrefs.RequiredPermissions(container, w.Role == workloads.CloudController)
-	var refused []string
-	for _, permission := range v.install.manifests.Grants(account).Refused(needed...) {
-		refused = append(refused, permission.String())
-	}
-	if len(refused) == 0 {
-		return nil
-	}
-	return []*finding{{
-		summary: fmt.Sprintf("nothing in these files lets %s %s", account, strings.Join(refused, "; ")),
-		detail:  cause.Detail{Field: w.Ref.InPodSpec("serviceAccountName")},
-		note:    true,
-	}}
 }
 
 // grantCommands create a role and its binding.

@@ -38,6 +38,8 @@ type edit struct {
 	configChanges []Change
 	// otherChanges are those that the method change has recorded.
 	otherChanges []Change
+	// restartsReadyPods means that even a Ready pod would be slow to notice the changes to other objects.
+	restartsReadyPods bool
 }
 
 func newEdit(workload client.Object, found cause.Cause, inputs Inputs) *edit {

@@ -11,10 +11,12 @@ import (
 
 var fixers = map[cause.FixID]func(context.Context, *edit) error{
 	cause.AllowUnavailable:     allowUnavailable,
+	cause.CorrectBinding:       correctBinding,
 	cause.DisableCloudRoutes:   disableCloudRoutes,
 	cause.DropFlag:             dropFlag,
 	cause.DropGate:             dropFeatureGate,
 	cause.EnableNodeController: enableNodeController,
+	cause.GrantPermissions:     grantPermissions,
 	cause.MatchNodeLabels:      matchNodeLabels,
 	cause.PinOlderVersion:      pinOlderVersion,
 	cause.ProbeOverHTTPS:       probeOverHTTPS,

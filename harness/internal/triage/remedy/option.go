@@ -54,7 +54,7 @@ func (o *Option) planChanges(ctx context.Context, c *kube.Client, workload clien
 			return errAlreadyMade
 		}
 		if workload != nil {
-			o.restart = restart{workload: found.Object, evenIfReady: found.Detail.HoldsOldValue}
+			o.restart = restart{workload: found.Object, evenIfReady: found.Detail.HoldsOldValue || e.restartsReadyPods}
 		}
 		return nil
 	}

@@ -57,6 +57,7 @@ func Make(ctx context.Context, c *kube.Client, found cause.Cause, inputs Inputs)
 		}
 		plan.Owner = source.OwnerOf(ctx, c, workload).String()
 	}
+	found = withBindingFix(ctx, c, workload, found)
 	redactor := redact.ForObjects(workload)
 	for _, fix := range found.Fixes {
 		option := Option{Fix: fix}

@@ -14,6 +14,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/podflags"
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/podrefs"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
 
@@ -93,6 +94,7 @@ func deniedPermission(d *draft) error {
 		return fmt.Errorf("the stand-in initialises nodes without %s", resource)
 	}
 	d.deniedResource = resource
+	d.fault.Fix = cause.GrantPermissions
 	d.expectLog("is forbidden: User")
 	d.noteFaithful("RBAC does not let it use %s.", resource)
 	return nil

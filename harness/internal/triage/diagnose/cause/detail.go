@@ -6,6 +6,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube/podrefs"
 )
 
 // Detail is what a fix or a replay has to know of a cause. Each cause sets the fields that concern it.
@@ -14,6 +15,8 @@ type Detail struct {
 	Volume    string
 	// Field is the part of the object that is at fault.
 	Field object.Field
+	// FieldIn is the object that has Field, if that is not the cause's own. The cause's patch is then for that object.
+	FieldIn object.Ref
 
 	// Flag is a flag that the controller rejects, without its dashes.
 	Flag string
@@ -29,6 +32,9 @@ type Detail struct {
 	WantsDirectory bool
 	// Resource is an API resource that the controller may not use.
 	Resource string
+	// Refused is the call that was forbidden, and Wanted is all that a fix may grant the workload's account.
+	Refused podrefs.Permission
+	Wanted  []podrefs.Permission
 
 	// MayLackDualStack means that the controller may refuse a pod range that has both IP families.
 	MayLackDualStack bool

@@ -7,10 +7,12 @@ type FixID string
 const (
 	Manual               FixID = "manual"
 	AllowUnavailable     FixID = "allow-unavailable"
+	CorrectBinding       FixID = "correct-binding"
 	DisableCloudRoutes   FixID = "disable-cloud-routes"
 	DropFlag             FixID = "drop-flag"
 	DropGate             FixID = "drop-gate"
 	EnableNodeController FixID = "enable-node-controller"
+	GrantPermissions     FixID = "grant-permissions"
 	MatchNodeLabels      FixID = "match-node-labels"
 	PinOlderVersion      FixID = "pin-older-version"
 	ProbeOverHTTPS       FixID = "probe-over-https"

@@ -1,0 +1,121 @@
+package remedy
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube/podrefs"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
+)
+
+// withBindingFix offers correct-binding before grant-permissions, where it would work. A diagnosis reads no binding, so it cannot tell.
+func withBindingFix(ctx context.Context, c *kube.Client, workload client.Object, found cause.Cause) cause.Cause {
+	i := slices.IndexFunc(found.Fixes, func(fix cause.Fix) bool { return fix.ID == cause.GrantPermissions })
+	if i < 0 || workload == nil {
+		return found
+	}
+	trial := newEdit(workload, found, Inputs{})
+	trial.client = c
+	if correctBinding(ctx, trial) != nil {
+		return found
+	}
+	fix := found.Fixes[i]
+	fix.ID = cause.CorrectBinding
+	fix.Summary = trial.summary
+	found.Fixes = slices.Insert(slices.Clone(found.Fixes), i, fix)
+	return found
+}
+
+// correctBinding names the account in the bindings that were plainly meant for it, provided that they allow the refused call.
+func correctBinding(ctx context.Context, e *edit) error {
+	rights, err := e.readRights(ctx)
+	if err != nil {
+		return err
+	}
+	if rights.account.Name == "default" {
+		return errors.New("no binding is meant for the default account")
+	}
+	var corrected []string
+	allowsRefused := false
+	for _, stray := range rights.objects.Strays(e.cause.Object, rights.account, eachVerb(rights.lacking)) {
+		if !stray.IsPlain || stray.AllowsEveryResource() {
+			continue
+		}
+		subjects, err := e.correctedSubjects(ctx, stray, rights.account)
+		if errors.Is(err, errAccountInUse) {
+			continue
+		}
+		if err != nil {
+			return err
+		}
+		before, _ := rights.objects[stray.Ref].(client.Object) // The set was listed from the cluster.
+		if err := e.change(before, withSubjects(before, subjects)); err != nil {
+			return err
+		}
+		allowsRefused = allowsRefused || stray.Allows(e.cause.Detail.Refused)
+		corrected = append(corrected, fmt.Sprintf("%s, which gives %s to %s", stray.Ref, stray.Role, stray.Named))
+	}
+	if !allowsRefused {
+		return errors.New("no binding that was meant for the account allows the refused call")
+	}
+	e.summary = fmt.Sprintf("Name %s in %s", rights.account, strings.Join(corrected, ", and in "))
+	e.restartAfterGrant()
+	return nil
+}
+
+// eachVerb splits permissions, so that a binding counts if it has any part of one.
+func eachVerb(permissions []podrefs.Permission) []podrefs.Permission {
+	var split []podrefs.Permission
+	for _, p := range permissions {
+		for _, verb := range p.Verbs {
+			one := p
+			one.Verbs = []string{verb}
+			split = append(split, one)
+		}
+	}
+	return split
+}
+
+var errAccountInUse = errors.New("a pod runs as the account that the binding names")
+
+// correctedSubjects replaces an account that does not exist. One that exists stays, since its token may be in use outside the cluster.
+// If a pod runs as that account, the binding is that pod's.
+func (e *edit) correctedSubjects(ctx context.Context, stray podrefs.Stray, account object.Ref) ([]rbacv1.Subject, error) {
+	named := stray.Named
+	var pods corev1.PodList
+	if err := e.client.Objects.List(ctx, &pods, client.InNamespace(named.Namespace)); err != nil {
+		return nil, err
+	}
+	if slices.ContainsFunc(pods.Items, func(pod corev1.Pod) bool { return podrefs.Account(pod.Namespace, &pod.Spec) == named }) {
+		return nil, errAccountInUse
+	}
+	err := e.client.Objects.Get(ctx, client.ObjectKey{Namespace: named.Namespace, Name: named.Name}, &corev1.ServiceAccount{})
+	switch {
+	case apierrors.IsNotFound(err):
+		return stray.Corrected(account), nil
+	case ignoreForbidden(err) != nil:
+		return nil, err
+	}
+	return append(slices.Clone(stray.Subjects), podrefs.Subject(account)), nil
+}
+
+func withSubjects(binding client.Object, subjects []rbacv1.Subject) client.Object {
+	changed := clone(binding)
+	switch changed := changed.(type) {
+	case *rbacv1.ClusterRoleBinding:
+		changed.Subjects = subjects
+	case *rbacv1.RoleBinding:
+		changed.Subjects = subjects
+	}
+	return changed
+}
