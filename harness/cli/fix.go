@@ -7,10 +7,13 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/check"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/check/manifest"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/remedy"
@@ -29,6 +32,7 @@ type fixCommand struct {
 	fix                         string
 	inputs                      remedy.Inputs
 	cloudConfig, undo, undoFile string
+	manifests                   []string
 	timeout                     time.Duration
 }
 
@@ -71,7 +75,9 @@ The exit status is that of the last diagnosis.`,
 	flags.BoolVar(&f.apply, "apply", false, "carry the plan out")
 	flags.BoolVarP(&f.yes, "yes", "y", false, "do not ask before changing the cluster; --apply needs this without a terminal")
 	flags.StringVar(&f.fix, "fix", "", "id of the fix to use; one that widens rights, lowers a safeguard or changes capacity is used only this way")
-	flags.StringVar(&f.cloudConfig, "cloud-config", "", "file with the content of the missing file or key")
+	flags.StringVar(&f.cloudConfig, "cloud-config", "", "file with the right content of a file, key or variable that is missing or wrong")
+	flags.StringVar(&f.inputs.Setting, "setting", "", "variable, or path in the container, that --cloud-config replaces")
+	flags.StringArrayVar(&f.manifests, "manifests", nil, "file, folder or kustomization with the CCM to install")
 	flags.StringVar(&f.inputs.ClusterCIDR, "cluster-cidr", "", "range of the pods' addresses, where the cluster does not record it")
 	flags.StringVar(&f.inputs.HostPath, "host-path", "", "path on the node where the missing file really is")
 	flags.StringVar(&f.inputs.Image, "image", "", "image to run instead")
@@ -88,7 +94,7 @@ The exit status is that of the last diagnosis.`,
 func (f *fixCommand) note(text string) { notePrinter(f.Command)(text) }
 
 func (f *fixCommand) plan(ctx context.Context) error {
-	if err := errors.Join(f.readCloudConfig(), f.source.check(), remedy.CheckFixID(cause.FixID(f.fix))); err != nil {
+	if err := errors.Join(f.readCloudConfig(), f.readManifests(ctx), f.source.check(), remedy.CheckFixID(cause.FixID(f.fix))); err != nil {
 		return err
 	}
 	if f.apply {
@@ -186,6 +192,21 @@ func (f *fixCommand) readCloudConfig() (err error) {
 	if err != nil {
 		return fmt.Errorf("--cloud-config: %w", err)
 	}
+	return nil
+}
+
+func (f *fixCommand) readManifests(ctx context.Context) error {
+	if len(f.manifests) == 0 {
+		return nil
+	}
+	if slices.Contains(f.manifests, "-") && f.apply && !f.yes {
+		return errors.New("--manifests - takes standard input, where --apply would ask; add --yes, or name a file")
+	}
+	objects, err := manifest.Read(ctx, manifest.Source{Paths: f.manifests, Stdin: f.InOrStdin(), RefusesCharts: true})
+	if err != nil {
+		return fmt.Errorf("--manifests: %w", err)
+	}
+	f.inputs.Manifests = check.ForInstall(objects)
 	return nil
 }
 

@@ -79,9 +79,13 @@ func (f *fixCommand) uninterrupted(ctx context.Context, change func(context.Cont
 // waitForRecovery waits for the fixed object to work, and prints the verdict. A machine controller has no
 // part in the nodes' taints, and its nodes may never get a providerID, so nodes are not always waited for.
 func (f *fixCommand) waitForRecovery(ctx context.Context, t target, fixed object.Ref, nodes bool, result fixResult) error {
+	targets := []object.Ref{fixed}
+	if fixed.Kind == object.Node { // The cause names only one of the nodes that wait.
+		targets, nodes = nil, true
+	}
 	waited, err := t.wait(ctx, wait.Options{
 		Nodes:     nodes,
-		Targets:   []object.Ref{fixed},
+		Targets:   targets,
 		Timeout:   f.timeout,
 		StableFor: min(defaultStableFor, f.timeout/2),
 		Note:      f.note,

@@ -65,7 +65,7 @@ func TestTheRightTokenIsTakenOnceTheWrongOneIsDeletedByHand(t *testing.T) {
 			pod := env.setUpWrongToken(test.staysReady)
 			env.check(os.WriteFile(filepath.Join(env.folder, "token"), []byte("right"), 0o600))
 			giveToken := []string{"--apply", "--yes", "--cloud-config", "token"}
-			env.start(giveToken...).expectExit(2, "cloud-config-invalid", "nothing was changed")
+			env.start("--cloud-config", "token").expectExit(1, "cloud-config-invalid", "from the new Secret", "nothing was changed")
 
 			test.delete(env)
 			env.start().expectExit(1, "config-object-missing", "--cloud-config FILE")

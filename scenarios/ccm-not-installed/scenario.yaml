@@ -14,9 +14,9 @@ faults:
     symptom:
       - taintedNodes: 1
       - pendingPods: 2
-    manual:
-      - apply: ccm.yaml
+    inputs: {manifests: ccm.yaml}
+    fix: install-manifests
 
 recovery:
-  summary: The CCM is installed by hand.
+  summary: The operator's manifests are checked and installed.
   controller: Deployment kube-system/cloud-controller-manager

@@ -17,11 +17,8 @@ faults:
     symptom:
       - log: {of: Deployment kube-system/cloud-controller-manager, contains: "401 Unauthorized"}
       - taintedNodes: 1
-    manual:
-      - run: |
-          kubectl -n kube-system patch secret/cloud-credentials --patch '{"stringData": {"token": "example-token"}}'
-          kubectl -n kube-system delete pods --selector app=cloud-controller-manager --wait=false
+    inputs: {cloudConfig: token}
 
 recovery:
-  summary: The Secret is corrected by hand.
+  summary: The CCM takes the right token from a new Secret.
   controller: Deployment kube-system/cloud-controller-manager

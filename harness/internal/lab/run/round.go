@@ -11,6 +11,8 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/assert"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/check"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/check/manifest"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/remedy"
@@ -157,6 +159,7 @@ func (r *run) remediate(ctx context.Context, fault scenario.Fault, round *Round)
 	inputs := remedy.Inputs{
 		CloudConfig: r.scenario.Files[fault.Inputs.CloudConfig],
 		ClusterCIDR: fault.Inputs.ClusterCIDR,
+		Setting:     fault.Inputs.Setting,
 		HostPath:    fault.Inputs.HostPath,
 		Image:       fault.Inputs.Image,
 		Provider:    fault.Inputs.Provider,
@@ -165,6 +168,13 @@ func (r *run) remediate(ctx context.Context, fault scenario.Fault, round *Round)
 	}
 	if fault.Inputs.RegistryMirror {
 		inputs.RegistryMirror = "http://" + r.cluster.Registry()
+	}
+	if file := fault.Inputs.Manifests; file != "" {
+		objects, err := manifest.Parse(file, r.scenario.Files[file], "")
+		if err != nil {
+			return err
+		}
+		inputs.Manifests = check.ForInstall(objects)
 	}
 	plan, err := remedy.Make(ctx, r.cluster.Client, round.Cause, inputs)
 	if err != nil {

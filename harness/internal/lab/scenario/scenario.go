@@ -289,6 +289,8 @@ const (
 type Inputs struct {
 	CloudConfig    string `yaml:"cloudConfig,omitempty"`
 	ClusterCIDR    string `yaml:"clusterCIDR,omitempty"`
+	Setting        string `yaml:"setting,omitempty"`
+	Manifests      string `yaml:"manifests,omitempty"`
 	HostPath       string `yaml:"hostPath,omitempty"`
 	Image          string `yaml:"image,omitempty"`
 	Provider       string `yaml:"provider,omitempty"`

@@ -185,6 +185,9 @@ func (v validator) fault(at string, fault Fault) {
 	if _, err := podrange.Parse(fault.Inputs.ClusterCIDR); err != nil && fault.Inputs.ClusterCIDR != "" {
 		v.addProblem(at+".inputs.clusterCIDR", "%s", err)
 	}
+	if fault.Inputs.Manifests != "" {
+		v.readManifest(at+".inputs.manifests", fault.Inputs.Manifests)
+	}
 }
 
 func (v validator) steps(at string, steps []Step) {

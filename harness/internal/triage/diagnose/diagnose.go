@@ -49,6 +49,7 @@ func runRules(set signatures.Set, s *snapshot.Snapshot, awaited []object.Ref) ca
 	}
 	sortCauses(verdict.Causes)
 	v.setStatus(&verdict)
+	verdict.Unseen = append(verdict.Unseen, v.unreadHistories(verdict.Causes)...)
 	return verdict
 }
 

@@ -137,6 +137,7 @@ func (v *view) toCause(f *finding) cause.Cause {
 		c.Severity = cause.Warning
 		return c
 	}
+	v.offerRollback(f, &c)
 	c.Chain, c.Blocked = v.consequences(f)
 	c.Awaited = v.blocksAwaited(f, c.Blocked)
 	c.TaintsNodes = len(v.TaintedNodes) > 0 && traits.Stage != cause.AfterTaint && !f.blocksNoNode()

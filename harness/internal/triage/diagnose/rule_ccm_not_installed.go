@@ -24,7 +24,8 @@ func init() {
 			"Beside initialised nodes it takes 2 minutes, and a control plane that is not hosted. " +
 			"In pasted text, it is enough that Helm fails to install the CCM's chart. " +
 			"A CCM that is scaled to zero or has no Ready pod is a warning while no node waits.",
-		Remedy:  "Manual: install the provider's CCM, or stop passing --cloud-provider=external to the kubelets.",
+		Remedy: "Automatic on request: scale it up again, or install the provider's manifests (--manifests) once they pass 'repro check'. " +
+			"If you want no CCM, stop passing --cloud-provider=external to the kubelets.",
 		Example: "https://github.com/harvester/harvester/issues/1628",
 		Traits:  cause.Traits{Rank: cause.RankInstall + 10, Stage: cause.NoPod, IsFallback: true, CanHeal: true},
 		find:    firstOf(wholeCluster(findStoppedCCM), wholeCluster(findFailedInstall), wholeCluster(findCCMNotInstalled)),
@@ -33,6 +34,16 @@ func init() {
 
 // installGrace lets an installer get from the first node to the CCM.
 const installGrace = 30 * time.Second
+
+var (
+	installManifests = cause.Fix{
+		ID:      cause.InstallManifests,
+		Summary: "Check your provider's manifests against these nodes, and install them",
+		Needs:   "--manifests PATH",
+		Risk:    "grants whatever rights the manifests hold",
+	}
+	scaleUp = cause.Fix{ID: cause.ScaleUp, Summary: "Scale it up again", Risk: "starts replicas that someone has stopped"}
+)
 
 func findCCMNotInstalled(v *view) *finding {
 	if !v.hasWaitedForCCM() {
@@ -49,7 +60,7 @@ func findCCMNotInstalled(v *view) *finding {
 	f := &finding{
 		summary: "no cloud controller manager is installed",
 		facts:   fact("workloads", "none of %d is a cloud controller manager or a node manager", len(v.Workloads)),
-		fixes:   []cause.Fix{install},
+		fixes:   []cause.Fix{installManifests, install},
 		likely:  !v.Whole || !slices.ContainsFunc(v.KnownNodes, workloads.IsControlPlane),
 	}
 	if slices.ContainsFunc(v.CloudNodes, workloads.IsInitialised) {
@@ -150,7 +161,7 @@ func (v *view) hasNoReadyPod(w *workload) *finding {
 }
 
 func (v *view) scaledToZero(w *workload) *finding {
-	return &finding{
+	f := &finding{
 		workload: w,
 		summary:  noun(w) + " is scaled to zero",
 		facts:    fact("spec", "replicas: 0"),
@@ -159,6 +170,10 @@ func (v *view) scaledToZero(w *workload) *finding {
 		patch:    v.patchOf(w.Ref, "apps/v1", "spec", map[string]int{"replicas": 1}),
 		warning:  !v.hasWaitedForCCM() || (v.IsGrowing && v.IsLeftover(w)),
 	}
+	if !v.isPrediction() && !f.warning {
+		f.fixes = slices.Insert(f.fixes, 0, scaleUp)
+	}
+	return f
 }
 
 // isSignOfCCM reports whether a suspect shows that a CCM is installed, or is about to be.

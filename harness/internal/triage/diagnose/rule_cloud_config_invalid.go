@@ -16,7 +16,7 @@ func init() {
 		ID:      CloudConfigInvalid,
 		What:    "The provider cannot start or sign in: credentials, a CA, or a bad setting.",
 		Signs:   "The CCM cannot initialise its provider, or the cloud refuses it, and the network is not to blame.",
-		Remedy:  "Manual: correct the variable, key or file that the plan names, in the Secret, ConfigMap or pod template that holds it.",
+		Remedy:  "Automatic, given the corrected file or value (--cloud-config), which goes in a new Secret. A flag is corrected by hand.",
 		Example: "https://github.com/kubernetes/cloud-provider-openstack/issues/2034",
 		Traits:  cause.Traits{Rank: cause.RankConnections + 30, Stage: cause.Running, CanHeal: true, LogMayBeStale: true},
 		find:    eachClue(findCloudConfigInvalid),
@@ -40,11 +40,11 @@ func findCloudConfigInvalid(v *view, c *clue) *finding {
 		// Nothing knows the provider's words, so the settings are only the likeliest reason.
 		f := correctSettings(c, strings.TrimSuffix(summary+": "+c.firstWords(), ": "))
 		f.likely = true
-		return f
+		return withReplacement(c, f)
 	default:
 		return nil
 	}
-	return correctSettings(c, summary)
+	return withReplacement(c, correctSettings(c, summary))
 }
 
 func correctSettings(c *clue, summary string) *finding {

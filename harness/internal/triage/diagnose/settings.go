@@ -116,6 +116,9 @@ func describeVolume(w *workload, volume *corev1.Volume, inVolume string) string 
 	if volume != nil && volume.HostPath != nil {
 		return path.Join(volume.HostPath.Path, inVolume) + " on the node"
 	}
+	if volume != nil && volume.Projected != nil {
+		return describeProjection(w, volume, inVolume)
+	}
 	source, items := volumeSource(volume)
 	if source.Name == "" {
 		return ""
@@ -131,6 +134,24 @@ func describeVolume(w *workload, volume *corev1.Volume, inVolume string) string 
 		}
 	}
 	return fmt.Sprintf("the key %s of %s", key, source)
+}
+
+// describeProjection names the source that lists a file, or else those that may have it among their keys.
+func describeProjection(w *workload, volume *corev1.Volume, inVolume string) string {
+	var candidates []string
+	for _, source := range slices.Backward(podrefs.FileSources(w.Ref.Namespace, volume)) {
+		item := lists.Find(source.Items, func(item corev1.KeyToPath) bool { return item.Path == inVolume })
+		if item.Key != "" {
+			return fmt.Sprintf("the key %s of %s", item.Key, source.Object)
+		}
+		if len(source.Items) == 0 {
+			candidates = append(candidates, source.Object.String())
+		}
+	}
+	if len(candidates) == 0 {
+		return ""
+	}
+	return "in " + lists.Join(candidates, "or")
 }
 
 // variableNamedIn returns a variable that an error names, or "".

@@ -47,6 +47,7 @@ func (r *Redactor) Copy(s *snapshot.Snapshot) *snapshot.Snapshot {
 		copied.Add(o.DeepCopyObject())
 	}
 	r.redact(copied, nil)
+	copied.Histories = s.Histories // No text of theirs is ever shown or saved.
 	return copied
 }
 

@@ -56,7 +56,11 @@ func (a Applier) Apply(ctx context.Context, option Option) error {
 	}
 	var changed []string
 	for _, change := range option.Changes {
-		if err := a.applyChange(ctx, change); err != nil {
+		err := a.applyChange(ctx, change)
+		if err != nil && option.allOrNone {
+			return a.takeBack(ctx, undo, len(changed), change.Object, err)
+		}
+		if err != nil {
 			return describeFailure(changed, change.Object, err)
 		}
 		changed = append(changed, change.Object.String())
@@ -102,7 +106,7 @@ func (change Change) dryRun(ctx context.Context, c *kube.Client) (UndoStep, erro
 		}
 	default:
 		step.Action = Delete
-		err = c.Objects.Create(ctx, stored, client.DryRunAll)
+		err = change.dryRunCreate(ctx, c, stored)
 	}
 	if err != nil {
 		return step, err

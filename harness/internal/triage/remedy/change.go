@@ -41,7 +41,9 @@ type Change struct {
 	Owner string `json:"owner,omitempty"`
 
 	before, after client.Object // before is nil for Create
-	scope         Scope
+	// isInNewNamespace means that an earlier change of the fix creates the object's namespace.
+	isInNewNamespace bool
+	scope            Scope
 }
 
 func newChange(ref object.Ref, before, after client.Object) (Change, error) {

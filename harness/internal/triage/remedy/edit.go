@@ -34,6 +34,8 @@ type edit struct {
 
 	// summary replaces the fix's general summary with one that has the actual values.
 	summary string
+	// allOrNone has the changes taken back if one of them fails.
+	allOrNone bool
 	// configChanges are the changes to Secrets and ConfigMaps.
 	configChanges []Change
 	// otherChanges are those that the method change has recorded.

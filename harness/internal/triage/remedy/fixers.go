@@ -17,10 +17,14 @@ var fixers = map[cause.FixID]func(context.Context, *edit) error{
 	cause.DropGate:             dropFeatureGate,
 	cause.EnableNodeController: enableNodeController,
 	cause.GrantPermissions:     grantPermissions,
+	cause.InstallManifests:     installManifests,
 	cause.MatchNodeLabels:      matchNodeLabels,
 	cause.PinOlderVersion:      pinOlderVersion,
 	cause.ProbeOverHTTPS:       probeOverHTTPS,
+	cause.ReplaceConfig:        replaceConfig,
 	cause.RepointMount:         repointMount,
+	cause.RollBack:             rollBack,
+	cause.ScaleUp:              scaleUp,
 	cause.SetImage:             setImage,
 	cause.SetPodRange:          setPodRange,
 	cause.SetProvider:          setProvider,
@@ -35,7 +39,9 @@ var fixers = map[cause.FixID]func(context.Context, *edit) error{
 }
 
 // needsNoWorkload holds the fixes that also work for a cause whose object is no workload.
-var needsNoWorkload = map[cause.FixID]bool{}
+var needsNoWorkload = map[cause.FixID]bool{
+	cause.InstallManifests: true,
+}
 
 // FixIDs lists every fix.
 func FixIDs() []string {

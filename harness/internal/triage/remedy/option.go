@@ -28,7 +28,8 @@ type Option struct {
 	// Unavailable says why an automatic fix has no changes.
 	Unavailable string `json:"unavailable,omitempty"`
 
-	restart restart
+	allOrNone bool
+	restart   restart
 	// forceDeleteFor is a workload that replaces its own pods after the change, and whose old pods cannot start a container.
 	// Those pods need no grace period.
 	forceDeleteFor object.Ref
@@ -47,6 +48,7 @@ func (o *Option) planChanges(ctx context.Context, c *kube.Client, workload clien
 		return err
 	}
 	o.Summary = cmp.Or(e.summary, o.Summary)
+	o.allOrNone = e.allOrNone
 	findOwners(ctx, c, e.otherChanges)
 	o.Changes = slices.Concat(e.configChanges, e.otherChanges)
 	if digest(e.workload) == digest(workload) {

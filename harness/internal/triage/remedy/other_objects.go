@@ -21,7 +21,7 @@ import (
 
 // change records a change to an object other than the cause's workload. For a creation, before is nil. The objects may be
 // of any kind, typed or unstructured. Changes are made in the order of the calls, and before that of the workload.
-// Each is first tried in a dry run, so none may rely on a namespace or a kind that an earlier one creates.
+// Each is first tried in a dry run, so none may rely on a kind that an earlier one creates. For a new namespace, see create.
 func (e *edit) change(before, after client.Object) error {
 	ref, after, err := kube.Normalize(after)
 	if err != nil {

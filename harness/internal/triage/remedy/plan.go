@@ -21,9 +21,12 @@ import (
 // Inputs are what only an operator knows. A remedy never makes one up.
 type Inputs struct {
 	CloudConfig []byte
-	HostPath    string
-	Image       string
-	Provider    string
+	// Setting is the file or variable that CloudConfig replaces, where the evidence leaves a choice.
+	Setting   string
+	Manifests Manifests
+	HostPath  string
+	Image     string
+	Provider  string
 	// ClusterCIDR is the range of the pods' addresses.
 	ClusterCIDR string
 	// RegistryMirror is asked about images in place of an image's own registry.

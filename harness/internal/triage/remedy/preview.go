@@ -94,10 +94,14 @@ func (e *edit) fixWithPlaceholders(ctx context.Context, id cause.FixID) (err err
 		container = e.container()
 	}
 	switch id {
-	case cause.Manual, cause.SupplyConfig:
+	case cause.Manual, cause.InstallManifests, cause.SupplyConfig:
 		return errNoChange
 	case cause.SupplyFile:
 		_, err = e.mountFromSecret()
+	case cause.ReplaceConfig:
+		err = e.previewReplaceConfig()
+	case cause.ScaleUp:
+		err = e.previewScaleUp()
 	case cause.SetImage:
 		container.Image = "<IMAGE>"
 	case cause.UseListedTag:

@@ -11,6 +11,7 @@ import (
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 )
 
 // Reversal is what is left to do of an undo, given the present state of the cluster.
@@ -63,11 +64,17 @@ func (u Undo) Plan(ctx context.Context, c *kube.Client) (Reversal, error) {
 		case current == step.Before: // It is undone already.
 		case isGone: // A node that has left the cluster must not keep the others from being restored.
 		case current == step.After || wasInterrupted:
+			if err := u.checkNamespaceIsOwn(ctx, c, step); err != nil {
+				return Reversal{}, err
+			}
 			r.steps = append(r.steps, pendingStep{step, seen})
 		default:
 			return Reversal{}, fmt.Errorf("%s has changed since the fix, so nothing was undone: undo later fixes first, or edit it by hand",
 				step.Object)
 		}
+	}
+	if u.Fix == cause.ScaleUp { // Its pods go by themselves.
+		return r, nil
 	}
 	var err error
 	r.stale, err = findStale(ctx, c, r.steps)

@@ -46,6 +46,7 @@ func (l Live) Read(ctx context.Context) (*Snapshot, error) {
 	s.Taken = ServerTime(ctx, l.Client)
 	if l.Suspects != nil {
 		s.ReadLogs(ctx, l.Client, l.Suspects)
+		s.readHistories(ctx, l.Client, l.Suspects)
 	}
 	return s, ctx.Err()
 }

@@ -48,6 +48,8 @@ type Snapshot struct {
 	Jobs         []*batchv1.Job        `json:"jobs,omitempty"`
 
 	Logs []Log `json:"logs,omitempty"`
+	// Histories are read only from a live cluster, and are never saved.
+	Histories map[object.Ref]History `json:"-"`
 	// Configs are Secrets and ConfigMaps, by name and keys.
 	Configs []Config `json:"configs,omitempty"`
 	// Values may be credentials, which redaction removes wherever else they occur. They are never saved.

@@ -180,13 +180,16 @@ func (d *draft) addInstallSteps() error {
 	return nil
 }
 
+// mendedFile has the subject as it should be, and what was withheld from it.
+const mendedFile = "mended.yaml"
+
 // addManualFix replaces the subject with the fixed one, where the cause may come with no automatic fix.
 func (d *draft) addManualFix() error {
 	isManual := func(fix cause.Fix) bool { return fix.ID == cause.Manual }
 	if !slices.ContainsFunc(d.Cause.Fixes, isManual) {
 		return nil
 	}
-	applyFixed, err := d.addManifest("mended.yaml", append(d.withheld, d.fixed.build())...)
+	applyFixed, err := d.addManifest(mendedFile, append(d.withheld, d.fixed.build())...)
 	if err != nil {
 		return err
 	}

@@ -78,6 +78,9 @@ func refusedToken(d *draft) error {
 	d.placeholders.Existing[ref] = secretWith(cloudToken)
 	d.others = append(d.others, secretWith("expired"))
 	d.withheld = append(d.withheld, secretWith(cloudToken))
+	d.scenario.Files["token"] = []byte(cloudToken + "\n")
+	d.fault.Inputs.CloudConfig = "token"
+	d.fault.Inputs.Setting = variable.Name
 	d.expectLog("401 Unauthorized")
 	d.noteSimulated("The simulated cloud refuses its token, in place of whatever the real one refused.")
 	return nil

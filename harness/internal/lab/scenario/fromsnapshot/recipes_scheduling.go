@@ -23,10 +23,15 @@ import (
 func notInstalled(d *draft) error {
 	if d.subject.ref == d.Cause.Object {
 		d.subject.replicas = 0
+		d.fault.Fix = cause.ScaleUp
 		d.noteFaithful("It is scaled to zero.")
 		return nil
 	}
 	d.omitsSubject = true
+	if d.real == nil && d.original.Spec == nil { // A made-up CCM is sure to pass the check.
+		d.fault.Fix = cause.InstallManifests
+		d.fault.Inputs.Manifests = mendedFile
+	}
 	d.noteFaithful("No cloud controller manager is installed until the fix.")
 	return nil
 }

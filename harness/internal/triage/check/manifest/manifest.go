@@ -28,6 +28,8 @@ type Source struct {
 	KubeVersion string
 	// Unsaved takes the place of what plain files and the files of kustomizations hold on disk.
 	Unsaved Unsaved
+	// RefusesCharts is for objects that will be installed, which Helm would not know as a release.
+	RefusesCharts bool
 }
 
 // Read returns the objects of every path, in order. Of two with one name, the later wins.
@@ -41,6 +43,9 @@ func Read(ctx context.Context, source Source) ([]Object, error) {
 		return nil, err
 	}
 	hasChart := slices.ContainsFunc(inputs, func(in input) bool { return in.form == chart })
+	if hasChart && source.RefusesCharts {
+		return nil, errors.New("this is a Helm chart, and Helm could not upgrade what repro installs: use 'repro check' and 'helm install'")
+	}
 	if len(source.Values)+len(source.Set) > 0 && !hasChart {
 		return nil, errors.New("--values and --set are for Helm charts, and no input is one: name the chart's folder, or leave them out")
 	}

@@ -23,8 +23,8 @@ import (
 
 const saveNodes = "save all that 'kubectl get nodes -o yaml' prints"
 
-// fromCluster takes what nodes do not show, such as the ports that they hold, from their distribution's profile.
-func fromCluster(saved *snapshot.Snapshot) (profile.Profile, error) {
+// FromCluster makes a profile of nodes. It takes what they do not show, such as their ports, from their distribution's profile.
+func FromCluster(saved *snapshot.Snapshot) (profile.Profile, error) {
 	if err := checkNodesAreWhole(saved); err != nil {
 		return profile.Profile{}, err
 	}

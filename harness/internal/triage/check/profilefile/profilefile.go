@@ -73,7 +73,7 @@ func read(ctx context.Context, name string, source io.Reader) (profile.Profile, 
 	if err != nil {
 		return profile.Profile{}, fmt.Errorf("%s: %w", name, err)
 	}
-	p, err := fromCluster(saved)
+	p, err := FromCluster(saved)
 	if err != nil {
 		return profile.Profile{}, fmt.Errorf("%s: %w", name, err)
 	}

@@ -44,6 +44,12 @@ type Detail struct {
 	// Relabel maps a node label that the workload asks for to the one that nodes have.
 	Relabel map[string]Label
 
+	// Settings are the places that may hold a wrong setting, and Setting names the one that the evidence points to, if it does.
+	Settings []Setting
+	Setting  string
+	// EarlierTemplate is that of the revision to go back to.
+	EarlierTemplate *corev1.PodTemplateSpec
+
 	// Config is a missing Secret or ConfigMap, and Key the key wanted from it.
 	Config object.Ref
 	Key    string
