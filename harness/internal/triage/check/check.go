@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"k8s.io/apimachinery/pkg/runtime"
 
@@ -29,6 +30,8 @@ type Options struct {
 	CheckImages   bool
 	Strict        bool
 	Ignore        []string
+	// SearchTime bounds the search for one chart's values. Zero means three minutes.
+	SearchTime time.Duration
 
 	// images keeps the answers of registries from one round of fixes to the next.
 	images map[string]diagnose.Image

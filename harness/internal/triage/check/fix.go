@@ -2,6 +2,7 @@ package check
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -53,7 +54,7 @@ func Fix(ctx context.Context, draft *rewrite.Draft, options Options) (Fixed, err
 	if err != nil {
 		return Fixed{}, err
 	}
-	result := Fixed{Repairs: []Repair{}, Files: []FileDiff{}}
+	result := Fixed{Repairs: []Repair{}}
 	for _, group := range groupByInput(objects, steps) {
 		input := objects[group[0].Index].Input()
 		if !input.IsChart() {
@@ -67,7 +68,7 @@ func Fix(ctx context.Context, draft *rewrite.Draft, options Options) (Fixed, err
 		return Fixed{}, err
 	}
 	for _, c := range result.Causes {
-		if reason := whyLeft(c, options); reason != "" && len(c.Patch) > 0 {
+		if reason := whyLeft(c, draft.Objects(), options); reason != "" && len(c.Patch) > 0 {
 			result.Unfixed = append(result.Unfixed, Unfixed{c.ID, c.Object, reason})
 		}
 	}
@@ -75,13 +76,36 @@ func Fix(ctx context.Context, draft *rewrite.Draft, options Options) (Fixed, err
 	r.Fields(&result.Repairs)
 	r.Fields(&result.Unfixed)
 	for i := range result.Charts {
-		r.Fields(&result.Charts[i].Repairs)
+		if err := result.Charts[i].redact(r); err != nil {
+			return Fixed{}, err
+		}
 	}
-	for _, edit := range draft.Edits() {
-		diff := udiff.Unified(edit.File, edit.File, edit.Before, edit.After)
-		result.Files = append(result.Files, FileDiff{edit.File, r.Quote(diff)})
+	result.Files, err = diffsOf(draft, r)
+	return result, err
+}
+
+// diffsOf shows no unchanged lines of manifests that hold a credential. YAML may spell one in ways that a redactor does not find,
+// and a hunk may start after the name that gives it away.
+func diffsOf(draft *rewrite.Draft, r *redact.Redactor) ([]FileDiff, error) {
+	holdsCredential := func(o manifest.Object) bool {
+		content, _ := json.Marshal(o.Raw().Object) // It came from JSON.
+		_, isRedacted := r.Patch(content)
+		return isRedacted || o.Ref.Kind == object.Secret
 	}
-	return result, nil
+	edits := draft.Edits()
+	contextLines := udiff.DefaultContextLines
+	if len(edits) > 0 && slices.ContainsFunc(draft.Objects(), holdsCredential) {
+		contextLines = 0
+	}
+	diffs := []FileDiff{}
+	for _, edit := range edits {
+		diff, err := udiff.ToUnified(edit.File, edit.File, edit.Before, udiff.Lines(edit.Before, edit.After), contextLines)
+		if err != nil {
+			return nil, err
+		}
+		diffs = append(diffs, FileDiff{edit.File, r.Quote(diff)})
+	}
+	return diffs, nil
 }
 
 func groupByInput(objects []manifest.Object, steps []step) [][]step {

@@ -2,15 +2,19 @@ package check
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/lists"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/chartvalues"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/check/rewrite"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/redact"
 )
 
 // ChartFix has the values with which a chart renders some repairs, and no other change.
@@ -21,6 +25,19 @@ type ChartFix struct {
 	Values chartvalues.Values `json:"values,omitempty"`
 	// Edits are changes to the values that the user gave, which a further file cannot make.
 	Edits []string `json:"edits,omitempty"`
+	// Redacted means that Values or Edits have lost a credential, which the user has to put back.
+	Redacted bool `json:"redacted,omitempty"`
+}
+
+// redact is needed because a value repeats a whole list of the chart's defaults to change one item.
+func (f *ChartFix) redact(r *redact.Redactor) error {
+	r.Fields(&f.Repairs)
+	values, _ := json.Marshal(f.Values) // They came from JSON.
+	values, f.Redacted = r.Patch(values)
+	f.Redacted = f.Redacted || r.WouldRedact(&f.Edits)
+	r.Fields(&f.Edits)
+	f.Values = nil
+	return json.Unmarshal(values, &f.Values)
 }
 
 // findValues looks for the values that make a chart's repairs. Where one has none, it plans the others again without it.
@@ -31,14 +48,19 @@ func (f *Fixed) findValues(ctx context.Context, draft *rewrite.Draft, path strin
 		return fmt.Errorf("the values for %s: %w", path, err)
 	}
 	chart := chartvalues.Chart{Path: path, Namespace: source.Namespace, KubeVersion: source.KubeVersion, Values: values}
+	limit := cmp.Or(options.SearchTime, 3*time.Minute)
+	searching, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("the search for values has taken over %s", limit))
+	defer cancel()
 	for {
 		steps, err := planSteps(ctx, draft.Objects(), options)
 		steps = lists.Filter(steps, func(s step) bool { return draft.Objects()[s.Index].Input().Path() == path })
 		if err != nil || len(steps) == 0 {
 			return err
 		}
-		settings, failed, failure := settingsFor(ctx, chart, draft, steps)
+		settings, failed, failure := settingsFor(searching, chart, draft, steps)
 		switch {
+		case ctx.Err() != nil:
+			return ctx.Err()
 		case failure == nil:
 			f.Charts = append(f.Charts, newChartFix(path, steps, settings))
 			return nil

@@ -7,6 +7,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/check/manifest"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
@@ -25,7 +26,7 @@ spec:
       containers:
       - name: main
         image: example/controller:v1
-        args: [--cloud-provider=acme, "--controllers=*,-cloud-node"]
+        args: [--cloud-provider=acme, "--controllers=service"]
 `
 
 func TestHelmChartGetsValuesForWhatItCanFix(t *testing.T) {
@@ -58,7 +59,7 @@ func TestHelmChartWithoutAnAffinityGetsAnotherSelector(t *testing.T) {
 	template := strings.NewReplacer(
 		"hostNetwork: true", "hostNetwork: true\n      nodeSelector: {{ toJson .Values.nodeSelector }}",
 		".Values.tolerations", "list",
-		"*,-cloud-node", "{{ .Values.controllers }}",
+		"=service", "={{ .Values.controllers }}",
 	).Replace(chartTemplate)
 	enterFiles(t, map[string]string{
 		"ccm/Chart.yaml":         "{apiVersion: v2, name: ccm, version: 1.0.0}",
@@ -73,5 +74,33 @@ func TestHelmChartWithoutAnAffinityGetsAnotherSelector(t *testing.T) {
 	must(t, err)
 	if string(values) != `{"controllers":"service,cloud-node","nodeSelector":{"node-role.kubernetes.io/control-plane":"true"}}` {
 		t.Errorf("the values are %s", values)
+	}
+}
+
+func TestHelmChartValuesRepeatNoCredentialOfTheDefaults(t *testing.T) {
+	template := strings.Replace(chartTemplate, `[--cloud-provider=acme, "--controllers=service"]`, "{{ toJson .Values.args }}", 1)
+	enterFiles(t, map[string]string{
+		"ccm/Chart.yaml":         "{apiVersion: v2, name: ccm, version: 1.0.0}",
+		"ccm/values.yaml":        "args: [--cloud-provider=acme, --controllers=service, --api-token=hunter2-is-secret]\n",
+		"ccm/templates/ccm.yaml": template,
+	})
+	result := fix(t, "ccm", named("k3s"))
+	charts, err := json.Marshal(result.Charts)
+	must(t, err)
+	if len(result.Charts) != 1 || !result.Charts[0].Redacted || strings.Contains(string(charts), "hunter2") {
+		t.Errorf("got %s", charts)
+	}
+}
+
+func TestHelmChartSearchEndsInTime(t *testing.T) {
+	enterFiles(t, map[string]string{
+		"ccm/Chart.yaml":         "{apiVersion: v2, name: ccm, version: 1.0.0}",
+		"ccm/templates/ccm.yaml": chartTemplate,
+	})
+	options := named("k3s")
+	options.SearchTime = time.Nanosecond
+	result := fix(t, "ccm", options)
+	if len(result.Charts) > 0 || len(result.Unfixed) == 0 || !strings.Contains(result.Unfixed[0].Reason, "has taken over 1ns") {
+		t.Errorf("got %v, and left %v", result.Charts, result.Unfixed)
 	}
 }

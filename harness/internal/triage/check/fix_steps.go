@@ -4,9 +4,12 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube/podflags"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lists"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/check/manifest"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/check/rewrite"
@@ -24,7 +27,7 @@ type step struct {
 var harmlessFixes = []cause.FixID{cause.AllowUnavailable, cause.Tolerate, cause.UseHostNetwork, cause.UseListedTag, cause.UseNodeDNS}
 
 // whyLeft says why a cause's fix is not one to write, and is empty if it is.
-func whyLeft(c cause.Cause, options Options) string {
+func whyLeft(c cause.Cause, objects []manifest.Object, options Options) string {
 	if len(c.Fixes) == 0 {
 		return "it has no fix"
 	}
@@ -34,6 +37,8 @@ func whyLeft(c cause.Cause, options Options) string {
 		return "its patch " + fix.Risk + ", so that is for you to decide"
 	case fix.ID == cause.SupplyFile:
 		return "its patch mounts a Secret that you have to create"
+	case fix.ID == cause.EnableNodeController && turnsNodeControllerOffByName(objects, c.Object):
+		return "--controllers turns it off by name, as is usual beside a node manager: add that one's file, or else apply the patch"
 	case c.Severity == cause.Error:
 		return ""
 	case !slices.Contains(harmlessFixes, fix.ID):
@@ -42,6 +47,23 @@ func whyLeft(c cause.Cause, options Options) string {
 		return "it is only a warning: --strict fixes it too"
 	}
 	return ""
+}
+
+// turnsNodeControllerOffByName tells a decision from an oversight.
+func turnsNodeControllerOffByName(objects []manifest.Object, workload object.Ref) bool {
+	for _, o := range objects {
+		if o.Ref != workload || o.Typed == nil {
+			continue
+		}
+		for _, container := range object.Containers(object.PodSpec(o.Typed)) {
+			entries := podflags.Controllers(container)
+			isTurnedOff := func(name string) bool { return slices.Contains(entries, "-"+name) }
+			if slices.ContainsFunc(podflags.NodeControllerNames[:], isTurnedOff) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // planSteps fixes one cause at a time and checks again, since a fix can uncover a cause or remove several.
@@ -94,12 +116,13 @@ func isSameFinding(a, b cause.Cause) bool {
 func stepFor(ctx context.Context, objects []manifest.Object, c cause.Cause, options Options) (step, bool) {
 	index := slices.IndexFunc(objects, func(o manifest.Object) bool { return o.Ref == c.Object && o.Typed != nil })
 	isImpossible := slices.ContainsFunc(options.impossible, func(r Repair) bool { return r.ID == c.ID && r.Object == c.Object })
-	if index < 0 || isImpossible || whyLeft(c, options) != "" {
+	if index < 0 || isImpossible || whyLeft(c, objects, options) != "" {
 		return step{}, false
 	}
 	before, _ := objects[index].Typed.(client.Object)
 	c.Patch = nil
 	c.Fixes = slices.Clone(c.Fixes)
+	c.Fixes[0].Summary = strings.TrimSuffix(c.Fixes[0].Summary, redactedSuffix)
 	after := remedy.PatchManifest(ctx, before, &c, options.remedyInputs())
 	repair := Repair{ID: c.ID, Object: c.Object, Fix: c.Fixes[0].ID, Summary: c.Fixes[0].Summary}
 	return step{repair, rewrite.Change{Index: index, After: after}}, len(c.Patch) > 0

@@ -163,8 +163,8 @@ spec:
         args:
         - --cloud-provider=acme
         - --api-token=hunter2-is-secret
-<        - --controllers=*,-cloud-node
->        - --controllers=*
+<        - --controllers=service
+>        - --controllers=service,cloud-node
 `
 
 func TestFixKeepsTheEncoding(t *testing.T) {
@@ -190,7 +190,8 @@ func TestFixKeepsACredentialInTheFileAndOutOfTheDiff(t *testing.T) {
 	enterFiles(t, map[string]string{"ccm.yaml": before})
 	diff := fix(t, "ccm.yaml", named("kubeadm")).Files[0].Diff
 	wantFile(t, "ccm.yaml", after)
-	if strings.Contains(diff, "hunter2") || strings.Contains(diff, "orchard") || !strings.Contains(diff, "+        - --controllers=*\n") {
+	showsChange := strings.Contains(diff, "+        - --controllers=service,cloud-node\n")
+	if strings.Contains(diff, "hunter2") || strings.Contains(diff, "orchard") || !showsChange {
 		t.Errorf("the diff is\n%s", diff)
 	}
 }
@@ -242,5 +243,60 @@ func TestFixWritesNoFileIfOneHasChanged(t *testing.T) {
 	must(t, err)
 	for _, entry := range entries {
 		wantFile(t, entry.Name(), want[entry.Name()])
+	}
+}
+
+func wantLeft(t *testing.T, result check.Fixed, reason string) {
+	t.Helper()
+	if len(result.Files) > 0 || len(result.Unfixed) != 1 || !strings.Contains(result.Unfixed[0].Reason, reason) {
+		t.Errorf("it changed %v, and left %v", result.Files, result.Unfixed)
+	}
+}
+
+func TestFixLeavesANodeControllerThatIsTurnedOffByName(t *testing.T) {
+	before, _ := versions(needsNodeController)
+	for _, controllers := range []string{"=*,-cloud-node", "=-cloud-node-controller,*"} {
+		enterFiles(t, map[string]string{"ccm.yaml": strings.Replace(before, "=service", controllers, 1)})
+		wantLeft(t, fix(t, "ccm.yaml", named("kubeadm")), "node manager")
+	}
+}
+
+func TestFixFollowsNoLinkOutOfAFolder(t *testing.T) {
+	before, _ := versions(needsNodeController)
+	for _, target := range []string{"../shared/ccm.yaml", "../shared"} {
+		enterFiles(t, map[string]string{"app/README": "", "shared/ccm.yaml": before, "shared/kustomization.yaml": "resources: [ccm.yaml]"})
+		must(t, os.Symlink(target, filepath.Join("app", filepath.Base(target))))
+		wantLeft(t, fix(t, "app", named("kubeadm")), "a link leads to it")
+		wantFile(t, "shared/ccm.yaml", before)
+	}
+}
+
+func TestFixLeavesAFileThatSOPSHasSealed(t *testing.T) {
+	before, _ := versions(needsNodeController + "sops:\n  mac: ENC[AES256_GCM,data:AAAA,type:str]\n")
+	enterFiles(t, map[string]string{"ccm.yaml": before})
+	wantLeft(t, fix(t, "ccm.yaml", named("kubeadm")), "SOPS")
+}
+
+func TestFixShowsNoCredentialThatYAMLSpellsInItsOwnWay(t *testing.T) {
+	for _, neighbour := range []string{
+		"        env:\n        - name: API_TOKEN\n          value: |\n            orchard one\n            two\n",
+		"        env:\n        - name: PASSWORD\n          value: 'orchard''s'\n",
+		"---\nstringData: {phrase: orchard}\napiVersion: v1\nkind: Secret\nmetadata: {name: cloud}\n",
+	} {
+		before, _ := versions(needsNodeController + neighbour)
+		enterFiles(t, map[string]string{"ccm.yaml": strings.Replace(before, "        - --api-token=hunter2-is-secret\n", "", 1)})
+		diff := fix(t, "ccm.yaml", named("kubeadm")).Files[0].Diff
+		_, afterChange, _ := strings.Cut(diff, "cloud-node\n")
+		if afterChange != "" || !strings.Contains(diff, "@@ -14 +14 @@") {
+			t.Errorf("the diff is\n%s", diff)
+		}
+	}
+}
+
+func TestFixDoesNotSayThatItWroteARedactedPatch(t *testing.T) {
+	before, _ := versions(needsNodeController)
+	enterFiles(t, map[string]string{"ccm.yaml": before})
+	if summary := fix(t, "ccm.yaml", named("kubeadm")).Repairs[0].Summary; strings.Contains(summary, "REDACTED") {
+		t.Errorf("the summary is %q", summary)
 	}
 }

@@ -16,6 +16,9 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/remedy"
 )
 
+// redactedSuffix ends the summary of a fix whose patch has lost a credential.
+const redactedSuffix = " (" + redact.PatchWarning + ")"
+
 // addPatches gives each cause the patch of its fix, where it has one. A patch builds on those of the causes before it.
 func addPatches(ctx context.Context, objects []manifest.Object, causes []cause.Cause, options Options) {
 	inputs := options.remedyInputs()
@@ -70,7 +73,7 @@ func redactPatches(objects []runtime.Object, causes []cause.Cause) {
 		patch, changed := r.Patch(c.Patch)
 		c.Patch = patch
 		if changed {
-			fix.Summary += " (" + redact.PatchWarning + ")"
+			fix.Summary += redactedSuffix
 		}
 	}
 }

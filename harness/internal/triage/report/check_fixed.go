@@ -4,6 +4,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/check"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/redact"
 )
 
 // Fixed prints what 'repro check --fix' has written, and why it has left the other patches.
@@ -43,6 +44,9 @@ func (p *Printer) chartFix(fix check.ChartFix) {
 		values, _ := yaml.Marshal(fix.Values) // They came from JSON.
 		p.Line("Put these in its values.yaml, or in a last file for --values:")
 		p.Block("    ", string(values))
+	}
+	if fix.Redacted {
+		p.Line(p.yellow("!")+" These values have %s in place of a credential: put the real one back before you use them.", redact.Marker)
 	}
 	p.Line("")
 }

@@ -11,6 +11,7 @@ import (
 	"io"
 	"maps"
 	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 
@@ -89,6 +90,9 @@ func (d *Draft) Apply(ctx context.Context, changes []Change) error {
 
 func (d *Draft) apply(ctx context.Context, change Change) error {
 	o := d.objects[change.Index]
+	if !o.Input().IsStdin() && !d.isWithinPaths(o.Input().Path()) {
+		return errors.New("a link leads to it, out of the paths that you named: name the file itself")
+	}
 	before, beforeErr := runtime.DefaultUnstructuredConverter.ToUnstructured(o.Typed)
 	after, afterErr := runtime.DefaultUnstructuredConverter.ToUnstructured(change.After)
 	if err := cmp.Or(beforeErr, afterErr); err != nil {
@@ -105,6 +109,14 @@ func (d *Draft) apply(ctx context.Context, change Change) error {
 		return errOtherResult
 	}
 	return err
+}
+
+// isWithinPaths is false for a file that only a link in one of the named folders leads to.
+func (d *Draft) isWithinPaths(file string) bool {
+	return slices.ContainsFunc(d.source.Paths, func(named string) bool {
+		relative, err := filepath.Rel(manifest.FileID(named), manifest.FileID(file))
+		return err == nil && filepath.IsLocal(relative)
+	})
 }
 
 // editPlain tries the last object of that name first, since that is the one that counts.

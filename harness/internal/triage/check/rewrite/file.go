@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"regexp"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
@@ -20,6 +21,9 @@ var encodings = map[string]encoding.Encoding{
 	"\xff\xfe":     unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
 	"\xfe\xff":     unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
 }
+
+// sopsChecksum matches the field with which SOPS seals a file's values, also those that it leaves readable.
+var sopsChecksum = regexp.MustCompile(`\bmac"?:\s*"?ENC\[`)
 
 // A file is a manifest as it was before any edit.
 type file struct {
@@ -74,6 +78,8 @@ func (f *file) checkWritable() error {
 	switch {
 	case !bytes.Equal(f.encode(f.text), f.content):
 		return fmt.Errorf("%s has bytes that are not valid in its encoding, and they would be lost", f.name)
+	case sopsChecksum.MatchString(f.text):
+		return fmt.Errorf("%s is encrypted with SOPS, and an edit would break its checksum", f.name)
 	case f.info != nil && f.info.Mode()&anyoneWrites == 0:
 		return fmt.Errorf("%s is read-only", f.name)
 	}
