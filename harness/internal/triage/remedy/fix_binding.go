@@ -48,7 +48,7 @@ func correctBinding(ctx context.Context, e *edit) error {
 	var corrected []string
 	allowsRefused := false
 	for _, stray := range rights.objects.Strays(e.cause.Object, rights.account, eachVerb(rights.lacking)) {
-		if !stray.IsPlain || stray.AllowsEveryResource() {
+		if !stray.IsPlain || stray.AllowsEveryResource() || slices.ContainsFunc(stray.Rules, leadsToOtherRights) {
 			continue
 		}
 		subjects, err := e.correctedSubjects(ctx, stray, rights.account)
@@ -118,4 +118,25 @@ func withSubjects(binding client.Object, subjects []rbacv1.Subject) client.Objec
 		changed.Subjects = subjects
 	}
 	return changed
+}
+
+// gateways are the resources whose writer can act as another account, or on a node.
+var gateways = []string{
+	"pods", "pods/ephemeralcontainers", "replicationcontrollers", "deployments", "daemonsets", "statefulsets", "replicasets",
+	"jobs", "cronjobs", "roles", "rolebindings", "clusterroles", "clusterrolebindings", "mutatingwebhookconfigurations",
+	"certificatesigningrequests/approval",
+}
+
+// leadsToOtherRights is true for a rule of a role such as edit or admin. A pod's author chooses its name and writes its log,
+// which must not be enough to get it such a role.
+func leadsToOtherRights(rule rbacv1.PolicyRule) bool {
+	hasVerb := func(verbs ...string) bool { return hasAny(rule.Verbs, verbs) }
+	writesGateway := hasVerb(rbacv1.VerbAll, "create", "update", "patch") && hasAny(rule.Resources, gateways)
+	runsCommands := hasAny(rule.Resources, []string{"pods/exec", "pods/attach", "nodes/proxy"})
+	mayImpersonate := hasVerb(rbacv1.VerbAll) && hasAny(rule.Resources, []string{"users", "groups"})
+	return writesGateway || runsCommands || mayImpersonate || hasVerb("impersonate", "bind", "escalate")
+}
+
+func hasAny(words, wanted []string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(wanted, word) })
 }

@@ -187,3 +187,25 @@ func TestABindingForAnotherAccountIsCorrectedAndUndone(t *testing.T) {
 		})
 	}
 }
+
+func TestNoBindingIsCorrectedWhoseRoleLeadsToOtherRights(t *testing.T) {
+	other := object.Ref{Kind: object.ServiceAccount, Namespace: "cloud", Name: deniedName}
+	for _, test := range []struct {
+		verb, resource string
+		isOffered      bool
+	}{
+		{"list", "pods", true},
+		{"create", "pods", false},
+		{"*", "deployments", false},
+		{"get", "pods/exec", false},
+		{"update", "clusterrolebindings", false},
+		{"impersonate", "serviceaccounts", false},
+		{"*", "groups", false},
+	} {
+		further := rbacv1.PolicyRule{APIGroups: []string{"*"}, Resources: []string{test.resource}, Verbs: []string{test.verb}}
+		api, found := deniedCluster(t, other, []rbacv1.PolicyRule{coreRule, leaseRule, further})
+		if offered := offers(planFor(t, api, found), cause.CorrectBinding); offered != test.isOffered {
+			t.Errorf("%s %s: offered: %t", test.verb, test.resource, offered)
+		}
+	}
+}

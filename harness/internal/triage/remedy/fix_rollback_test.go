@@ -210,3 +210,34 @@ func TestOtherKindsGoBackThroughTheirHistory(t *testing.T) {
 		})
 	}
 }
+
+func TestGoingBackNeedsTheObjectsOfThatTime(t *testing.T) {
+	meta := metav1.ObjectMeta{Namespace: metav1.NamespaceSystem, Name: "earlier"}
+	for kind, test := range map[string]struct {
+		edit   func(*corev1.PodSpec)
+		needed client.Object
+	}{
+		object.Secret:         {otherSecret, &corev1.Secret{ObjectMeta: meta}},
+		object.ServiceAccount: {func(spec *corev1.PodSpec) { spec.ServiceAccountName = meta.Name }, &corev1.ServiceAccount{ObjectMeta: meta}},
+	} {
+		t.Run(kind, func(t *testing.T) {
+			r := rolledOut(t, "cloud-config-invalid.1", func(spec *corev1.PodSpec) {
+				spec.Containers[0].Env[0].ValueFrom.SecretKeyRef.Key = "earlier"
+				test.edit(spec)
+			})
+			initialised(-50*time.Minute, -49*time.Minute)(r)
+			causes := diagnose.Run(r.Snapshot).Causes
+			api := fakeapi.New(r.deployment)
+			_, err := must(remedy.Make(t.Context(), api.Client(), causes[0], remedy.Inputs{})).Choose(cause.RollBack)
+			expectError(t, err, kind+" kube-system/earlier, which no longer exists")
+
+			api.Add(test.needed)
+			must(must(remedy.Make(t.Context(), api.Client(), causes[0], remedy.Inputs{})).Choose(cause.RollBack))
+
+			remedy.Vet(t.Context(), r.Snapshot, causes)
+			if !rollbackOf(causes[0]).PlanFirst {
+				t.Error("a diagnosis prints a command that may be refused")
+			}
+		})
+	}
+}

@@ -67,6 +67,9 @@ func (u Undo) Plan(ctx context.Context, c *kube.Client) (Reversal, error) {
 			if err := u.checkNamespaceIsOwn(ctx, c, step); err != nil {
 				return Reversal{}, err
 			}
+			if err := checkDefinitionIsUnused(ctx, c, step, seen); err != nil {
+				return Reversal{}, err
+			}
 			r.steps = append(r.steps, pendingStep{step, seen})
 		default:
 			return Reversal{}, fmt.Errorf("%s has changed since the fix, so nothing was undone: undo later fixes first, or edit it by hand",
