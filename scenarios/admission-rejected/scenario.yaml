@@ -17,12 +17,8 @@ faults:
     symptom:
       - event: {of: Deployment cloud-system/cloud-controller-manager, reason: FailedCreate, contains: "violates PodSecurity"}
       - taintedNodes: 1
-    manual:
-      - run: |
-          kubectl label namespace/cloud-system pod-security.kubernetes.io/enforce=privileged --overwrite
-          # Any edit ends the ReplicaSet's back-off. After a rollout, the old and the new pod could both want the host's port.
-          kubectl -n cloud-system annotate replicasets --all ccm-repro.test/retry=now
+    fix: set-pod-security
 
 recovery:
-  summary: The namespace is made privileged by hand.
+  summary: The namespace gets the strictest level that admits the pod.
   controller: Deployment cloud-system/cloud-controller-manager

@@ -20,9 +20,8 @@ faults:
     symptom:
       - event: {of: Deployment kube-system/cloud-controller-manager, reason: FailedScheduling, contains: "Insufficient cpu"}
       - taintedNodes: 1
-    manual:
-      - run: kubectl -n kube-system set resources deployment/cloud-controller-manager --requests cpu=100m
+    fix: lower-requests
 
 recovery:
-  summary: The request is lowered by hand.
+  summary: The request is lowered to what fits.
   controller: Deployment kube-system/cloud-controller-manager

@@ -25,11 +25,10 @@ faults:
       - event: {of: Service default/ingress, reason: UnAvailableLoadBalancer}
       - cloud: {path: "{.loadBalancers.default-ingress.targets[*]}", matches: ""}
       - taintedNodes: 0
-    manual:
-      - run: kubectl label nodes --all node.kubernetes.io/exclude-from-external-load-balancers-
+    fix: include-nodes
 
 recovery:
-  summary: The label is removed by hand.
+  summary: The label is removed.
   controller: Deployment kube-system/cloud-controller-manager
   checks:
     - cloud: {path: "{.loadBalancers.default-ingress.targets[*]}", matches: node-1}

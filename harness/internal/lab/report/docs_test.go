@@ -6,12 +6,15 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/ccm-repro/ccm-repro/harness/internal/fixtures"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario/fromsnapshot"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 )
 
 var update = flag.Bool("update", false, "rewrite the generated docs")
@@ -62,8 +65,11 @@ that it runs. Every other image is a [stand-in](architecture.md#the-stand-ins).
 A scenario that is named after its cause is a minimal set-up with a made-up provider, and its source
 is a public example of that cause. A hypothesis is a guess at the cause of a report that was never resolved.
 
-| Scenario | Program | Source | Symptom | Cause | Fix | How else it differs |
-| --- | --- | --- | --- | --- | --- | --- |
+Repair says who makes each [fix](fixes.md). An automatic one is made by repro itself, given any value that only an operator knows,
+and for some the id of the fix. For a manual one the plan lists the steps, and the scenario acts them out.
+
+| Scenario | Program | Source | Symptom | Cause | Repair | Fix | How else it differs |
+| --- | --- | --- | --- | --- | --- | --- | --- |
 `)
 	for _, s := range all {
 		var causes []string
@@ -81,10 +87,53 @@ is a public example of that cause. A hypothesis is a guess at the cause of a rep
 		if images := s.ImagesWithReal(); len(images) > 0 {
 			program += ", or with [`--real`](clouds.md#the-reports-own-releases): `" + strings.Join(images, "`, `") + "`"
 		}
-		fmt.Fprintf(&page, "| [%s](../scenarios/%[1]s) | %s | %s | %s | %s | %s | %s |\n",
-			s.Name, program, link(s.Source), s.Summary, found, s.Recovery.Summary, strings.Join(s.Differences, " "))
+		fmt.Fprintf(&page, "| [%s](../scenarios/%[1]s) | %s | %s | %s | %s | %s | %s | %s |\n",
+			s.Name, program, link(s.Source), s.Summary, found, describeRepairs(s), s.Recovery.Summary, strings.Join(s.Differences, " "))
 	}
 	return page.String()
+}
+
+func describeRepairs(s *scenario.Scenario) string {
+	var repairs []string
+	for _, fault := range s.Faults {
+		switch {
+		case isManual(fault):
+			repairs = append(repairs, "manual")
+		case fault.Fix != "":
+			repairs = append(repairs, "automatic with `--fix "+string(fault.Fix)+"`")
+		default:
+			repairs = append(repairs, "automatic")
+		}
+	}
+	return cmp.Or(strings.Join(repairs, ", then "), "none")
+}
+
+func isManual(fault scenario.Fault) bool {
+	return fault.Fix == "" && len(fault.Manual)+len(fault.Repair) > 0
+}
+
+// The table goes by what each scenario says. This compares that with the fixes that the rules offer on its recordings.
+func TestTheTableSaysTrulyWhichRepairsAreAutomatic(t *testing.T) {
+	all, err := scenario.All()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, s := range all {
+		for i, fault := range s.Faults {
+			name := fmt.Sprintf("%s.%d", s.Name, i+1)
+			found, _ := diagnose.Run(fixtures.Load(t, name)).FirstError()
+			isUsed := func(fix cause.Fix) bool {
+				if fault.Fix != "" {
+					return fix.ID == fault.Fix
+				}
+				hasItsInput := fix.Needs == "" || fault.Inputs != scenario.Inputs{}
+				return fix.ID != cause.Manual && fix.Risk == "" && hasItsInput
+			}
+			if isAutomatic := slices.ContainsFunc(found.Fixes, isUsed); isAutomatic == isManual(fault) {
+				t.Errorf("%s: the table says %q, and the rules offer %+v", name, describeRepairs(s), found.Fixes)
+			}
+		}
+	}
 }
 
 func causesPage(all []*scenario.Scenario) string {

@@ -6,9 +6,7 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	podsecurity "k8s.io/pod-security-admission/api"
-	"k8s.io/pod-security-admission/policy"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
@@ -23,7 +21,7 @@ func init() {
 		ID:      AdmissionRejected,
 		What:    "Pod Security, a quota or a webhook refuses the CCM's pod.",
 		Signs:   "The workload has no pod, and a FailedCreate event or a ReplicaFailure condition on its owner gives the refusal.",
-		Remedy:  "Manual: exempt the namespace, raise the quota, or keep the webhook away from the CCM.",
+		Remedy:  "Automatic for Pod Security, with --fix set-pod-security. Otherwise manual: raise the quota, or skip the webhook.",
 		Example: "https://github.com/openshift/cluster-cloud-controller-manager-operator/pull/202",
 		Traits:  cause.Traits{Rank: cause.RankInstall + 20, Stage: cause.NoPod, CanHeal: true},
 		find:    eachClue(findAdmissionRejected),
@@ -31,22 +29,25 @@ func init() {
 	})
 }
 
-func findAdmissionRejected(_ *view, c *clue) *finding {
+func findAdmissionRejected(v *view, c *clue) *finding {
 	if !c.is(signatures.AdmissionRejected) {
 		return nil
 	}
-	return c.withAdvice(&finding{
+	f := &finding{
 		summary:     "the API server refuses to create the pod",
-		fixes:       []cause.Fix{admissionFix(c)},
 		mayEditSpec: c.known.Group("quota") != "" || c.known.Group("limits") != "",
-	})
+	}
+	namespace := cmp.Or(c.workload.Ref.Namespace, "NAMESPACE")
+	if c.known.Group("podSecurity") != "" {
+		v.addPodSecurityFixes(f, c, namespace)
+	} else {
+		f.fixes = []cause.Fix{admissionFix(c, namespace)}
+	}
+	return c.withAdvice(f)
 }
 
-func admissionFix(c *clue) cause.Fix {
-	namespace := cmp.Or(c.workload.Ref.Namespace, "NAMESPACE")
+func admissionFix(c *clue, namespace string) cause.Fix {
 	switch {
-	case c.known.Group("podSecurity") != "":
-		return allowPrivileged(namespace)
 	case c.known.Group("quota") != "":
 		return manual("Raise the quota, or set the requests that it demands",
 			"kubectl describe resourcequotas -n "+shellescape.Quote(namespace))
@@ -59,12 +60,6 @@ func admissionFix(c *clue) cause.Fix {
 	return manual("Exempt the pod from the policy that the evidence names",
 		"kubectl get validatingwebhookconfigurations,mutatingwebhookconfigurations,validatingadmissionpolicies",
 		"A webhook whose own pods wait for the CCM has to skip the namespace "+namespace+".")
-}
-
-func allowPrivileged(namespace string) cause.Fix {
-	ref := object.Ref{Kind: object.Namespace, Name: namespace}
-	return manual("Allow privileged pods in the namespace",
-		kubectl("label", ref, podsecurity.EnforceLevelLabel+"=privileged", "--overwrite"))
 }
 
 func predictAdmissionRejected(v *view, w *workload) []*finding {
@@ -86,23 +81,24 @@ func (v *view) podSecurityRefusal(w *workload) *finding {
 	if levelName == "" || slices.Contains(v.install.Profile.PodSecurityExempt, ref.Name) {
 		return nil
 	}
-	evaluator, err := policy.NewEvaluator(policy.DefaultChecks(), nil)
-	if err != nil {
-		return nil
+	version := podsecurity.LatestVersion()
+	if hasNamespace {
+		version, _ = podsecurity.ParseVersion(namespace.Labels[podsecurity.EnforceVersionLabel]) // Any other is the latest.
 	}
 	level, _ := podsecurity.ParseLevel(levelName) // What does not parse is restricted, as it is to the API server.
-	enforced := podsecurity.LevelVersion{Level: level, Version: podsecurity.LatestVersion()}
-	result := policy.AggregateCheckResults(evaluator.EvaluatePod(enforced, &metav1.ObjectMeta{}, w.Spec))
+	template := cmp.Or(podTemplate(v.Find(w.Ref)), &corev1.PodTemplateSpec{Spec: *w.Spec})
+	result := checkPodSecurity(template, podsecurity.LevelVersion{Level: level, Version: version})
 	if result.Allowed {
 		return nil
 	}
-	privileged := map[string]any{podsecurity.EnforceLevelLabel: podsecurity.LevelPrivileged}
+	admitting := strictestLevel(template, version)
+	labels := map[string]any{podsecurity.EnforceLevelLabel: admitting}
 	return &finding{
 		summary:   "Pod Security would refuse its pod in the namespace " + ref.Name,
 		facts:     fact("Pod Security", "the level %s forbids %s", level, result.ForbiddenDetail()),
-		fixes:     []cause.Fix{allowPrivileged(ref.Name)},
+		fixes:     podSecurityFixes(ref.Name, admitting),
 		detail:    cause.Detail{Field: object.Field{"metadata", "namespace"}},
-		patch:     v.patchOf(ref, "v1", "metadata", map[string]any{"labels": privileged}),
+		patch:     v.patchOf(ref, "v1", "metadata", map[string]any{"labels": labels}),
 		warning:   !hasNamespace,
 		permanent: true,
 	}

@@ -19,7 +19,7 @@ func init() {
 		ID:      InsufficientResources,
 		What:    "No node has room for the CCM, or for the workload that is waited on.",
 		Signs:   "On every node that would take it, its requests exceed what is allocatable and not yet requested.",
-		Remedy:  "Manual: lower the requests, or use larger nodes.",
+		Remedy:  "Automatic with --fix lower-requests, where a smaller request of CPU or memory fits. Otherwise manual: use larger nodes.",
 		Example: "https://github.com/kube-hetzner/terraform-hcloud-kube-hetzner/issues/311",
 		Traits:  cause.Traits{Rank: cause.RankScheduling + 30, Stage: cause.Unscheduled},
 		find:    eachSuspect(findInsufficientResources),
@@ -48,6 +48,7 @@ func findInsufficientResources(v *view, w *workload) *finding {
 	node := p.Tolerated[0]
 	neighbours := v.PodsByNode()[node.Name]
 	f.facts = fact("spec", "%s", workloads.Shortage(p.Pod, node, neighbours))
+	v.addRoomFix(f, w, p)
 	return f
 }
 

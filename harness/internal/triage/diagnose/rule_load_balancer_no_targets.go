@@ -2,9 +2,12 @@ package diagnose
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
+	"al.essio.dev/pkg/shellescape"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -23,7 +26,7 @@ func init() {
 		What: "Every node carries " + corev1.LabelNodeExcludeBalancers + ", so load balancers have no targets.",
 		Signs: "There is a LoadBalancer Service for the CCM to serve, and every node has that label. " +
 			"kubeadm puts it on control-plane nodes.",
-		Remedy:  "Manual: add a worker, or remove the label from the nodes that should take traffic.",
+		Remedy:  "Automatic with --fix include-nodes: remove the label from the workers, or else from the control plane. Or add a worker.",
 		Example: "https://github.com/kubernetes/cloud-provider-openstack/pull/1723",
 		Traits: cause.Traits{
 			Rank:                     cause.RankAfterInitialisation + 30,
@@ -51,8 +54,58 @@ func findExcludedNodes(v *view) *finding {
 	f := noTargets()
 	f.object = firstService(services)
 	f.facts = fact("nodes", "%d of %[1]d have the label %s", len(v.KnownNodes), corev1.LabelNodeExcludeBalancers)
+	targets := v.nodesToInclude()
+	if slices.ContainsFunc(targets, isExcludedByTalos) {
+		f.fixes = []cause.Fix{manual(addTargets, "Talos would put the label back, so take it out of each machine's configuration.")}
+	} else if len(targets) > 0 {
+		for _, node := range targets {
+			f.detail.Nodes = append(f.detail.Nodes, node.Name)
+		}
+		f.fixes = includeNodesFixes(f.detail.Nodes, !isWorker(targets[0]))
+	}
 	return f
 }
+
+// nodesToInclude are the workers, and the control plane only where there is no worker. Autoscalers and operators use the same
+// label to drain a node, so one that is cordoned, leaving or silent keeps it.
+func (v *view) nodesToInclude() []*corev1.Node {
+	nodes := lists.Filter(v.CloudNodes, isWorker)
+	if len(nodes) == 0 {
+		nodes = lists.Filter(v.CloudNodes, workloads.IsControlPlane)
+	}
+	return lists.Filter(nodes, func(node *corev1.Node) bool {
+		return !node.Spec.Unschedulable && !workloads.IsLeaving(node) && !workloads.IsSilent(node)
+	})
+}
+
+func isExcludedByTalos(node *corev1.Node) bool {
+	return strings.Contains(node.Annotations["talos.dev/owned-labels"], corev1.LabelNodeExcludeBalancers)
+}
+
+func isWorker(node *corev1.Node) bool {
+	holdsCluster := workloads.IsControlPlane(node) || metav1.HasLabel(node.ObjectMeta, "node-role.kubernetes.io/etcd")
+	return !holdsCluster || metav1.HasLabel(node.ObjectMeta, "node-role.kubernetes.io/worker")
+}
+
+func includeNodesFixes(nodes []string, areControlPlane bool) []cause.Fix {
+	const mostNamed = 3
+	which := joinWords(nodes)
+	if len(nodes) > mostNamed {
+		which = fmt.Sprintf("%d nodes", len(nodes))
+	}
+	include := cause.Fix{
+		ID:      cause.IncludeNodes,
+		Summary: "Remove the exclusion label from " + which,
+		Risk:    "sends outside traffic to nodes that were kept from it",
+	}
+	if areControlPlane {
+		include.Risk = "sends outside traffic to the control plane"
+	}
+	command := slices.Concat([]string{"kubectl", "label", "nodes"}, nodes, []string{corev1.LabelNodeExcludeBalancers + "-"})
+	return []cause.Fix{include, manual(addTargets, shellescape.QuoteCommand(command))}
+}
+
+const addTargets = "Add a worker, or let these nodes take traffic"
 
 // isServedByCCM is true for a LoadBalancer without a class. One with a class is another controller's.
 func isServedByCCM(service *corev1.Service) bool {
@@ -82,7 +135,7 @@ func findNoTargetsNotice(v *view) *finding {
 }
 
 func noTargets() *finding {
-	fix := manual("Add a worker, or let these nodes take traffic", "kubectl label nodes --all "+corev1.LabelNodeExcludeBalancers+"-")
+	fix := manual(addTargets, "kubectl label nodes --all "+corev1.LabelNodeExcludeBalancers+"-")
 	return &finding{
 		summary: "every node is excluded from load balancers",
 		effect:  "load balancers have no targets",

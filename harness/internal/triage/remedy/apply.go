@@ -65,6 +65,7 @@ func (a Applier) Apply(ctx context.Context, option Option) error {
 		}
 		changed = append(changed, change.Object.String())
 	}
+	a.retryPodCreation(ctx, option.retryFor)
 	forceDeleteUnstartedPods(ctx, a.Client, option.forceDeleteFor)
 	if err := option.restart.run(ctx, a.Client); err != nil {
 		return fmt.Errorf("the change was made, but the pods of %s were not restarted: %w", option.restart.workload, err)

@@ -42,6 +42,8 @@ type edit struct {
 	otherChanges []Change
 	// restartsReadyPods means that even a Ready pod would be slow to notice the changes to other objects.
 	restartsReadyPods bool
+	// retriesPodCreation means that the workload lacks pods that the change lets it create, and that those it has may stay.
+	retriesPodCreation bool
 }
 
 func newEdit(workload client.Object, found cause.Cause, inputs Inputs) *edit {

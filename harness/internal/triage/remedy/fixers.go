@@ -17,7 +17,9 @@ var fixers = map[cause.FixID]func(context.Context, *edit) error{
 	cause.DropGate:             dropFeatureGate,
 	cause.EnableNodeController: enableNodeController,
 	cause.GrantPermissions:     grantPermissions,
+	cause.IncludeNodes:         includeNodes,
 	cause.InstallManifests:     installManifests,
+	cause.LowerRequests:        lowerRequests,
 	cause.MatchNodeLabels:      matchNodeLabels,
 	cause.PinOlderVersion:      pinOlderVersion,
 	cause.ProbeOverHTTPS:       probeOverHTTPS,
@@ -27,6 +29,7 @@ var fixers = map[cause.FixID]func(context.Context, *edit) error{
 	cause.ScaleUp:              scaleUp,
 	cause.SetImage:             setImage,
 	cause.SetPodRange:          setPodRange,
+	cause.SetPodSecurity:       setPodSecurity,
 	cause.SetProvider:          setProvider,
 	cause.ShowLogInStatus:      showLogInStatus,
 	cause.SupplyConfig:         supplyConfig,
@@ -40,6 +43,7 @@ var fixers = map[cause.FixID]func(context.Context, *edit) error{
 
 // needsNoWorkload holds the fixes that also work for a cause whose object is no workload.
 var needsNoWorkload = map[cause.FixID]bool{
+	cause.IncludeNodes:     true,
 	cause.InstallManifests: true,
 }
 

@@ -30,6 +30,8 @@ type Option struct {
 
 	allOrNone bool
 	restart   restart
+	// retryFor is a workload whose pods were refused, and whose controller backs off.
+	retryFor object.Ref
 	// forceDeleteFor is a workload that replaces its own pods after the change, and whose old pods cannot start a container.
 	// Those pods need no grace period.
 	forceDeleteFor object.Ref
@@ -55,7 +57,9 @@ func (o *Option) planChanges(ctx context.Context, c *kube.Client, workload clien
 		if len(o.Changes) == 0 {
 			return errAlreadyMade
 		}
-		if workload != nil {
+		if e.retriesPodCreation {
+			o.retryFor = found.Object
+		} else if workload != nil {
 			o.restart = restart{workload: found.Object, evenIfReady: found.Detail.HoldsOldValue || e.restartsReadyPods}
 		}
 		return nil
@@ -94,6 +98,8 @@ func (o *Option) describeAfterwards() string {
 	case allowsForceDelete(o.forceDeleteFor):
 		return fmt.Sprintf("Afterwards, any pod of %s that is being deleted and never had a container loses its grace period.",
 			o.forceDeleteFor)
+	case o.retryFor.Kind != "":
+		return fmt.Sprintf("Afterwards, the owner of the missing pods of %s is annotated for a moment, which ends its back-off.", o.retryFor)
 	case !o.restart.deletesPods():
 		return ""
 	case o.restart.evenIfReady:

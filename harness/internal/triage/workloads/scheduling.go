@@ -146,27 +146,45 @@ func (c *Cluster) PodsByNode() map[string][]*corev1.Pod {
 
 // Shortage says which resource a node lacks for a pod, or returns "". Neighbours that the pod would preempt do not count.
 func Shortage(pod *corev1.Pod, node *corev1.Node, neighbours []*corev1.Pod) string {
-	requests := resource.PodRequests(pod, resource.PodResourcesOptions{})
-	if len(requests) == 0 || len(node.Status.Allocatable) == 0 {
+	lacking := Lacking(pod, node, neighbours)
+	if len(lacking) == 0 {
 		return ""
 	}
-	free := node.Status.Allocatable.DeepCopy()
-	for _, neighbour := range neighbours {
-		if schedulinghelpers.PodPriority(neighbour) < schedulinghelpers.PodPriority(pod) {
-			continue
-		}
-		for name, taken := range resource.PodRequests(neighbour, resource.PodResourcesOptions{}) {
-			left := free[name]
-			left.Sub(taken)
-			free[name] = left
-		}
+	name := lacking[0]
+	wanted := resource.PodRequests(pod, resource.PodResourcesOptions{})[name]
+	left := Room(node, notPreemptedBy(pod, neighbours))[name]
+	return fmt.Sprintf("it requests %s %s, and %s has %s left", wanted.String(), name, node.Name, left.String())
+}
+
+// Lacking lists the resources that a node lacks for a pod. Neighbours that the pod would preempt do not count.
+func Lacking(pod *corev1.Pod, node *corev1.Node, neighbours []*corev1.Pod) []corev1.ResourceName {
+	requests := resource.PodRequests(pod, resource.PodResourcesOptions{})
+	if len(requests) == 0 || len(node.Status.Allocatable) == 0 {
+		return nil
 	}
-	for _, name := range slices.Sorted(maps.Keys(requests)) {
+	room := Room(node, notPreemptedBy(pod, neighbours))
+	return lists.Filter(slices.Sorted(maps.Keys(requests)), func(name corev1.ResourceName) bool {
 		wanted := requests[name]
-		left := free[name]
-		if !wanted.IsZero() && wanted.Cmp(left) > 0 {
-			return fmt.Sprintf("it requests %s %s, and %s has %s left", wanted.String(), name, node.Name, left.String())
+		return !wanted.IsZero() && wanted.Cmp(room[name]) > 0
+	})
+}
+
+func notPreemptedBy(pod *corev1.Pod, neighbours []*corev1.Pod) []*corev1.Pod {
+	return lists.Filter(neighbours, func(neighbour *corev1.Pod) bool {
+		return schedulinghelpers.PodPriority(neighbour) >= schedulinghelpers.PodPriority(pod)
+	})
+}
+
+// Room returns what a node has left beside the requests of some pods.
+func Room(node *corev1.Node, pods []*corev1.Pod) corev1.ResourceList {
+	room := corev1.ResourceList{}
+	maps.Copy(room, node.Status.Allocatable.DeepCopy())
+	for _, pod := range pods {
+		for name, taken := range resource.PodRequests(pod, resource.PodResourcesOptions{}) {
+			left := room[name]
+			left.Sub(taken)
+			room[name] = left
 		}
 	}
-	return ""
+	return room
 }

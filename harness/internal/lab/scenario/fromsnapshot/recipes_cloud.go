@@ -217,7 +217,7 @@ func excludedNodes(d *draft) error {
 		ObjectMeta: metav1.ObjectMeta{Namespace: service.Namespace, Name: service.Name},
 		Spec:       corev1.ServiceSpec{Type: corev1.ServiceTypeLoadBalancer, Ports: []corev1.ServicePort{{Port: 80}}},
 	})
-	d.fixWith("kubectl label nodes --all " + corev1.LabelNodeExcludeBalancers + "-")
+	d.fault.Fix = cause.IncludeNodes
 	d.expect(hasEvent(service, "UnAvailableLoadBalancer", ""))
 	d.scenario.Recovery.Checks = []scenario.Check{cloudHas("{.loadBalancers.default-ingress.targets[*]}", firstNode.Name)}
 	d.noteSimulated("A made-up LoadBalancer Service has only that node, which is excluded from load balancers.")

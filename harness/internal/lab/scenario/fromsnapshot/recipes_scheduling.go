@@ -54,7 +54,7 @@ func refusedAdmission(d *draft) error {
 	if d.evidenceHas("PodSecurity") && !podrefs.IsBuiltInNamespace(ref.Namespace) {
 		enforce := "kubectl label --overwrite namespace " + namespace + " pod-security.kubernetes.io/enforce="
 		d.breakWith(enforce+"restricted", awaitRefusal)
-		d.fixWith(enforce + "privileged")
+		d.fault.Fix = cause.SetPodSecurity
 		d.noteFaithful("Pod Security refuses its pod.")
 		return nil
 	}
@@ -133,6 +133,7 @@ func addTolerations(d *draft, c cause.Cause) {
 func tooLarge(d *draft) error {
 	d.subject.container().Resources.Requests = corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("4096")}
 	d.expectEvent("FailedScheduling", "Insufficient")
+	d.fault.Fix = cause.LowerRequests
 	d.noteSimulated("It requests more cores than any machine has, since a kind node is as large as its host.")
 	return nil
 }

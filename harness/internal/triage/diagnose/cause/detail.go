@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	corev1 "k8s.io/api/core/v1"
+	podsecurity "k8s.io/pod-security-admission/api"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/podrefs"
@@ -43,6 +44,12 @@ type Detail struct {
 	Taints []corev1.Taint
 	// Relabel maps a node label that the workload asks for to the one that nodes have.
 	Relabel map[string]Label
+	// Requests are the lower requests with which a pod would fit, by the name of their container.
+	Requests map[string]corev1.ResourceList
+	// PodSecurity is the level that has refused a pod.
+	PodSecurity podsecurity.LevelVersion
+	// Nodes are those that should take a load balancer's traffic.
+	Nodes []string
 
 	// Settings are the places that may hold a wrong setting, and Setting names the one that the evidence points to, if it does.
 	Settings []Setting
