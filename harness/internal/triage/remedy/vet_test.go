@@ -95,6 +95,9 @@ func clusterOf(s *snapshot.Snapshot) *kube.Client {
 			api.Add(o.(client.Object))
 		}
 	}
+	for _, d := range s.Deployments { // A snapshot has no namespaces.
+		api.Add(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: d.Namespace}})
+	}
 	return api.Client()
 }
 
