@@ -31,6 +31,8 @@ type edit struct {
 	snapshot    *snapshot.Snapshot
 	needs       string
 	isUnsettled bool
+	// awaitsInput means that a preview has left the workload as it was, because only an input decides which part changes.
+	awaitsInput bool
 
 	// summary replaces the fix's general summary with one that has the actual values.
 	summary string
@@ -52,6 +54,11 @@ func newEdit(workload client.Object, found cause.Cause, inputs Inputs) *edit {
 	}
 	copied := clone(workload)
 	return &edit{inputs: inputs, cause: found, workload: copied, spec: object.PodSpec(copied)}
+}
+
+// edits reports whether the fix changes the workload itself.
+func (e *edit) edits(original client.Object) bool {
+	return e.awaitsInput || digest(e.workload) != digest(original)
 }
 
 var errMissingInput = errors.New("it needs")

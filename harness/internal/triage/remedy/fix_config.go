@@ -68,7 +68,8 @@ func (e *edit) chooseSetting(ctx context.Context) (cause.Setting, error) {
 	case len(candidates) == 1 && candidates[0].KeysOf.Name == "":
 		return candidates[0], nil
 	}
-	return cause.Setting{}, fmt.Errorf("nothing shows which setting is wrong, so name it with --setting: %s", cause.ListSettings(candidates))
+	return cause.Setting{}, fmt.Errorf("nothing shows which setting is wrong, so name it with --setting: %s",
+		cause.ListSettings(candidates))
 }
 
 // candidateSettings spells out the settings that are keys of an object, where the user may read that.
@@ -150,7 +151,8 @@ func correctedName(workload, number string) string {
 // previewReplaceConfig makes the workload's change, where the evidence has chosen the setting.
 func (e *edit) previewReplaceConfig() error {
 	if e.cause.Detail.Setting == "" {
-		return errNoChange
+		e.awaitsInput = true
+		return nil
 	}
 	return e.takeFromSecret(cause.Setting{Name: e.cause.Detail.Setting}, correctedName(e.workload.GetName(), "<NUMBER>"))
 }

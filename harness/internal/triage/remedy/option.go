@@ -99,7 +99,8 @@ func (o *Option) describeAfterwards() string {
 		return fmt.Sprintf("Afterwards, any pod of %s that is being deleted and never had a container loses its grace period.",
 			o.forceDeleteFor)
 	case o.retryFor.Kind != "":
-		return fmt.Sprintf("Afterwards, the owner of the missing pods of %s is annotated for a moment, which ends its back-off.", o.retryFor)
+		return fmt.Sprintf("Afterwards, the owner of the missing pods of %s is annotated for a moment, which ends its back-off.",
+			o.retryFor)
 	case !o.restart.deletesPods():
 		return ""
 	case o.restart.evenIfReady:
@@ -124,7 +125,7 @@ func rollsOutAutomatically(workload client.Object) bool {
 func (o *Option) refuse(ctx context.Context, c *kube.Client, workload client.Object, found cause.Cause, reason error) {
 	if errors.Is(reason, errMissingInput) && hasContainers(workload) {
 		e, refusal := try(ctx, &snapshot.Snapshot{}, workload, found, o.ID)
-		if refusal == nil && digest(e.workload) != digest(workload) && needsRecreating(found.Object) {
+		if refusal == nil && e.edits(workload) && needsRecreating(found.Object) {
 			refusal = checkDeletable(ctx, c, workload)
 		}
 		if refusal != nil && !errors.Is(refusal, errNeedsCluster) {

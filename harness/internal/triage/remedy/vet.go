@@ -87,16 +87,22 @@ func try(ctx context.Context, s *snapshot.Snapshot, workload client.Object, foun
 		return e, nil
 	case err != nil:
 		return e, err
-	case digest(e.workload) == digest(workload) && len(e.otherChanges) > 0:
+	case !e.edits(workload) && len(e.otherChanges) > 0:
 		return e, nil
-	case digest(e.workload) == digest(workload):
+	case !e.edits(workload):
 		return e, errAlreadyMade
 	}
-	if err := checkEditable(found.Object, workload); err != nil || !needsRecreating(found.Object) {
-		return e, err
+	return e, checkTakesNewSpec(s, found.Object, workload)
+}
+
+// checkTakesNewSpec fails for a workload that can be neither patched nor recreated with another spec.
+func checkTakesNewSpec(s *snapshot.Snapshot, ref object.Ref, workload client.Object) error {
+	if err := checkEditable(ref, workload); err != nil || !needsRecreating(ref) {
+		return err
 	}
-	node := lists.Find(s.Nodes, func(node *corev1.Node) bool { return node.Name == e.spec.NodeName })
-	return e, checkDeletableOn(node, workload)
+	nodeName := object.PodSpec(workload).NodeName
+	node := lists.Find(s.Nodes, func(node *corev1.Node) bool { return node.Name == nodeName })
+	return checkDeletableOn(node, workload)
 }
 
 // checkEditable fails for a workload whose spec no fix can change.

@@ -13,6 +13,8 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lists"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/check"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/check/manifest"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/remedy"
@@ -117,8 +119,16 @@ func fixWith(t *testing.T, c *kube.Client, found cause.Cause, words []string) (r
 			inputs.HostPath = "/elsewhere"
 		case "--image":
 			inputs.Image = "example.test/other:v1"
+		case "--manifests":
+			inputs.Manifests = check.ForInstall(must(manifest.Parse("ccm.yaml", []byte(ownManifests), "")))
 		case "--provider":
 			inputs.Provider = "other"
+		case "--setting":
+			first := found.Detail.Settings[0]
+			inputs.Setting = first.Name
+			if first.KeysOf.Name != "" { // Its name is only the prefix of its variables.
+				inputs.Setting += "TOKEN"
+			}
 		}
 	}
 	return must(remedy.Make(t.Context(), c, found, inputs)).Choose(id)
@@ -220,7 +230,8 @@ func TestARefusedFixHasItsReasonAndSteps(t *testing.T) {
 	var planned strings.Builder
 	report.New(&planned).Plan(must(remedy.Make(t.Context(), clusterOf(s), causes[0], remedy.Inputs{})), remedy.Option{})
 	for _, text := range []string{planned.String(), vettedText(t, s, causes)} {
-		if strings.Contains(text, "repro fix") || !strings.Contains(text, "turns no controller on") || !strings.Contains(text, "kubectl edit") {
+		hasReasonAndSteps := strings.Contains(text, "turns no controller on") && strings.Contains(text, "kubectl edit")
+		if strings.Contains(text, "repro fix") || !hasReasonAndSteps {
 			t.Errorf("got\n%s", text)
 		}
 	}
