@@ -74,7 +74,8 @@ The exit status is that of the last diagnosis.`,
 	f.source.addFlags(flags)
 	flags.BoolVar(&f.apply, "apply", false, "carry the plan out")
 	flags.BoolVarP(&f.yes, "yes", "y", false, "do not ask before changing the cluster; --apply needs this without a terminal")
-	flags.StringVar(&f.fix, "fix", "", "id of the fix to use; one that widens rights, lowers a safeguard or changes capacity is used only this way")
+	flags.StringVar(&f.fix, "fix", "",
+		"id of the fix to use; one that widens rights, lowers a safeguard or changes capacity is used only this way")
 	flags.StringVar(&f.cloudConfig, "cloud-config", "", "file with the right content of a file, key or variable that is missing or wrong")
 	flags.StringVar(&f.inputs.Setting, "setting", "", "variable, or path in the container, that --cloud-config replaces")
 	flags.StringArrayVar(&f.manifests, "manifests", nil, "file, folder or kustomization with the CCM to install")

@@ -98,7 +98,7 @@ func (p Program) Needs() []Need {
 		{isOwn && anyController, Need{everywhere("events", "create", "patch"), Spoils, "events are lost"}},
 
 		{borrows(anyController), Need{inSystem("serviceaccounts", "", "get"), Blocks, "it exits as its controllers start"}},
-		{borrows(anyController), Need{inSystem("serviceaccounts", "", "create"), Endangers, "it exits if a controller's account is absent"}},
+		{borrows(anyController), Need{inSystem("serviceaccounts", "", "create"), Endangers, "it exits if a controller has no account"}},
 		{borrows(p.node), Need{tokenOf("node-controller"), Blocks, "the node controller has no credentials"}},
 		{borrows(p.lifecycle && !p.node), Need{tokenOf("node-controller"), Spoils, "a node outlives its instance"}},
 		{borrows(p.service), Need{tokenOf("service-controller"), Spoils, "load balancers, if it has any, fail"}},

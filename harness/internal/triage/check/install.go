@@ -27,7 +27,8 @@ func ForInstall(objects []manifest.Object) remedy.Manifests {
 			return nil, err
 		}
 		if first, broken := verdict.FirstError(); broken {
-			return nil, fmt.Errorf("the manifests fail the check with %s at %s: %s: %s", first.ID, first.Position, first.Object, first.Summary)
+			return nil, fmt.Errorf("the manifests fail the check with %s at %s: %s: %s",
+				first.ID, first.Position, first.Object, first.Summary)
 		}
 		if verdict.Status != cause.Healthy {
 			return nil, fmt.Errorf("the manifests do not pass the check: %s", verdict.Summary)

@@ -115,6 +115,7 @@ func (r shippedRBAC) doubtAbout(need podrefs.Need) string {
 	_, namesLockKind := podflags.Value(container, "leader-elect-resource-lock")
 	_, namesLock := podflags.Value(container, "leader-elect-resource-name")
 	isLease := need.Resource == podrefs.Leases
+	isNamedByFlag := isLease && namesLock
 	hasOtherName := need.Name != "" && len(r.grants.Refused(need.Permission)) == 0
 	lease := object.Ref{Kind: "Lease", Namespace: need.Namespace, Name: programOf(r.w).Lock.Name}
 
@@ -123,7 +124,7 @@ func (r shippedRBAC) doubtAbout(need podrefs.Need) string {
 		return "it works otherwise than k8s.io/cloud-provider"
 	case !isAboutNodes && r.mayHideFlags():
 		return "it has flags that these files do not show"
-	case hasOtherName && !(isLease && namesLock):
+	case hasOtherName && !isNamedByFlag:
 		return "its code chooses another name"
 	case isLease && mayBeOld && !namesLockKind && may("update", podrefs.Endpoints):
 		return "it is so old that it locks an Endpoints object"

@@ -44,8 +44,10 @@ var (
 	variablesPart = part{"its variables", func(t template) any { return []any{t.container.Env, t.container.EnvFrom} }}
 	volumesPart   = part{"its volumes", func(t template) any { return []any{t.Volumes, t.container.VolumeMounts} }}
 	settingsPart  = part{"where its settings come from", sourcesOfSettings}
-	networkPart   = part{"its network or DNS", func(t template) any { return []any{t.HostNetwork, t.DNSPolicy, t.DNSConfig, t.HostAliases} }}
-	probesPart    = part{"its probes", func(t template) any {
+	networkPart   = part{"its network or DNS", func(t template) any {
+		return []any{t.HostNetwork, t.DNSPolicy, t.DNSConfig, t.HostAliases}
+	}}
+	probesPart = part{"its probes", func(t template) any {
 		return []any{t.container.StartupProbe, t.container.LivenessProbe, t.container.ReadinessProbe}
 	}}
 )

@@ -24,8 +24,8 @@ func init() {
 			"Beside initialised nodes it takes 2 minutes, and a control plane that is not hosted. " +
 			"In pasted text, it is enough that Helm fails to install the CCM's chart. " +
 			"A CCM that is scaled to zero or has no Ready pod is a warning while no node waits.",
-		Remedy: "Automatic on request: scale it up again, or install the provider's manifests (--manifests) once they pass 'repro check'. " +
-			"If you want no CCM, stop passing --cloud-provider=external to the kubelets.",
+		Remedy: "Automatic on request: scale it up again, or install the provider's manifests (--manifests) " +
+			"once they pass 'repro check'. If you want no CCM, stop passing --cloud-provider=external to the kubelets.",
 		Example: "https://github.com/harvester/harvester/issues/1628",
 		Traits:  cause.Traits{Rank: cause.RankInstall + 10, Stage: cause.NoPod, IsFallback: true, CanHeal: true},
 		find:    firstOf(wholeCluster(findStoppedCCM), wholeCluster(findFailedInstall), wholeCluster(findCCMNotInstalled)),

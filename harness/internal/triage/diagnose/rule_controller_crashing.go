@@ -23,10 +23,11 @@ const ControllerCrashing cause.ID = "controller-crashing"
 
 func init() {
 	register(Rule{
-		ID:     ControllerCrashing,
-		What:   "The controller crashes for a reason that no other rule knows.",
-		Signs:  "A container has failed twice, and has not run for longer since. The evidence is the line of its log that ended it.",
-		Remedy: "Manual: read that line. Where the log cannot be fetched, an automatic fix has the kubelet put its end in the pod's status.",
+		ID:    ControllerCrashing,
+		What:  "The controller crashes for a reason that no other rule knows.",
+		Signs: "A container has failed twice, and has not run for longer since. The evidence is the line of its log that ended it.",
+		Remedy: "Manual: read that line. " +
+			"Where the log cannot be fetched, an automatic fix has the kubelet put its end in the pod's status.",
 		Traits: cause.Traits{
 			Rank:          cause.RankConnections + 60,
 			Stage:         cause.Starting,

@@ -213,7 +213,8 @@ func TestNoSettingIsGuessedOrGivenTheWrongKindOfContent(t *testing.T) {
 }
 
 func TestTheManualStepsFollowAProjectedFile(t *testing.T) {
-	const projected = "{name: v, projected: {sources: [{secret: {name: files}}, {secret: {name: new, items: [{key: a, path: cloud.conf}]}}]}}"
+	const projected = "{name: v, projected: {sources: [{secret: {name: files}}, " +
+		"{secret: {name: new, items: [{key: a, path: cloud.conf}]}}]}}"
 	_, found := misconfigured(t, refusal, inFolder, projected)
 	if steps := strings.Join(found.Fixes[1].Steps, "\n"); !strings.Contains(steps, "the key a of Secret kube-system/new") {
 		t.Errorf("the steps are:\n%s", steps)

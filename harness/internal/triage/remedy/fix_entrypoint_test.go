@@ -89,7 +89,8 @@ func TestTheImagesEntrypointIsRunWithTheSameFlags(t *testing.T) {
 	} {
 		t.Run(title, func(t *testing.T) {
 			must(0, remote.Write(tagIn(registry), imageWith(test.entrypoint, test.cmd)))
-			expectFix(t, fakeapi.New(), cause.UseImageEntrypoint, cause.Detail{}, remedy.Inputs{RegistryMirror: registry}, test.before, test.want)
+			inputs := remedy.Inputs{RegistryMirror: registry}
+			expectFix(t, fakeapi.New(), cause.UseImageEntrypoint, cause.Detail{}, inputs, test.before, test.want)
 		})
 	}
 }

@@ -95,7 +95,8 @@ func enableNodeController(_ context.Context, e *edit) error {
 	container := e.container()
 	controllers := podflags.Controllers(container)
 	if !slices.ContainsFunc(controllers, enablesController) {
-		return errors.New("--controllers turns no controller on; choose them by hand, or start the list with * for all but those it turns off")
+		return errors.New("--controllers turns no controller on; choose them by hand, " +
+			"or start the list with * for all but those it turns off")
 	}
 	changed := dropListEntries(container, "controllers", disablesNodeController)
 	if podflags.NodeControllerOff(container) {

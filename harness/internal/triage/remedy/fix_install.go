@@ -95,7 +95,8 @@ func (e *edit) asStored(written client.Object) (object.Ref, client.Object, error
 	isNamespaced, err := e.client.Objects.IsObjectNamespaced(written)
 	switch {
 	case meta.IsNoMatchError(err):
-		return object.Ref{}, nil, fmt.Errorf("this cluster has no kind %s in %s: install its definition first", kind.Kind, kind.GroupVersion())
+		return object.Ref{}, nil, fmt.Errorf("this cluster has no kind %s in %s: install its definition first",
+			kind.Kind, kind.GroupVersion())
 	case err != nil:
 		return object.Ref{}, nil, err
 	case written.GetName() == "":

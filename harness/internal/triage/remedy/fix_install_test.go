@@ -128,7 +128,8 @@ func TestAnInstallKeepsWhatExists(t *testing.T) {
 	api, found := withoutCCM(t)
 	api.Admit = nil
 	holding := func(token string) *corev1.Secret {
-		return &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: "cloud", Name: "token"}, Data: map[string][]byte{"token": []byte(token)}}
+		data := map[string][]byte{"token": []byte(token)}
+		return &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: "cloud", Name: "token"}, Data: data}
 	}
 	api.Add(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: "cloud"}})
 	for _, other := range []string{"another", "hunter2-of-the-cloud\n"} {

@@ -151,9 +151,13 @@ func TestABindingForAnotherAccountIsCorrectedAndUndone(t *testing.T) {
 		beside client.Object
 		want   []object.Ref
 	}{
-		"it does not exist":         {rules: sound, want: []object.Ref{deniedAccount}},
-		"it exists":                 {rules: sound, beside: &corev1.ServiceAccount{ObjectMeta: meta}, want: []object.Ref{other, deniedAccount}},
-		"a pod runs as it":          {rules: sound, beside: &corev1.Pod{ObjectMeta: meta, Spec: corev1.PodSpec{ServiceAccountName: other.Name}}},
+		"it does not exist": {rules: sound, want: []object.Ref{deniedAccount}},
+		"it exists": {
+			rules: sound, beside: &corev1.ServiceAccount{ObjectMeta: meta}, want: []object.Ref{other, deniedAccount},
+		},
+		"a pod runs as it": {
+			rules: sound, beside: &corev1.Pod{ObjectMeta: meta, Spec: corev1.PodSpec{ServiceAccountName: other.Name}},
+		},
 		"the role would not help":   {rules: []rbacv1.PolicyRule{coreRule}},
 		"the role allows all there": {rules: everything},
 	} {

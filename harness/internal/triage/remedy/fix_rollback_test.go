@@ -185,7 +185,8 @@ func TestOtherKindsGoBackThroughTheirHistory(t *testing.T) {
 			ref := object.Ref{Kind: kind, Namespace: d.Namespace, Name: d.Name}
 
 			r.Histories = map[object.Ref]snapshot.History{ref: {Unread: "it is forbidden"}}
-			if unseen := strings.Join(diagnose.Run(r.Snapshot).Unseen, "\n"); !strings.Contains(unseen, "earlier revisions of "+ref.String()) {
+			unseen := strings.Join(diagnose.Run(r.Snapshot).Unseen, "\n")
+			if !strings.Contains(unseen, "earlier revisions of "+ref.String()) {
 				t.Errorf("it does not say what it could not read: %q", unseen)
 			}
 
@@ -217,8 +218,11 @@ func TestGoingBackNeedsTheObjectsOfThatTime(t *testing.T) {
 		edit   func(*corev1.PodSpec)
 		needed client.Object
 	}{
-		object.Secret:         {otherSecret, &corev1.Secret{ObjectMeta: meta}},
-		object.ServiceAccount: {func(spec *corev1.PodSpec) { spec.ServiceAccountName = meta.Name }, &corev1.ServiceAccount{ObjectMeta: meta}},
+		object.Secret: {otherSecret, &corev1.Secret{ObjectMeta: meta}},
+		object.ServiceAccount: {
+			func(spec *corev1.PodSpec) { spec.ServiceAccountName = meta.Name },
+			&corev1.ServiceAccount{ObjectMeta: meta},
+		},
 	} {
 		t.Run(kind, func(t *testing.T) {
 			r := rolledOut(t, "cloud-config-invalid.1", func(spec *corev1.PodSpec) {

@@ -90,9 +90,11 @@ func TestThePodRangeIsTheOneThatTheClusterRecords(t *testing.T) {
 		"the operator's":            {records: records{allocator("a", v4)}, given: wider, want: gives(wider)},
 		"the operator's one family": {node: dualNode, given: v4, want: gives(v4)},
 
-		"no record":                {want: "it needs --cluster-cidr CIDR, because the cluster does not record"},
-		"an agent":                 {records: records{rancherNode("k3s", `["agent","--node-name","server"]`)}, want: "does not record"},
-		"records that disagree":    {records: records{kubeadmConfig(v4), proxyConfig(wider)}, want: "while ConfigMap kube-system/kube-proxy has"},
+		"no record": {want: "it needs --cluster-cidr CIDR, because the cluster does not record"},
+		"an agent":  {records: records{rancherNode("k3s", `["agent","--node-name","server"]`)}, want: "does not record"},
+		"records that disagree": {
+			records: records{kubeadmConfig(v4), proxyConfig(wider)}, want: "while ConfigMap kube-system/kube-proxy has",
+		},
 		"allocators that disagree": {records: records{allocator("a", v4), allocator("b", wider)}, want: ", while "},
 		"a node outside":           {records: records{allocator("a", other), kubeadmConfig(v4)}, want: "does not contain 10.42.1.0/24"},
 		"a family that is missing": {records: records{allocator("a", v4)}, node: dualNode, want: "does not contain fd00:"},

@@ -31,7 +31,8 @@ func TestScaleUpRestoresTheRecordedCountOnRequest(t *testing.T) {
 			d := deployment("containers: [{name: ccm, image: cloud-controller-manager, args: [--cloud-provider=example]}]")
 			d.UID = "the-ccm"
 			d.Spec.Replicas = new(int32(0))
-			d.Annotations = map[string]string{revision: "2", corev1.LastAppliedConfigAnnotation: `{"spec": {"replicas": ` + test.applied + `}}`}
+			applied := `{"spec": {"replicas": ` + test.applied + `}}`
+			d.Annotations = map[string]string{revision: "2", corev1.LastAppliedConfigAnnotation: applied}
 			setOf := func(number, count string) client.Object {
 				return &appsv1.ReplicaSet{ObjectMeta: metav1.ObjectMeta{
 					Namespace: d.Namespace, Name: "ccm-" + number, Annotations: map[string]string{revision: number, desired: count},

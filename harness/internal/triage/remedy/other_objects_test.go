@@ -64,7 +64,8 @@ func TestAnyObjectIsChangedAndRestored(t *testing.T) {
 	namespaced := metav1.ObjectMeta{Namespace: "b", Name: "a"}
 	custom := func(size int64) client.Object {
 		return &unstructured.Unstructured{Object: map[string]any{
-			"apiVersion": "example.test/v1", "kind": "Widget", "metadata": map[string]any{"name": "a"}, "spec": map[string]any{"size": size},
+			"apiVersion": "example.test/v1", "kind": "Widget",
+			"metadata": map[string]any{"name": "a"}, "spec": map[string]any{"size": size},
 		}}
 	}
 	boundTo := func(name string) client.Object {

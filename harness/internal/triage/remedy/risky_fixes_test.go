@@ -58,13 +58,15 @@ func TestTheNamespaceGetsTheStrictestLevelThatAdmitsThePod(t *testing.T) {
 		edit   func(*corev1.PodSpec)
 		want   string
 	}{
-		"on the host's network":     {labels: map[string]string{level: "restricted", warn: "restricted"}, want: "privileged"},
-		"on the pod network":        {labels: map[string]string{level: "restricted"}, edit: onPodNetwork, want: "baseline"},
-		"by the cluster's default":  {edit: onPodNetwork, want: "baseline"},
-		"under a misspelt level":    {labels: map[string]string{level: "priviledged"}, edit: onPodNetwork, want: "baseline"},
-		"under the latest checks":   {labels: map[string]string{level: "restricted"}, edit: probesAHost, want: "privileged"},
-		"under the checks of v1.30": {labels: map[string]string{level: "restricted", version: "v1.30"}, edit: probesAHost, want: "baseline"},
-		"once it is lowered":        {labels: map[string]string{level: "privileged"}, edit: onPodNetwork, want: "privileged"},
+		"on the host's network":    {labels: map[string]string{level: "restricted", warn: "restricted"}, want: "privileged"},
+		"on the pod network":       {labels: map[string]string{level: "restricted"}, edit: onPodNetwork, want: "baseline"},
+		"by the cluster's default": {edit: onPodNetwork, want: "baseline"},
+		"under a misspelt level":   {labels: map[string]string{level: "priviledged"}, edit: onPodNetwork, want: "baseline"},
+		"under the latest checks":  {labels: map[string]string{level: "restricted"}, edit: probesAHost, want: "privileged"},
+		"under the checks of v1.30": {
+			labels: map[string]string{level: "restricted", version: "v1.30"}, edit: probesAHost, want: "baseline",
+		},
+		"once it is lowered": {labels: map[string]string{level: "privileged"}, edit: onPodNetwork, want: "privileged"},
 	} {
 		runWithFakeClock(t, name, func(t *testing.T) {
 			s := fixtures.Load(t, "admission-rejected.1", "baseline:latest", "restricted:latest")
