@@ -79,9 +79,10 @@ func seenBy(api *fakeapi.Server, ref object.Ref) map[string]string {
 			seen[mount.MountPath] = "on the node"
 		}
 		for file, content := range filesOf(api, ref.Namespace, &volume) {
-			if mount.SubPath == "" {
+			switch mount.SubPath {
+			case "":
 				seen[path.Join(mount.MountPath, file)] = content
-			} else if mount.SubPath == file {
+			case file:
 				seen[mount.MountPath] = content
 			}
 		}
