@@ -47,15 +47,21 @@ func All() ([]*Scenario, error) {
 	return all, nil
 }
 
-// Reproducing names the scenarios that have a cause.
+// Reproducing names the scenarios that have a cause. The one of that name comes first, and those that have to build a real program last.
 func Reproducing(all []*Scenario, id cause.ID) []string {
-	var names []string
+	var namesake, withStandIns, withReal []string
 	for _, s := range all {
-		if slices.Contains(s.Causes(), string(id)) {
-			names = append(names, s.Name)
+		switch {
+		case !slices.Contains(s.Causes(), string(id)):
+		case s.Name == string(id):
+			namesake = append(namesake, s.Name)
+		case len(s.RealImages()) == 0:
+			withStandIns = append(withStandIns, s.Name)
+		default:
+			withReal = append(withReal, s.Name)
 		}
 	}
-	return names
+	return slices.Concat(namesake, withStandIns, withReal)
 }
 
 // Open loads a built-in scenario by name, or else one from its folder or its scenario.yaml.
