@@ -212,11 +212,20 @@ func TestFixKeepsALinkAndAMode(t *testing.T) {
 	}
 }
 
-func TestFixLeavesAReadOnlyFile(t *testing.T) {
-	before, _ := versions(needsNodeController)
+func TestFixWritesAReadOnlyFileOnlyForRoot(t *testing.T) {
+	before, after := versions(needsNodeController)
 	enterFiles(t, map[string]string{"ccm.yaml": before})
 	must(t, os.Chmod("ccm.yaml", 0o444))
 	result := fix(t, "ccm.yaml", named("kubeadm"))
+	info, err := os.Stat("ccm.yaml")
+	must(t, err)
+	if info.Mode() != 0o444 {
+		t.Errorf("the mode is %s", info.Mode())
+	}
+	if os.Geteuid() == 0 {
+		wantFile(t, "ccm.yaml", after)
+		return
+	}
 	wantFile(t, "ccm.yaml", before)
 	if len(result.Unfixed) != 1 || !strings.Contains(result.Unfixed[0].Reason, "read-only") {
 		t.Errorf("it left %v", result.Unfixed)

@@ -74,14 +74,18 @@ func (f *file) encode(text string) []byte {
 }
 
 func (f *file) checkWritable() error {
-	const anyoneWrites = 0o222
 	switch {
 	case !bytes.Equal(f.encode(f.text), f.content):
 		return fmt.Errorf("%s has bytes that are not valid in its encoding, and they would be lost", f.name)
 	case sopsChecksum.MatchString(f.text):
 		return fmt.Errorf("%s is encrypted with SOPS, and an edit would break its checksum", f.name)
-	case f.info != nil && f.info.Mode()&anyoneWrites == 0:
-		return fmt.Errorf("%s is read-only", f.name)
+	case f.info == nil:
+		return nil
 	}
-	return nil
+	// The file is replaced by a rename, for which the system would not look at its permissions.
+	opened, err := os.OpenFile(f.path, os.O_WRONLY, 0)
+	if err != nil {
+		return fmt.Errorf("it is read-only for you: %w", err)
+	}
+	return opened.Close()
 }
