@@ -97,7 +97,7 @@ func (v *view) keepsCrashing(w *workload, pod *corev1.Pod, status corev1.Contain
 		fix.Steps = append(fix.Steps, "If the API server cannot reach the kubelet, run on "+node+": "+command)
 	}
 	f.fixes = []cause.Fix{fix}
-	if fatal == nil && v.FailedToReadLog(pod) && !showsLogInStatus(pod, status.Name) {
+	if fatal == nil && v.IsLogOutOfReach(pod) && !showsLogInStatus(pod, status.Name) {
 		f.fixes = []cause.Fix{showLogInStatus, fix}
 		f.detail.Container = status.Name
 	}

@@ -1,6 +1,8 @@
 package remedy_test
 
 import (
+	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 
@@ -11,6 +13,8 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/remedy"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/remedy/fakeapi"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
 
 func TestALogThatIsOutOfReachIsPutInTheStatus(t *testing.T) {
@@ -34,6 +38,34 @@ func TestALogThatNobodyAskedForNeedsNoChange(t *testing.T) {
 	s.Unseen = nil
 	if found, _ := diagnose.Run(s).FirstError(); found.Fixes[0].ID != cause.Manual {
 		t.Errorf("got %+v", found.Fixes)
+	}
+}
+
+// answering gives each request the same answer.
+type answering struct {
+	code    int
+	message string
+}
+
+func (a answering) RoundTrip(*http.Request) (*http.Response, error) {
+	recorder := httptest.NewRecorder()
+	http.Error(recorder, a.message, a.code)
+	return recorder.Result(), nil
+}
+
+func TestALogThatIsRefusedIsNotPutInTheStatus(t *testing.T) {
+	for answer, want := range map[answering]cause.FixID{
+		{http.StatusForbidden, `pods "a" is forbidden: User "b" cannot get resource "pods/log"`}: cause.Manual,
+		{http.StatusForbidden, "the proxy denies access"}:                                        cause.Manual,
+		{http.StatusInternalServerError, "no preferred addresses found"}:                         cause.ShowLogInStatus,
+	} {
+		s := fixtures.Load(t, "logs-out-of-reach.1")
+		s.Unseen = nil
+		s.ReadLogs(t.Context(), fakeapi.ClientOf(answer).Typed, workloads.Suspects())
+		found, _ := diagnose.Run(s).FirstError()
+		if found.ID != diagnose.ControllerCrashing || found.Fixes[0].ID != want {
+			t.Errorf("%q: got %s with %+v, want %s", s.Unseen, found.ID, found.Fixes, want)
+		}
 	}
 }
 

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/client-go/kubernetes"
 )
 
@@ -44,10 +46,16 @@ func (s *Snapshot) ReadLogs(ctx context.Context, client kubernetes.Interface, su
 	}
 }
 
-// FailedToReadLog reports whether someone asked for a pod's log and did not get it. An input may also just leave a log out.
-func (s *Snapshot) FailedToReadLog(pod *corev1.Pod) bool {
+var refusedLog = regexp.MustCompile(`(?i)forbidden|unauthorized`)
+
+// IsLogOutOfReach reports whether a pod's log was asked for and could not be fetched.
+// It is false for a log that was refused, and for one that an input just leaves out.
+func (s *Snapshot) IsLogOutOfReach(pod *corev1.Pod) bool {
 	subject := fmt.Sprintf("the log of pod %s/%s: ", pod.Namespace, pod.Name)
-	return slices.ContainsFunc(s.Unseen, func(sentence string) bool { return strings.Contains(sentence, subject) })
+	return slices.ContainsFunc(s.Unseen, func(sentence string) bool {
+		_, why, isOfPod := strings.Cut(sentence, subject)
+		return isOfPod && !refusedLog.MatchString(why)
+	})
 }
 
 func fetchLog(ctx context.Context, client kubernetes.Interface, log Log) (string, error) {
@@ -61,7 +69,12 @@ func fetchLog(ctx context.Context, client kubernetes.Interface, log Log) (string
 	}
 	result := client.CoreV1().Pods(log.Namespace).GetLogs(log.Pod, options).Do(ctx)
 	text, _ := result.Raw() // Error gives the same failure, with the server's message.
-	return string(text), result.Error()
+	err := result.Error()
+	// A proxy before the API server refuses in words of its own, and a snapshot keeps only the words.
+	if apierrors.IsForbidden(err) && !refusedLog.MatchString(err.Error()) {
+		err = fmt.Errorf("it is forbidden: %w", err)
+	}
+	return string(text), err
 }
 
 // wantedLogs takes a few pods of each owner, those that restart most first.
