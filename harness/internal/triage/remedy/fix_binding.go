@@ -1,6 +1,7 @@
 package remedy
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -45,7 +46,7 @@ func correctBinding(ctx context.Context, e *edit) error {
 	if rights.account.Name == "default" {
 		return errors.New("no binding is meant for the default account")
 	}
-	var corrected []string
+	var corrected, gains []string
 	allowsRefused := false
 	for _, stray := range rights.objects.Strays(e.cause.Object, rights.account, eachVerb(rights.lacking)) {
 		if !stray.IsPlain || stray.AllowsEveryResource() || slices.ContainsFunc(stray.Rules, leadsToOtherRights) {
@@ -64,13 +65,48 @@ func correctBinding(ctx context.Context, e *edit) error {
 		}
 		allowsRefused = allowsRefused || stray.Allows(e.cause.Detail.Refused)
 		corrected = append(corrected, fmt.Sprintf("%s, which gives %s to %s", stray.Ref, stray.Role, stray.Named))
+		gains = append(gains, describeRights(stray.Binding))
 	}
 	if !allowsRefused {
 		return errors.New("no binding that was meant for the account allows the refused call")
 	}
 	e.summary = fmt.Sprintf("Name %s in %s", rights.account, strings.Join(corrected, ", and in "))
+	e.summary += ". The account gains, " + strings.Join(gains, ". It also gains, ")
 	e.restartAfterGrant()
 	return nil
+}
+
+// describeRights lists all that a binding's role allows, which the diff of its subjects does not show.
+func describeRights(binding podrefs.Binding) string {
+	var rights []string
+	for _, rule := range binding.Rules {
+		rights = append(rights, describeRule(rule))
+	}
+	slices.Sort(rights)
+	rights = slices.Compact(rights) // A role that aggregates others repeats their rules.
+	if binding.MayAllowMore {
+		rights = append(rights, "whatever is aggregated into that role later")
+	}
+	return "in " + cmp.Or(binding.Ref.Namespace, "the whole cluster") + ": " + strings.Join(rights, "; ")
+}
+
+// describeRule writes a resource as kubectl does, with its group after a dot.
+func describeRule(rule rbacv1.PolicyRule) string {
+	targets := slices.Clone(rule.NonResourceURLs)
+	for _, group := range rule.APIGroups {
+		for _, resource := range rule.Resources {
+			targets = append(targets, strings.TrimSuffix(resource+"."+group, "."))
+		}
+	}
+	verbs := strings.Join(rule.Verbs, ", ")
+	if slices.Contains(rule.Verbs, rbacv1.VerbAll) {
+		verbs = "every verb"
+	}
+	text := verbs + " on " + strings.Join(targets, ", ")
+	if len(rule.ResourceNames) > 0 {
+		text += " named " + strings.Join(rule.ResourceNames, ", ")
+	}
+	return text
 }
 
 // eachVerb splits permissions, so that a binding counts if it has any part of one.

@@ -192,6 +192,21 @@ func TestABindingForAnotherAccountIsCorrectedAndUndone(t *testing.T) {
 	}
 }
 
+func TestACorrectedBindingSaysWhatTheAccountGains(t *testing.T) {
+	other := object.Ref{Kind: object.ServiceAccount, Namespace: "cloud", Name: deniedName}
+	api, found := deniedCluster(t, other, []rbacv1.PolicyRule{
+		leaseRule,
+		{APIGroups: []string{""}, Resources: []string{"secrets", "nodes"}, Verbs: []string{"get", "list"}},
+		{APIGroups: []string{""}, Resources: []string{"serviceaccounts/token"}, Verbs: []string{"create"}, ResourceNames: []string{"a"}},
+		{NonResourceURLs: []string{"/metrics"}, Verbs: []string{"get"}},
+	})
+	const want = ". The account gains, in the whole cluster: create on serviceaccounts/token named a; " +
+		"every verb on leases.coordination.k8s.io; get on /metrics; get, list on secrets, nodes"
+	if got := must(planFor(t, api, found).Choose(cause.CorrectBinding)).Summary; !strings.HasSuffix(got, want) {
+		t.Errorf("got %q, want it to end in %q", got, want)
+	}
+}
+
 func TestNoBindingIsCorrectedWhoseRoleLeadsToOtherRights(t *testing.T) {
 	other := object.Ref{Kind: object.ServiceAccount, Namespace: "cloud", Name: deniedName}
 	for _, test := range []struct {
