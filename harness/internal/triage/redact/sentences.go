@@ -4,6 +4,9 @@ import "strings"
 
 // A name in a message may be an ordinary word of it. This file distinguishes a value from the words of the sentence around it.
 
+// A diff shows this in place of each value of a Secret or a ConfigMap.
+var sizeOfValue = lazyRegexp(`^\(\d+ bytes\)$`)
+
 // isNotValue reports whether the word after a name is the next flag or field, or the next word of a message.
 func (n name) isNotValue(word, rest string, between separator) bool {
 	after := rest[len(word):]
@@ -12,6 +15,8 @@ func (n name) isNotValue(word, rest string, between separator) bool {
 	hasGap := between.endsInSpace()
 	switch {
 	case word[0] == '=' || (n.level != userPassword && strings.Contains(word, "://")):
+		return true
+	case word[0] == '(' && sizeOfValue().MatchString(firstLine(rest)):
 		return true
 	case between.isSpace:
 		flag, _, _ := strings.Cut(word, "=")

@@ -26,3 +26,15 @@ func TestAPlanEndsWithWhatTheChosenFixDoesToPods(t *testing.T) {
 		}
 	}
 }
+
+func TestAPlanShowsTheSizeOfASecretsValue(t *testing.T) {
+	const sizes = "+data:\n+  token: (13 bytes)\n+  password: (8 bytes)\n   api-key: (1024 bytes)\n"
+	change := remedy.Change{Object: reporttest.CCM, Action: remedy.Create, Diff: "--- a\n+++ a\n" + sizes + "+  password: (hunter22)\n"}
+	chosen := remedy.Option{Fix: reporttest.Tolerate, Changes: []remedy.Change{change}}
+	plan := remedy.Plan{Cause: reporttest.MissingToleration(cause.Position{}), Options: []remedy.Option{chosen}}
+	var out strings.Builder
+	report.New(&out).Plan(plan, chosen)
+	if got := out.String(); !strings.Contains(got, sizes) || strings.Contains(got, "hunter22") {
+		t.Errorf("got\n%s\nwant it to have\n%s\nand no password", got, sizes)
+	}
+}
