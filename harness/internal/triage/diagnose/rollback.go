@@ -44,10 +44,12 @@ func (v *view) offerRollback(f *finding, c *cause.Cause) {
 	for _, r := range v.earlierRevisions(f.workload) {
 		difference := v.differenceBehind(f, c.Detail, r.workload)
 		worked := v.signOfWork(r)
+		// The old pod would keep out a pod of any revision but its own.
+		staysBlocked := f.rule.ID == RolloutBlocked && !slices.ContainsFunc(f.workload.OldPods, r.owns)
 		switch {
 		case difference.isNone() && worked != "":
 			return // The same thing has worked, so the cause lies elsewhere.
-		case difference.isNone() || v.cannotWork(f.workload, r):
+		case difference.isNone() || staysBlocked || v.cannotWork(f.workload, r):
 			continue
 		case worked != "":
 			addRollback(c, r, fmt.Sprintf("which %s, and differs in %s", worked, difference))

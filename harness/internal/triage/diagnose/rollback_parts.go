@@ -14,6 +14,8 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/podrefs"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lists"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/signatures"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
 
 // This file says which parts of a pod template can bring each cause about.
@@ -44,7 +46,11 @@ var (
 	variablesPart = part{"its variables", func(t template) any { return []any{t.container.Env, t.container.EnvFrom} }}
 	volumesPart   = part{"its volumes", func(t template) any { return []any{t.Volumes, t.container.VolumeMounts} }}
 	settingsPart  = part{"where its settings come from", sourcesOfSettings}
-	networkPart   = part{"its network or DNS", func(t template) any {
+	specPart      = part{"its pod spec", func(t template) any { return t.PodSpec }}
+	addressPart   = part{"whether it asks for its node's address", func(t template) any {
+		return len(variablesFromNodeAddress(t.container)) > 0
+	}}
+	networkPart = part{"its network or DNS", func(t template) any {
 		return []any{t.HostNetwork, t.DNSPolicy, t.DNSConfig, t.HostAliases}
 	}}
 	probesPart = part{"its probes", func(t template) any {
@@ -75,33 +81,73 @@ func sourcesOfSettings(t template) any {
 	return sources
 }
 
-// partsBehind has the parts whose change can bring a cause about. A cause that lies in the cloud or on a node has none.
+// partsBehind has, for every cause, the parts whose change can bring it about.
 var partsBehind = map[cause.ID][]part{
 	AdmissionRejected:         {securityPart, volumesPart, networkPart, portsPart, accountPart, resourcesPart},
 	CloudAPIUnreachable:       {networkPart, settingsPart},
 	CloudConfigInvalid:        {settingsPart},
 	CloudPermissionDenied:     {settingsPart, accountPart},
 	CNIDeadlock:               {networkPart, placementPart},
+	CNINotReady:               {networkPart, placementPart},
 	ConfigObjectMissing:       {settingsPart},
 	ContainerCannotStart:      {imagePart, commandPart, securityPart, volumesPart, resourcesPart},
 	ControllerCrashing:        {imagePart, argumentsPart, variablesPart, volumesPart, resourcesPart, securityPart},
 	DNSDeadlock:               {networkPart},
 	HostFileMissing:           {settingsPart},
 	ImagePullFailed:           {imagePart},
+	InstanceAmbiguous:         {settingsPart},
+	InstanceHasNoAddress:      {settingsPart, variablesPart},
 	InstanceNotFound:          {settingsPart},
 	InsufficientResources:     {resourcesPart, placementPart},
 	InvalidFlagValue:          {imagePart},
 	KubernetesAPIUnreachable:  {networkPart, flagPart("kubeconfig"), flagPart("master")},
 	NodeControllerDisabled:    {imagePart},
 	NodeInitializationFailing: {imagePart, settingsPart},
+	NodeIPMismatch:            {settingsPart, variablesPart},
+	NodeIPMissing:             {addressPart},
 	PortInUse:                 {networkPart, portsPart, flagPart("secure-port"), flagPart("webhook-secure-port")},
 	ProbeMisconfigured:        {probesPart, flagPart("secure-port"), flagPart("bind-address")},
+	ProviderIDInvalid:         {settingsPart, variablesPart, flagPart("cloud-provider")},
 	RBACDenied:                {accountPart, imagePart, flagPart("controllers"), flagPart("use-service-account-credentials")},
+	RolloutBlocked:            {specPart},
 	RoutesNotConfigured:       {flagPart("allocate-node-cidrs"), flagPart("cluster-cidr"), flagPart("configure-cloud-routes")},
 	UnknownCloudProvider:      {imagePart, flagPart("cloud-provider")},
 	UnknownFeatureGate:        {imagePart},
 	UnknownFlag:               {imagePart},
 	WrongEntrypoint:           {imagePart, commandPart},
+
+	// The template itself shows these, so defectThatCame decides.
+	ImageNotFound:          nil,
+	ImageWrongArchitecture: nil,
+	MissingToleration:      nil,
+	NodeSelectorMismatch:   nil,
+
+	// These lie in the cloud, on a node, or in the number of replicas.
+	CCMNotInstalled:       nil,
+	CloudRateLimited:      nil,
+	ForeignTaint:          nil,
+	LoadBalancerNoTargets: nil,
+	NodeNeverInitialized:  nil,
+}
+
+// partsBehindFinding suits a cause's parts to the evidence.
+func (v *view) partsBehindFinding(f *finding) []part {
+	id := f.rule.ID
+	isOfCNI := id == CNINotReady && f.workload.Role == workloads.PodNetwork
+	// A new version may refuse a setting that the old one took. Credentials that the cloud refuses are bad for both.
+	refusesSetting := id == CloudConfigInvalid && f.clue.fatal && !refusedCredentials.MatchString(f.clue.entry.InnerError)
+	providerWantsNodeIP := id == NodeIPMissing && f.clue.is(signatures.NodeIPMissing) && f.clue.known.Origin == signatures.Log
+	switch {
+	case isOfCNI && slices.ContainsFunc(f.workload.Pods, v.Works):
+		return nil // The template works on another node.
+	case isOfCNI:
+		return slices.Concat(partsBehind[ControllerCrashing], []part{networkPart, accountPart})
+	case refusesSetting:
+		return slices.Concat(partsBehind[id], []part{imagePart})
+	case providerWantsNodeIP:
+		return []part{imagePart}
+	}
+	return partsBehind[id]
 }
 
 // A difference is how an earlier revision differs from the current one, in what bears on a cause.
@@ -122,13 +168,8 @@ func (v *view) differenceBehind(f *finding, detail cause.Detail, earlier *worklo
 	if name := v.defectThatCame(f.rule.ID, now, then); name != "" {
 		return difference{parts: []string{name}, lacksDefect: true}
 	}
-	parts := partsBehind[f.rule.ID]
-	// A new version may refuse a setting that the old one took. Credentials that the cloud refuses are bad for both.
-	if f.rule.ID == CloudConfigInvalid && f.clue.fatal && !refusedCredentials.MatchString(f.clue.entry.InnerError) {
-		parts = slices.Concat(parts, []part{imagePart})
-	}
 	var d difference
-	for _, p := range parts {
+	for _, p := range v.partsBehindFinding(f) {
 		if !equality.Semantic.DeepEqual(p.of(now), p.of(then)) {
 			d.parts = append(d.parts, p.name)
 		}

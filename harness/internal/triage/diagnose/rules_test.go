@@ -27,6 +27,14 @@ func TestEveryRuleIsComplete(t *testing.T) {
 	}
 }
 
+func TestEveryCauseSaysWhetherARolloutCanBringItAbout(t *testing.T) {
+	for _, rule := range Rules() {
+		if _, isDecided := partsBehind[rule.ID]; !isDecided {
+			t.Errorf("add %s to partsBehind, with the parts of a pod template that can bring it about, or with nil", rule.ID)
+		}
+	}
+}
+
 // This also fails on a cycle, on an id that does not exist, and on a fallback that supersedes an ordinary rule.
 func TestARuleRunsBeforeThoseThatItSupersedes(t *testing.T) {
 	order := runOrder()

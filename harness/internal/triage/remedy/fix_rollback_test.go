@@ -88,6 +88,8 @@ func TestGoingBackNeedsEvidence(t *testing.T) {
 	type edits = []func(*corev1.PodSpec)
 	const flag, token, crash = "unknown-flag.1", "cloud-config-invalid.1", "controller-crashing.1"
 	worked := initialised(-50*time.Minute, -49*time.Minute)
+	const address, mismatch = "node-ip-missing.1", "node-ip-mismatch.1"
+	noAddress := func(spec *corev1.PodSpec) { spec.Containers[0].Env = spec.Containers[0].Env[1:] }
 	intolerant := func(spec *corev1.PodSpec) { fewerFlags(spec); spec.Tolerations = nil }
 	for name, test := range map[string]struct {
 		recording string
@@ -102,6 +104,8 @@ func TestGoingBackNeedsEvidence(t *testing.T) {
 		"an upgrade":              {flag, edits{otherImage}, worked, "when older was initialised, and differs in its image"},
 		"an upgrade that crashes": {crash, edits{otherImage}, worked, "differs in its image"},
 		"another Secret":          {token, edits{otherSecret}, worked, "differs in where its settings come from"},
+		"the node's address":      {address, edits{noAddress}, worked, "differs in whether it asks for its node's address"},
+		"another network":         {mismatch, edits{otherSecret}, worked, "differs in where its settings come from"},
 		"long service": {crash, edits{otherImage}, func(r rollout) {
 			r.ReplicaSets[len(r.ReplicaSets)-1].CreationTimestamp.Time = r.start.Add(-48 * time.Hour)
 			initialised(-100*time.Hour, -99*time.Hour)(r)
@@ -111,6 +115,8 @@ func TestGoingBackNeedsEvidence(t *testing.T) {
 		"no sign of work":              {flag, edits{otherImage}, nil, ""},
 		"an unrelated change":          {token, edits{moreVerbose}, worked, ""},
 		"a revoked token and an image": {token, edits{otherImage}, worked, ""},
+		"an address and an image":      {address, edits{otherImage}, worked, ""},
+		"a wrong address and an image": {mismatch, edits{otherImage}, worked, ""},
 		"the same settings worked":     {token, edits{otherSecret, otherImage}, worked, ""},
 		"initialised only later":       {token, edits{otherSecret}, initialised(-50*time.Minute, time.Second), ""},
 		"the current one has worked":   {flag, edits{fewerFlags}, initialised(time.Second, 2*time.Second), ""},
@@ -134,6 +140,74 @@ func TestGoingBackNeedsEvidence(t *testing.T) {
 			}
 		})
 	}
+}
+
+// servedLong gives a workload a history in which one edit of its spec after the other was current for two days, the oldest first.
+// The last gave way before the tainted nodes joined. It adds an initialised node with one taint.
+func servedLong(s *snapshot.Snapshot, ref object.Ref, taint string, earlier ...func(*corev1.PodSpec)) {
+	const service = 48 * time.Hour
+	current := corev1.PodTemplateSpec{Spec: *object.PodSpec(s.Find(ref).(client.Object))}
+	created := s.Taken.Add(-time.Hour - time.Duration(len(earlier))*service)
+
+	node := s.Nodes[0].DeepCopy()
+	node.Name = "older"
+	node.CreationTimestamp.Time = created
+	node.Spec = corev1.NodeSpec{ProviderID: "example://older", Taints: []corev1.Taint{{Key: taint, Effect: corev1.TaintEffectNoSchedule}}}
+	s.Add(node)
+
+	var history snapshot.History
+	for i := range len(earlier) + 1 {
+		template := current.DeepCopy()
+		if i < len(earlier) {
+			earlier[i](&template.Spec)
+		}
+		// The numbers are above those of the recorded ReplicaSets.
+		revision := snapshot.Revision{Number: int64(11 + i), Name: fmt.Sprintf("old%d", 11+i), Created: created, Template: *template}
+		history.Revisions = append(history.Revisions, revision)
+		created = created.Add(service)
+	}
+	s.Histories = map[object.Ref]snapshot.History{ref: history}
+}
+
+func expectRollback(t *testing.T, s *snapshot.Snapshot, id cause.ID, want string) {
+	t.Helper()
+	causes := diagnose.Run(s).Causes
+	found := lists.Find(causes, func(c cause.Cause) bool { return c.ID == id })
+	got := rollbackOf(found).Summary
+	if found.Severity != cause.Error || !strings.Contains(got, want) || (got == "") != (want == "") {
+		t.Errorf("%s offers %q, want %q; the causes are %+v", id, got, want, causes)
+	}
+}
+
+func setWorking(pod *corev1.Pod) {
+	pod.Status.Phase = corev1.PodRunning
+	pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionTrue}}
+	pod.Status.ContainerStatuses = nil
+}
+
+func TestABlockedRolloutGoesBackToThePodThatStillWorks(t *testing.T) {
+	s := fixtures.Load(t, "rollout-blocked.1")
+	found, _ := diagnose.Run(s).FirstError()
+	s.Taken = s.Taken.Add(10 * time.Minute)
+	servedLong(s, found.Object, "dedicated", otherImage, moreVerbose)
+	old := lists.Find(s.Pods, func(pod *corev1.Pod) bool {
+		return strings.HasPrefix(pod.Name, found.Object.Name) && pod.Spec.NodeName != ""
+	})
+	old.Labels[appsv1.DefaultDeploymentUniqueLabelKey] = "old11"
+	expectRollback(t, s, diagnose.RolloutBlocked, "")
+
+	setWorking(old)
+	expectRollback(t, s, diagnose.RolloutBlocked, "revision 11,")
+}
+
+func TestACNIGoesBackUnlessItWorksOnANode(t *testing.T) {
+	s := fixtures.Load(t, "hetzner-pending-cni.1")
+	found, _ := diagnose.Run(s).FirstError()
+	servedLong(s, found.Object, corev1.TaintNodeNotReady, otherImage)
+	expectRollback(t, s, diagnose.CNINotReady, "differs in its image")
+
+	setWorking(lists.Find(s.Pods, func(pod *corev1.Pod) bool { return strings.HasPrefix(pod.Name, found.Object.Name) }))
+	expectRollback(t, s, diagnose.CNINotReady, "")
 }
 
 func TestNoRecordingHasARevisionToGoBackTo(t *testing.T) {
