@@ -64,6 +64,9 @@ func TestThePodRangeIsTheOneThatTheClusterRecords(t *testing.T) {
 		"kube-proxy's file":    {records: records{proxyConfig(v4)}, want: gives(v4)},
 		"kube-proxy's flag":    {records: records{systemPod("p", "kube-proxy", "--cluster-cidr", wider)}, want: gives(wider)},
 		"k3s's default":        {records: records{rancherNode("k3s", `["server"]`)}, want: gives(v4)},
+		"k3s's default for IPv6": {
+			records: records{rancherNode("k3s", `["server"]`)}, node: "fd00:42:0:1::/64", want: gives("fd00:42::/56"),
+		},
 		"RKE2, twice": {
 			records: records{rancherNode("rke2", `["server","--cluster-cidr","10.42.0.0/16","--cluster-cidr","fd00::/56"]`)},
 			node:    dualNode,

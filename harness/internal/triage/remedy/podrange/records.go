@@ -25,8 +25,9 @@ import (
 
 const (
 	rangeFlag = "cluster-cidr"
-	// rancherDefault is the range of a k3s or RKE2 server that is given none.
-	rancherDefault = "10.42.0.0/16"
+	// A k3s or RKE2 server that is given no range takes one of these, by the family of its first address.
+	rancherIPv4 = "10.42.0.0/16"
+	rancherIPv6 = "fd00:42::/56"
 )
 
 // configFiles are the YAML files, in ConfigMaps of kube-system, that have the range.
@@ -103,6 +104,8 @@ func Of(nodes []*corev1.Node, pods []*corev1.Pod) Cluster {
 	}
 	for _, node := range nodes {
 		c.addNodeRanges(node)
+	}
+	for _, node := range nodes {
 		c.addServerArgs(node, "k3s")
 		c.addServerArgs(node, "rke2")
 	}
@@ -158,5 +161,13 @@ func (c *Cluster) addServerArgs(node *corev1.Node, program string) {
 	}
 	overriding, _ := podflags.Value(&manager, rangeFlag)
 	given := strings.Join(podflags.Values(&server, rangeFlag), ",")
-	c.add("the "+program+" server's settings", cmp.Or(overriding, given, rancherDefault), true)
+	c.add("the "+program+" server's settings", cmp.Or(overriding, given, c.rancherDefault()), true)
+}
+
+// rancherDefault goes by the nodes' ranges, since a node that is not initialised may show no address.
+func (c *Cluster) rancherDefault() string {
+	if len(c.nodeRanges) > 0 && c.nodeRanges[0].prefix.Addr().Is6() {
+		return rancherIPv6
+	}
+	return rancherIPv4
 }
