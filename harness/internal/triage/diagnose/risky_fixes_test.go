@@ -15,6 +15,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/lists"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/redact"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
 )
 
@@ -213,6 +214,8 @@ func TestWhichNodesLoseTheExclusionLabel(t *testing.T) {
 				}
 				s.Nodes = append(s.Nodes, node)
 			}
+			expectBestFix(t, s, diagnose.LoadBalancerNoTargets, test.want)
+			redact.Snapshot(s)
 			expectBestFix(t, s, diagnose.LoadBalancerNoTargets, test.want)
 		})
 	}

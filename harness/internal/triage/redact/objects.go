@@ -61,6 +61,7 @@ var keptAnnotations = []string{
 	"deployment.kubernetes.io/revision",
 	appsv1.DeprecatedTemplateGeneration,
 	corev1.MirrorPodAnnotationKey,
+	"talos.dev/owned-labels",
 	"meta.helm.sh/release-name",
 	"helm.toolkit.fluxcd.io/name",
 	"kustomize.toolkit.fluxcd.io/name",
