@@ -52,6 +52,8 @@ type Result struct {
 	LacksStrategy bool
 	// Differences are the fields that the chart renders otherwise than Chart.Installed has them, whatever the settings.
 	Differences []string
+	// Unrendered is what an upgrade would delete.
+	Unrendered Unrendered
 }
 
 var (
@@ -98,7 +100,11 @@ func Find(ctx context.Context, chart Chart, changes ...Change) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	differences, err := s.compareWithInstalled()
+	installed, err := parseDocuments(chart.Installed)
+	if err != nil {
+		return Result{}, err
+	}
+	differences, err := s.compareWithInstalled(installed)
 	if err != nil {
 		return Result{}, err
 	}
@@ -116,5 +122,10 @@ func Find(ctx context.Context, chart Chart, changes ...Change) (Result, error) {
 	if err := s.proveNulls(ctx); err != nil {
 		return Result{}, err
 	}
-	return Result{Settings: s.settings(), LacksStrategy: len(s.missing) > 0, Differences: differences}, nil
+	return Result{
+		Settings:      s.settings(),
+		LacksStrategy: len(s.missing) > 0,
+		Differences:   differences,
+		Unrendered:    s.unrendered(installed),
+	}, nil
 }

@@ -15,8 +15,9 @@ import (
 )
 
 var (
-	separator     = regexp.MustCompile(`(?m)^---\s*$`)
-	sourceComment = regexp.MustCompile(`(?m)^# Source: (.*)$`)
+	separator      = regexp.MustCompile(`(?m)^---\s*$`)
+	sourceComment  = regexp.MustCompile(`(?m)^# Source: (.*)$`)
+	subchartSource = regexp.MustCompile(`^# Source: [^/]+/charts/([^/]+)/`)
 
 	// A parser's own error may quote values.
 	errNotYAML = errors.New("what helm has rendered is not valid YAML")
@@ -28,6 +29,8 @@ type document struct {
 	id      string
 	ref     object.Ref
 	content Values
+	// subchart is empty for an object of the chart's own templates.
+	subchart string
 }
 
 func parseDocuments(manifest string) ([]document, error) {
@@ -44,12 +47,20 @@ func parseDocuments(manifest string) ([]document, error) {
 		origin := sourceComment.FindString(text) + " " + parsed.GetKind()
 		counts[origin]++
 		documents = append(documents, document{
-			id:      fmt.Sprint(origin, " ", counts[origin]),
-			ref:     object.Ref{Kind: parsed.GetKind(), Namespace: parsed.GetNamespace(), Name: parsed.GetName()},
-			content: parsed.Object,
+			id:       fmt.Sprint(origin, " ", counts[origin]),
+			ref:      object.Ref{Kind: parsed.GetKind(), Namespace: parsed.GetNamespace(), Name: parsed.GetName()},
+			content:  parsed.Object,
+			subchart: subchartOf(origin),
 		})
 	}
 	return documents, nil
+}
+
+func subchartOf(origin string) string {
+	if match := subchartSource.FindStringSubmatch(origin); match != nil {
+		return match[1]
+	}
+	return ""
 }
 
 // findDocument allows for an object that leaves its namespace to Helm, or names one that it does not need.

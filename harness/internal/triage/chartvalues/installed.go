@@ -14,11 +14,7 @@ import (
 
 // compareWithInstalled returns what the chart renders otherwise than Helm did for the release. A template may ask the cluster,
 // which a render here cannot do. It fails if that is so in a field of the fix, where a render then proves nothing.
-func (s *search) compareWithInstalled() ([]string, error) {
-	installed, err := parseDocuments(s.chart.Installed)
-	if err != nil {
-		return nil, err
-	}
+func (s *search) compareWithInstalled(installed []document) ([]string, error) {
 	var differences []field
 	for _, was := range installed {
 		now, isRendered := findDocument(s.documents, was.ref)

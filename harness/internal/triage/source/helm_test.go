@@ -50,16 +50,27 @@ func parse(text string) (values map[string]any) {
 
 // revision is a record as Helm stores it, of a chart with a subchart.
 func revision(number int, status, applyMethod string, args ...string) *corev1.Secret {
+	return revisionWith(extras{}, number, status, applyMethod, args...)
+}
+
+// extras are added to the end of a revision's template and of its manifest.
+type extras struct{ template, manifest string }
+
+func installedWith(more extras) *corev1.Secret {
+	return revisionWith(more, 1, "deployed", "", installedArgs...)
+}
+
+func revisionWith(more extras, number int, status, applyMethod string, args ...string) *corev1.Secret {
 	rendered := strings.NewReplacer("{{ .Values.dnsPolicy }}", "ClusterFirst", "{{ .Values.global.hostNetwork }}", "false",
 		"{{ toJson .Values.args }}", string(must(json.Marshal(args)))).Replace(template)
 	var zipped bytes.Buffer
 	zipper := gzip.NewWriter(&zipped)
 	must(0, json.NewEncoder(zipper).Encode(map[string]any{
-		"version": number, "info": map[string]any{"status": status}, "apply_method": applyMethod, "manifest": rendered,
+		"version": number, "info": map[string]any{"status": status}, "apply_method": applyMethod, "manifest": rendered + more.manifest,
 		"config": map[string]any{"token": credential, "args": args},
 		"chart": map[string]any{
 			"metadata":  parse("{apiVersion: v2, name: zork-ccm, version: 1.2.3, dependencies: [{name: agent}]}"),
-			"templates": []any{map[string]any{"name": "templates/ccm.yaml", "data": []byte(template)}},
+			"templates": []any{map[string]any{"name": "templates/ccm.yaml", "data": []byte(template + more.template)}},
 			"files":     []any{map[string]any{"name": "my-values.yaml", "data": []byte(credential)}},
 			// As --reuse-values leaves them.
 			"values": parse(strings.Replace(defaults, "{", "{token: "+credential+", ", 1)),
@@ -197,6 +208,39 @@ func TestHelmAdviceSuitsTheOwnerAndShowsNoOtherValue(t *testing.T) {
 			}
 			if left := must(os.ReadDir(temporary)); len(left) > 0 {
 				t.Errorf("%v is left behind", left)
+			}
+		})
+	}
+}
+
+func TestHelmGetsNoCommandThatWouldDeleteSomething(t *testing.T) {
+	const (
+		secret     = "---\n{apiVersion: v1, kind: Secret, metadata: {name: extra}}\n"
+		ofTemplate = "---\n# Source: zork-ccm/templates/ccm.yaml\n"
+	)
+	secretWith := func(old, replacement string) string { return strings.Replace(secret, old, replacement, 1) }
+	for name, test := range map[string]struct {
+		more extras
+		lost string
+	}{
+		"an object": {extras{manifest: secret}, "Secret extra"},
+		"a field":   {extras{manifest: "      priorityClassName: high\n"}, "priorityClassName"},
+		"a label":   {extras{secret, secretWith("extra", "extra, labels: {team: a}")}, "Secret extra's metadata.labels.team"},
+		"a key":     {extras{secret, secretWith("}}", "}, stringData: {key: "+credential+"}}")}, "Secret extra's stringData.key"},
+
+		"a subchart's object": {extras{manifest: secretWith("---\n", "---\n# Source: zork-ccm/charts/agent/templates/a.yaml\n")}, ""},
+		"a random name":       {extras{secretWith("extra", "a{{ randAlpha 9 }} "), secretWith("---\n", ofTemplate)}, ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			advice := advise(t, clusterWith(installedWith(test.more)), deployment(ofRelease, installedArgs...), useNodeDNS, source.Inputs{})
+			notes := strings.Join(advice.Notes, "|")
+			isHarmless := test.lost == ""
+			isNamed := strings.Contains(notes, "may delete "+test.lost+". ")
+			if (advice.Command != "") != isHarmless || isNamed == isHarmless || len(advice.Settings) != 1 {
+				t.Errorf("got %+v", advice)
+			}
+			if strings.Contains(notes, credential) {
+				t.Errorf("the credential is in %s", notes)
 			}
 		})
 	}

@@ -19,12 +19,12 @@ import (
 const helmControllerAPI = "helm.cattle.io/v1"
 
 // instruct says how the owner takes the settings.
-func (a *adviser) instruct(ctx context.Context) error {
+func (a *adviser) instruct(ctx context.Context, unrendered chartvalues.Unrendered) error {
 	switch {
 	case len(a.advice.Settings) == 0:
 		a.advice.Instruction = "Its values need no change, because they give this already. The object was edited after it was installed."
 	case a.owner.Tool == HelmRelease && a.record != nil:
-		return a.instructHelm(ctx)
+		return a.instructHelm(ctx, unrendered)
 	case a.owner.Tool == HelmChart:
 		a.instructHelmChart(ctx)
 	case a.owner.Tool == FluxHelmRelease:

@@ -128,7 +128,7 @@ func (a *adviser) findValues(ctx context.Context) (err error) {
 	}
 	a.advice.Settings = a.withoutCredentials(result.Settings)
 	a.advice.Values, _ = chartvalues.Overlay(a.advice.Settings)
-	if err := a.instruct(ctx); err != nil {
+	if err := a.instruct(ctx, result.Unrendered); err != nil {
 		return err
 	}
 	a.noteLimits(result)
@@ -171,7 +171,7 @@ func (a *adviser) noteLimits(result chartvalues.Result) {
 	}
 	if len(result.Differences) > 0 {
 		a.note("Even without these values, the chart renders %s otherwise than the release has it. "+
-			"It may ask the cluster, which a render here cannot, or it may not be the chart that was installed.",
+			"It may ask the cluster, which a render here cannot, have had a post-renderer, or not be the chart that was installed.",
 			chartvalues.Summarize(result.Differences))
 	}
 	if a.record == nil {

@@ -17,13 +17,19 @@ import (
 // plainText is a value in which --set-string gives no character a meaning.
 var plainText = regexp.MustCompile(`^[\w./:@+-]+$`)
 
-func (a *adviser) instructHelm(ctx context.Context) error {
+func (a *adviser) instructHelm(ctx context.Context, unrendered chartvalues.Unrendered) error {
 	helmVersion, err := chartvalues.HelmVersion(ctx)
 	if err != nil {
 		return err
 	}
 	if strings.HasPrefix(a.record.latestStatus, "pending") {
 		a.note("The release is %s. Helm refuses an upgrade until that has ended, or has been rolled back.", a.record.latestStatus)
+	}
+	if lost := unrendered.String(); lost != "" {
+		a.advice.Instruction = "Make this change in your values, and upgrade the release in the way that it was installed."
+		a.note("There is no command, because a plain upgrade may delete %s. "+
+			"The release has that and a render of its chart does not, as when a post-renderer has added it.", lost)
+		return nil
 	}
 	needsEditor := slices.ContainsFunc(a.advice.Settings, func(s chartvalues.Setting) bool { return s.Action == chartvalues.Edit })
 	if needsEditor {
