@@ -50,7 +50,7 @@ type Unfixed struct {
 func Fix(ctx context.Context, draft *rewrite.Draft, options Options) (Fixed, error) {
 	options.images = map[string]diagnose.Image{}
 	objects := draft.Objects()
-	steps, err := planSteps(ctx, objects, options)
+	steps, remaining, err := planSteps(ctx, objects, options)
 	if err != nil {
 		return Fixed{}, err
 	}
@@ -63,6 +63,7 @@ func Fix(ctx context.Context, draft *rewrite.Draft, options Options) (Fixed, err
 			return Fixed{}, err
 		}
 	}
+	result.leaveFutile(remaining, objects, options)
 	result.Verdict, err = Check(ctx, draft.Objects(), options)
 	if err != nil {
 		return Fixed{}, err
@@ -141,5 +142,19 @@ func (f *Fixed) leave(steps []step, reason string) {
 		if unfixed := (Unfixed{s.ID, s.Object, reason}); !slices.Contains(f.Unfixed, unfixed) {
 			f.Unfixed = append(f.Unfixed, unfixed)
 		}
+	}
+}
+
+// leaveFutile lists the causes whose patch was tried, and did not help.
+func (f *Fixed) leaveFutile(remaining []cause.Cause, objects []manifest.Object, options Options) {
+	for _, c := range remaining {
+		if len(c.Patch) == 0 || whyLeft(c, objects, options) != "" {
+			continue
+		}
+		reason := "its patch alone would not remove the error"
+		if c.Severity != cause.Error {
+			reason = "its patch would bring an error, or would not remove the warning"
+		}
+		f.Unfixed = append(f.Unfixed, Unfixed{c.ID, c.Object, reason})
 	}
 }

@@ -52,7 +52,7 @@ func (f *Fixed) findValues(ctx context.Context, draft *rewrite.Draft, path strin
 	searching, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("the search for values has taken over %s", limit))
 	defer cancel()
 	for {
-		steps, err := planSteps(ctx, draft.Objects(), options)
+		steps, _, err := planSteps(ctx, draft.Objects(), options)
 		steps = lists.Filter(steps, func(s step) bool { return draft.Objects()[s.Index].Input().Path() == path })
 		if err != nil || len(steps) == 0 {
 			return err

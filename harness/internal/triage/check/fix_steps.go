@@ -21,6 +21,7 @@ import (
 type step struct {
 	Repair
 	rewrite.Change
+	answers cause.Cause
 }
 
 // harmlessFixes do no damage if the warning that they answer does not apply. To drop a flag that the provider defines would.
@@ -66,26 +67,47 @@ func turnsNodeControllerOffByName(objects []manifest.Object, workload object.Ref
 	return false
 }
 
-// planSteps fixes one cause at a time and checks again, since a fix can uncover a cause or remove several.
-func planSteps(ctx context.Context, objects []manifest.Object, options Options) ([]step, error) {
+// planSteps returns the steps to take, and the causes that remain after them.
+// It plans again without a step whose cause is among those, such as one that mends half of a selector.
+func planSteps(ctx context.Context, objects []manifest.Object, options Options) ([]step, []cause.Cause, error) {
+	var futile []cause.Cause
+	for {
+		steps, remaining, err := takeSteps(ctx, objects, futile, options)
+		i := slices.IndexFunc(steps, func(s step) bool { return isAmong(remaining, s.answers) })
+		if err != nil || i < 0 {
+			return steps, remaining, err
+		}
+		futile = append(futile, steps[i].answers)
+	}
+}
+
+// isAmong disregards the evidence, which half a fix changes.
+func isAmong(causes []cause.Cause, c cause.Cause) bool {
+	return slices.ContainsFunc(causes, func(other cause.Cause) bool {
+		return other.ID == c.ID && other.Object == c.Object && other.Summary == c.Summary && other.Severity == c.Severity
+	})
+}
+
+// takeSteps fixes one cause at a time and checks again, since a fix can uncover a cause or remove several.
+func takeSteps(ctx context.Context, objects []manifest.Object, futile []cause.Cause, options Options) ([]step, []cause.Cause, error) {
 	const maxStepsPerObject = 50
 	current, err := Check(ctx, objects, options)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	var steps []step
 	for queue := current.Causes; len(queue) > 0; {
 		c := queue[0]
 		queue = queue[1:]
 		s, hasStep := stepFor(ctx, objects, c, options)
-		if !hasStep {
+		if !hasStep || isAmong(futile, c) {
 			continue
 		}
 		patched := slices.Clone(objects)
 		patched[s.Index].Typed = s.After
 		next, err := Check(ctx, patched, options)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		if !helps(c, current, next) {
 			continue
@@ -93,10 +115,10 @@ func planSteps(ctx context.Context, objects []manifest.Object, options Options) 
 		steps = append(steps, s)
 		objects, current, queue = patched, next, next.Causes
 		if len(steps) > maxStepsPerObject*len(objects) {
-			return nil, fmt.Errorf("the fixes for %s undo each other, so no file was changed", c.Object)
+			return nil, nil, fmt.Errorf("the fixes for %s undo each other, so no file was changed", c.Object)
 		}
 	}
-	return steps, nil
+	return steps, current.Causes, nil
 }
 
 // helps is false for a patch that leaves its cause as it was, which every run would write again,
@@ -125,5 +147,5 @@ func stepFor(ctx context.Context, objects []manifest.Object, c cause.Cause, opti
 	c.Fixes[0].Summary = strings.TrimSuffix(c.Fixes[0].Summary, redactedSuffix)
 	after := remedy.PatchManifest(ctx, before, &c, options.remedyInputs())
 	repair := Repair{ID: c.ID, Object: c.Object, Fix: c.Fixes[0].ID, Summary: c.Fixes[0].Summary}
-	return step{repair, rewrite.Change{Index: index, After: after}}, len(c.Patch) > 0
+	return step{repair, rewrite.Change{Index: index, After: after}, c}, len(c.Patch) > 0
 }

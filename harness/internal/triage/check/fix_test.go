@@ -270,6 +270,15 @@ func TestFixLeavesANodeControllerThatIsTurnedOffByName(t *testing.T) {
 	}
 }
 
+func TestFixLeavesASelectorThatItCanOnlyHalfMend(t *testing.T) {
+	enterFiles(t, map[string]string{"ccm.yaml": ccm(anywhere+", nodeSelector: {node-role.kubernetes.io/master: '', pool: infra}", "")})
+	result := fix(t, "ccm.yaml", named("kubeadm"))
+	wantLeft(t, result, "would not remove the error")
+	if len(result.Repairs) > 0 {
+		t.Errorf("it claims %v", result.Repairs)
+	}
+}
+
 func TestFixFollowsNoLinkOutOfAFolder(t *testing.T) {
 	before, _ := versions(needsNodeController)
 	for _, target := range []string{"../shared/ccm.yaml", "../shared"} {
