@@ -69,7 +69,8 @@ func Fix(ctx context.Context, draft *rewrite.Draft, options Options) (Fixed, err
 		return Fixed{}, err
 	}
 	for _, c := range result.Causes {
-		if reason := whyLeft(c, draft.Objects(), options); reason != "" && len(c.Patch) > 0 {
+		hasRisk := len(c.Fixes) > 0 && c.Fixes[0].Risk != ""
+		if reason := whyLeft(c, draft.Objects(), options); reason != "" && (len(c.Patch) > 0 || hasRisk) {
 			result.Unfixed = append(result.Unfixed, Unfixed{c.ID, c.Object, reason})
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/lists"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/check/manifest"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/check/rewrite"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/remedy"
 )
@@ -35,7 +36,9 @@ func whyLeft(c cause.Cause, objects []manifest.Object, options Options) string {
 	fix := c.Fixes[0]
 	switch {
 	case fix.Risk != "":
-		return "its patch " + fix.Risk + ", so that is for you to decide"
+		return "its fix " + fix.Risk + ", so that is for you to decide"
+	case c.ID == diagnose.CCMNotInstalled:
+		return "its fix starts replicas that someone has stopped, so that is for you to decide"
 	case fix.ID == cause.SupplyFile:
 		return "its patch mounts a Secret that you have to create"
 	case fix.ID == cause.EnableNodeController && turnsNodeControllerOffByName(objects, c.Object):

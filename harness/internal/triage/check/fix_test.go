@@ -279,6 +279,16 @@ func TestFixLeavesASelectorThatItCanOnlyHalfMend(t *testing.T) {
 	}
 }
 
+func TestFixSaysWhyItLeavesAFixWithARisk(t *testing.T) {
+	for reason, text := range map[string]string{
+		"starts replicas": strings.Replace(ccm(anywhere, ""), "spec: {template", "spec: {replicas: 0, template", 1),
+		"widens":          ccm(anywhere+", serviceAccountName: acme", "args: [--secure-port=0]") + allowed(nodeRules, lesserRules),
+	} {
+		enterFiles(t, map[string]string{"ccm.yaml": text})
+		wantLeft(t, fix(t, "ccm.yaml", named("kubeadm")), reason)
+	}
+}
+
 func TestFixFollowsNoLinkOutOfAFolder(t *testing.T) {
 	before, _ := versions(needsNodeController)
 	for _, target := range []string{"../shared/ccm.yaml", "../shared"} {
