@@ -54,6 +54,9 @@ type Result struct {
 	Differences []string
 	// Unrendered is what an upgrade would delete.
 	Unrendered Unrendered
+	// Volatile names the objects that each render gives other content. UsesLookup means that an upgrade may keep theirs all the same.
+	Volatile   []string
+	UsesLookup bool
 }
 
 var (
@@ -127,5 +130,7 @@ func Find(ctx context.Context, chart Chart, changes ...Change) (Result, error) {
 		LacksStrategy: len(s.missing) > 0,
 		Differences:   differences,
 		Unrendered:    s.unrendered(installed),
+		Volatile:      s.volatileObjects(),
+		UsesLookup:    s.contents.usesLookup,
 	}, nil
 }

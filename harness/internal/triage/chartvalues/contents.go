@@ -24,6 +24,7 @@ var (
 	// A template that takes a map as its scope, or puts it in a variable, names that map's keys without .Values.
 	scopeReference = regexp.MustCompile(`(?:with|:=)\s+\$?\.Values((?:\.\w+)+)`)
 	shortReference = regexp.MustCompile(`(?:[\s(]|\$\w+)\.([a-z]\w*)`)
+	lookupCall     = regexp.MustCompile(`[\s({]lookup\s`)
 )
 
 // Metadata is the part of Chart.yaml that matters here.
@@ -43,6 +44,7 @@ type contents struct {
 	// referenced are the keys that templates name, which values.yaml need not have. Templates only may name those in guessed.
 	referenced, guessed []key
 	templates           []string
+	usesLookup          bool
 }
 
 // ReadMetadata reads the Chart.yaml of a chart's folder or archive.
@@ -160,6 +162,7 @@ func parseContents(files map[string][]byte) (contents, error) {
 
 func (c *contents) addTemplate(name, text string) {
 	c.templates = append(c.templates, name)
+	c.usesLookup = c.usesLookup || lookupCall.MatchString(text)
 	for _, match := range valueReference.FindAllStringSubmatch(text, -1) {
 		c.referenced = append(c.referenced, strings.Split(match[1], ".")[1:])
 	}
@@ -188,6 +191,7 @@ func (c *contents) addSubchart(subchart contents) {
 		c.guessed = append(c.guessed, seenFromParent(name, subchart.guessed)...)
 	}
 	c.templates = append(c.templates, subchart.templates...)
+	c.usesLookup = c.usesLookup || subchart.usesLookup
 }
 
 func seenFromParent(subchart string, keys []key) []key {

@@ -246,6 +246,23 @@ func TestHelmGetsNoCommandThatWouldDeleteSomething(t *testing.T) {
 	}
 }
 
+func TestHelmAdviceNamesWhatAnyUpgradeChanges(t *testing.T) {
+	const secret = "---\n{apiVersion: v1, kind: Secret, metadata: {name: login%s}, stringData: {password: a%s }}\n"
+	for _, test := range []struct{ metadata, password, want string }{
+		{"", "{{ randAlphaNum 16 }}", "Any upgrade also changes Secret login: "},
+		{"", `{{ lookup "v1" "Secret" "a" "login" | default (randAlphaNum 16) }}`, "Secret login, unless the chart looks up"},
+		{", annotations: {helm.sh/hook: pre-install}", "{{ randAlphaNum 16 }}", ""},
+		{"", "b", ""},
+	} {
+		release := installedWith(extras{template: fmt.Sprintf(secret, test.metadata, test.password)})
+		advice := advise(t, clusterWith(release), deployment(ofRelease, installedArgs...), useNodeDNS, source.Inputs{})
+		notes := strings.Join(advice.Notes, "|")
+		if advice.Command == "" || !strings.Contains(notes, test.want) || (notes == "") != (test.want == "") {
+			t.Errorf("%s: got %+v", test.password, advice)
+		}
+	}
+}
+
 func TestHelmGetsValuesInNoArgumentAndNoFile(t *testing.T) {
 	programs, temporary := t.TempDir(), t.TempDir()
 	seen := filepath.Join(programs, "seen")

@@ -15,6 +15,7 @@ import (
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
+	"github.com/ccm-repro/ccm-repro/harness/internal/lists"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/chartvalues"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/redact"
 )
@@ -174,6 +175,7 @@ func (a *adviser) noteLimits(result chartvalues.Result) {
 			"It may ask the cluster, which a render here cannot, have had a post-renderer, or not be the chart that was installed.",
 			chartvalues.Summarize(result.Differences))
 	}
+	a.noteVolatile(result)
 	if a.record == nil {
 		return
 	}
@@ -182,4 +184,16 @@ func (a *adviser) noteLimits(result chartvalues.Result) {
 			"An upgrade reverts that, unless the values have it too.",
 			chartvalues.Summarize(drifted))
 	}
+}
+
+func (a *adviser) noteVolatile(result chartvalues.Result) {
+	if len(result.Volatile) == 0 {
+		return
+	}
+	changed := lists.Join(result.Volatile, "and")
+	if result.UsesLookup {
+		changed += ", unless the chart looks up what is there"
+	}
+	a.note("Any upgrade also changes %s: the chart renders random text or the time. "+
+		"If that is a password or a key, first put the present one in your values.", changed)
 }
