@@ -5,6 +5,7 @@ package source_test
 import (
 	"bytes"
 	"compress/gzip"
+	"context"
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
@@ -17,11 +18,13 @@ import (
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/chartvalues"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/source"
 )
@@ -261,6 +264,37 @@ func TestHelmAdviceNamesWhatAnyUpgradeChanges(t *testing.T) {
 			t.Errorf("%s: got %+v", test.password, advice)
 		}
 	}
+}
+
+func TestHelmChartIsFoundInAnyNamespace(t *testing.T) {
+	adviseWith := func(c *kube.Client) *source.Advice {
+		return advise(t, c, deployment(ofRelease, installedArgs...), useNodeDNS, source.Inputs{})
+	}
+	chart := helmController("HelmChart", "{targetNamespace: kube-system}")
+	chart.SetNamespace("charts")
+	if advice := adviseWith(clusterWith(installed(), chart)); !strings.Contains(advice.Manifest, "  namespace: charts\n") {
+		t.Errorf("got %+v", advice)
+	}
+
+	namesake := helmController("HelmChart", "{targetNamespace: other}")
+	if advice := adviseWith(clusterWith(installed(), namesake)); advice.Command == "" || len(advice.Notes) > 0 {
+		t.Errorf("beside another release's HelmChart, got %+v", advice)
+	}
+
+	restricted := clusterWith(installed())
+	restricted.Objects = hidesHelmCharts{restricted.Objects}
+	if advice := adviseWith(restricted); !strings.Contains(strings.Join(advice.Notes, "|"), "may not list HelmCharts") {
+		t.Errorf("without the right to list, got %+v", advice)
+	}
+}
+
+type hidesHelmCharts struct{ client.Client }
+
+func (c hidesHelmCharts) List(ctx context.Context, list client.ObjectList, options ...client.ListOption) error {
+	if list.GetObjectKind().GroupVersionKind().Kind == "HelmChartList" {
+		return &apierrors.StatusError{ErrStatus: metav1.Status{Reason: metav1.StatusReasonForbidden}}
+	}
+	return c.Client.List(ctx, list, options...)
 }
 
 func TestHelmGetsValuesInNoArgumentAndNoFile(t *testing.T) {

@@ -8,15 +8,13 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/lists"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/chartvalues"
 )
-
-const helmControllerAPI = "helm.cattle.io/v1"
 
 // instruct says how the owner takes the settings.
 func (a *adviser) instruct(ctx context.Context, unrendered chartvalues.Unrendered) error {
@@ -40,9 +38,10 @@ func (a *adviser) instruct(ctx context.Context, unrendered chartvalues.Unrendere
 // instructHelmChart gives a whole HelmChartConfig only if there is none, because to apply it would replace that one's values.
 func (a *adviser) instructHelmChart(ctx context.Context) {
 	name := a.owner.Name
-	config, err := getHelmControllerObject(ctx, a.client, "HelmChartConfig", name)
+	key := a.owner.helmChartKey()
+	config, err := getHelmControllerObject(ctx, a.client, "HelmChartConfig", key)
 	kubectl := strings.Join(slices.Concat([]string{"kubectl"}, a.KubectlFlags), " ")
-	edit := fmt.Sprintf("%s -n %s edit helmchartconfig %s", kubectl, metav1.NamespaceSystem, shellescape.Quote(name))
+	edit := fmt.Sprintf("%s -n %s edit helmchartconfig %s", kubectl, key.Namespace, shellescape.Quote(name))
 	_, ownEdits := chartvalues.Overlay(a.advice.Settings)
 	overridden := a.overriddenBySet(ctx)
 	switch {
@@ -54,7 +53,7 @@ func (a *adviser) instructHelmChart(ctx context.Context) {
 		a.advice.Instruction = "Make this change where these values are set now, in the HelmChart or in its HelmChartConfig."
 	case apierrors.IsNotFound(err):
 		a.advice.Instruction = "Apply this HelmChartConfig, or put it in a server's folder of manifests."
-		a.advice.Manifest = helmChartConfig(name, a.advice.Values)
+		a.advice.Manifest = helmChartConfig(key, a.advice.Values)
 	case err != nil:
 		a.advice.Instruction = "Merge this into spec.valuesContent of the HelmChartConfig " + name + ", or create that if there is none."
 		a.note("repro could not read whether that HelmChartConfig exists. If it does, keep its other values: %s", edit)
@@ -82,7 +81,7 @@ func lastValuesField(config *unstructured.Unstructured) string {
 
 // overriddenBySet returns the keys of the HelmChart's spec.set that would win over a setting.
 func (a *adviser) overriddenBySet(ctx context.Context) []string {
-	chart, err := getHelmControllerObject(ctx, a.client, "HelmChart", a.owner.Name)
+	chart, err := getHelmControllerObject(ctx, a.client, "HelmChart", a.owner.helmChartKey())
 	if err != nil {
 		return nil
 	}
@@ -102,12 +101,12 @@ func (a *adviser) overriddenBySet(ctx context.Context) []string {
 	return keys
 }
 
-func helmChartConfig(name string, values chartvalues.Values) string {
+func helmChartConfig(key client.ObjectKey, values chartvalues.Values) string {
 	content, _ := yaml.Marshal(values) // It came from JSON.
 	manifest, _ := yaml.Marshal(map[string]any{
 		"apiVersion": helmControllerAPI,
 		"kind":       "HelmChartConfig",
-		"metadata":   map[string]any{"name": name, "namespace": metav1.NamespaceSystem},
+		"metadata":   map[string]any{"name": key.Name, "namespace": key.Namespace},
 		"spec":       map[string]any{"valuesContent": string(content)},
 	})
 	return string(manifest)

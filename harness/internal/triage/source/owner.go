@@ -6,8 +6,8 @@ import (
 	"maps"
 	"strings"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
@@ -53,6 +53,9 @@ type Owner struct {
 
 	// release and namespace are those of the Helm release, if there is one. Flux may keep its record in fluxNamespace.
 	release, namespace, fluxNamespace string
+	// helmChartNamespace is that of a HelmChart that was found. helmChartsAreHidden means that the search for one was refused.
+	helmChartNamespace  string
+	helmChartsAreHidden bool
 }
 
 // String names the owner in a sentence.
@@ -79,7 +82,12 @@ func OwnerOf(ctx context.Context, c *kube.Client, o client.Object) Owner {
 		owner.namespace = cmp.Or(owner.namespace, o.GetNamespace())
 		return owner
 	}
-	if isHelmChart(ctx, c, owner.release) {
+	if owner.release != "" {
+		namespace, err := findHelmChart(ctx, c, owner.release, cmp.Or(owner.namespace, o.GetNamespace()))
+		owner.helmChartNamespace = namespace
+		owner.helmChartsAreHidden = apierrors.IsForbidden(err)
+	}
+	if owner.helmChartNamespace != "" {
 		return named(HelmChart, owner.release)
 	}
 	for _, known := range managerKeys {
@@ -96,20 +104,6 @@ func OwnerOf(ctx context.Context, c *kube.Client, o client.Object) Owner {
 		return named(HelmTemplate, "")
 	}
 	return Owner{}
-}
-
-// isHelmChart looks for the HelmChart object itself, because what it installs looks like any other Helm release.
-func isHelmChart(ctx context.Context, c *kube.Client, helmRelease string) bool {
-	if helmRelease == "" {
-		return false
-	}
-	_, err := getHelmControllerObject(ctx, c, "HelmChart", helmRelease)
-	return err == nil
-}
-
-func getHelmControllerObject(ctx context.Context, c *kube.Client, kind, name string) (*unstructured.Unstructured, error) {
-	found := &unstructured.Unstructured{Object: map[string]any{"apiVersion": helmControllerAPI, "kind": kind}}
-	return found, c.Objects.Get(ctx, client.ObjectKey{Namespace: metav1.NamespaceSystem, Name: name}, found)
 }
 
 // keepsRecord reports whether the owner installs with Helm itself. Argo CD only renders.

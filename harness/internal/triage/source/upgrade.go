@@ -25,6 +25,9 @@ func (a *adviser) instructHelm(ctx context.Context, unrendered chartvalues.Unren
 	if strings.HasPrefix(a.record.latestStatus, "pending") {
 		a.note("The release is %s. Helm refuses an upgrade until that has ended, or has been rolled back.", a.record.latestStatus)
 	}
+	if a.owner.helmChartsAreHidden {
+		a.note("repro may not list HelmCharts. If one has installed this release, change that instead, or it may revert an upgrade.")
+	}
 	if lost := unrendered.String(); lost != "" {
 		a.advice.Instruction = "Make this change in your values, and upgrade the release in the way that it was installed."
 		a.note("There is no command, because a plain upgrade may delete %s. "+
