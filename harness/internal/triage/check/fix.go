@@ -105,7 +105,7 @@ func diffsOf(draft *rewrite.Draft, r *redact.Redactor) ([]FileDiff, error) {
 		if err != nil {
 			return nil, err
 		}
-		diffs = append(diffs, FileDiff{edit.File, r.Quote(diff)})
+		diffs = append(diffs, FileDiff{edit.File, r.Quote(withStandardHeaders(diff))})
 	}
 	return diffs, nil
 }

@@ -321,6 +321,19 @@ func TestFixShowsNoCredentialThatYAMLSpellsInItsOwnWay(t *testing.T) {
 	}
 }
 
+func TestFixGivesAnEmptySideOfAHunkItsStandardRange(t *testing.T) {
+	const tolerations = "tolerations:\n      - {key: node-role.kubernetes.io/control-plane, operator: Exists}\n      - " + notReady
+	_, sound := versions(needsNodeController)
+	text := strings.Replace(sound, "tolerations: [{operator: Exists}]", tolerations, 1)
+	enterFiles(t, map[string]string{"ccm.yaml": text + "        - --leader-elect-resource-lock=endpoints\n"})
+	options := named("kubeadm")
+	must(t, options.Library.Set("v0.34"))
+	diff := fix(t, "ccm.yaml", options).Files[0].Diff
+	if !strings.Contains(diff, "\n@@ -10,0 +11 @@\n+") || !strings.Contains(diff, "\n@@ -18 +18,0 @@\n-") {
+		t.Errorf("the diff is\n%s", diff)
+	}
+}
+
 func TestFixDoesNotSayThatItWroteARedactedPatch(t *testing.T) {
 	before, _ := versions(needsNodeController)
 	enterFiles(t, map[string]string{"ccm.yaml": before})
