@@ -42,11 +42,26 @@ func (p *Printer) chartFix(fix check.ChartFix) {
 	}
 	if len(fix.Values) > 0 {
 		values, _ := yaml.Marshal(fix.Values) // They came from JSON.
-		p.Line("Put these in its values.yaml, or in a last file for --values:")
+		if hasNull(fix.Values) {
+			p.Line("Put these in a last file for --values. Or put them in its values.yaml, but there delete each key that is null here:")
+		} else {
+			p.Line("Put these in its values.yaml, or in a last file for --values:")
+		}
 		p.Block("    ", string(values))
 	}
 	if fix.Redacted {
 		p.Line(p.yellow("!")+" These values have %s in place of a credential: put the real one back before you use them.", redact.Marker)
 	}
 	p.Line("")
+}
+
+// hasNull reports whether values take out one of a chart's defaults.
+func hasNull(values map[string]any) bool {
+	for _, value := range values {
+		inner, _ := value.(map[string]any)
+		if value == nil || hasNull(inner) {
+			return true
+		}
+	}
+	return false
 }
