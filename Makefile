@@ -14,6 +14,8 @@ MATRIX = $(patsubst scenarios/%/scenario.yaml,%,$(MATRIX_FILES))
 WITH_REAL = $(patsubst scenarios/%/scenario.yaml,%,$(shell grep -l '^real:' scenarios/*/scenario.yaml))
 # This list is fixed, so that the figures of two builds can be compared.
 BENCH_SCENARIOS := harvester-cloud-config harvester-cloud-config-path machine-controller-false-success hetzner-feature-gate healthy
+# These two have the same fault, so that they differ in little but the controller.
+BENCH_PAIR := -real aws-permission-denied -stand-in cloud-permission-denied
 REPORTS := artifacts/reports
 FIXTURES := harness/internal/fixtures/recorded
 GOTESTSUM := go run gotest.tools/gotestsum@v1.13.0 --format-hide-empty-pkg
@@ -97,7 +99,7 @@ lint: ## Run go vet, golangci-lint, shellcheck and actionlint
 bench: build ## Time 'repro run' against a script of kind and kubectl, and AWS's controller against the stand-in
 	go build -o bin/bench ./harness/internal/lab/bench
 	go build -o bin/by-hand/kind sigs.k8s.io/kind
-	@kubectl=$$(hack/tools kubernetes-client=1.34.3) && PATH=$$PWD/bin/by-hand:$$kubectl:$$PATH $(WITH_ENGINE) bin/bench -rounds $(ROUNDS) "$$PWD/hack/by-hand" bin/repro $(BENCH_SCENARIOS)
+	@kubectl=$$(hack/tools kubernetes-client=1.34.3) && PATH=$$PWD/bin/by-hand:$$kubectl:$$PATH $(WITH_ENGINE) bin/bench -rounds $(ROUNDS) $(BENCH_PAIR) "$$PWD/hack/by-hand" bin/repro $(BENCH_SCENARIOS)
 
 bench-diagnose: ## Time 'repro diagnose' on dumps and logs of three sizes
 	go test ./harness/cli -run '^$$' -bench . -benchtime 5x

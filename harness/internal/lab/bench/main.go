@@ -16,17 +16,13 @@ import (
 	"time"
 )
 
-// These two have the same fault and the same repair, so that they differ in little but the controller.
-const (
-	realScenario    = "aws-permission-denied"
-	standInScenario = "cloud-permission-denied"
-)
-
 func main() {
 	rounds := flag.Int("rounds", 5, "how many times to time each")
+	realScenario := flag.String("real", "", "scenario that runs a provider's real program")
+	standInScenario := flag.String("stand-in", "", "scenario of the stand-in to compare that with")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	err := run(ctx, flag.Args(), *rounds)
+	err := run(ctx, flag.Args(), *realScenario, *standInScenario, *rounds)
 	stop()
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
@@ -34,9 +30,12 @@ func main() {
 	}
 }
 
-func run(ctx context.Context, args []string, rounds int) (err error) {
+func run(ctx context.Context, args []string, realScenario, standInScenario string, rounds int) (err error) {
 	if len(args) < 3 || rounds < 1 {
 		return errors.New("give the script, repro and a scenario, and at least one round")
+	}
+	if realScenario == "" || standInScenario == "" {
+		return errors.New("name a scenario with -real, and one with -stand-in")
 	}
 	script := args[0]
 	repro := args[1]
