@@ -69,6 +69,7 @@ func (s *suite) run(cmd *cobra.Command, scenarios []*scenario.Scenario) error {
 		s.parallel = capacity.Clusters
 		maxNodes = capacity.Nodes
 	}
+	var passes int
 	var failures []string
 	runner := run.Suite{
 		Scenarios: scenarios,
@@ -86,16 +87,22 @@ func (s *suite) run(cmd *cobra.Command, scenarios []*scenario.Scenario) error {
 			if isText(cmd) {
 				labreport.Result(report.New(cmd.OutOrStdout()), result)
 			}
-			if !result.Passed {
+			if result.Passed {
+				passes++
+			} else {
 				failures = append(failures, result.Name)
 			}
 		},
 	}
 	results, runErr := runner.Run(cmd.Context(), s.options)
 
-	if isText(cmd) && len(scenarios) != 1 && runErr == nil {
-		passed := len(results) - len(failures)
-		report.New(cmd.OutOrStdout()).Line("\n%d passed, %d failed %s", passed, len(failures), strings.Join(failures, " "))
+	finished := passes + len(failures)
+	if isText(cmd) && len(scenarios) != 1 && (runErr == nil || finished > 0) {
+		p := report.New(cmd.OutOrStdout())
+		p.Line("\n%d passed, %d failed %s", passes, len(failures), strings.Join(failures, " "))
+		if finished < len(scenarios) {
+			p.Line("%d could not be run", len(scenarios)-finished)
+		}
 	}
 	writeErr := s.write(cmd, results)
 	if err := cmp.Or(runErr, writeErr); err != nil {

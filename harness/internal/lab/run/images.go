@@ -10,6 +10,16 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario"
 )
 
+// An imageError means that a real image cannot be had. That says nothing about the scenarios that do without it.
+type imageError struct {
+	image string
+	err   error
+}
+
+func (e imageError) Error() string { return fmt.Sprintf("the image %s: %v", e.image, e.err) }
+
+func (e imageError) Unwrap() error { return e.err }
+
 // prepareRealImages builds, pulls or checks each image of a scenario that is not a stand-in, and notes where it came from.
 func (r *run) prepareRealImages(ctx context.Context, s *scenario.Scenario) error {
 	r.spec.Modules = cluster.Modules{}
@@ -22,7 +32,7 @@ func (r *run) prepareRealImages(ctx context.Context, s *scenario.Scenario) error
 		}
 		origin, err := r.prepareRealImage(ctx, image)
 		if err != nil {
-			return fmt.Errorf("the image %s: %w", image.Name, err)
+			return imageError{image: image.Name, err: err}
 		}
 		r.result.RealImages = append(r.result.RealImages, image.Name)
 		r.result.Origins[image.Name] = origin

@@ -3,6 +3,7 @@
 package run
 
 import (
+	"errors"
 	"maps"
 	"os"
 	"path/filepath"
@@ -64,7 +65,8 @@ func TestAnImageThatCannotBeHadStopsTheRunUnlessItIsReplaced(t *testing.T) {
 	} {
 		image.Name = "ccm:v1"
 		_, _, err := prepareImages(t, nil, image)
-		if err == nil || !strings.HasPrefix(err.Error(), "the image ccm:v1: ") || !strings.Contains(err.Error(), want) {
+		isOfImage := errors.As(err, new(imageError))
+		if !isOfImage || !strings.HasPrefix(err.Error(), "the image ccm:v1: ") || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 		result, noted, err := prepareImages(t, []build.OwnImage{{Name: "ccm", Source: "ccm:dev"}}, image)

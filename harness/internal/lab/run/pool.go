@@ -108,10 +108,24 @@ func (p *Pool) take(s *scenario.Scenario) (found *cluster.Cluster, wantedLater b
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	found = p.awaitSpare(s)
+	p.removeUpcoming(s)
+	return found, p.openEnded || p.needsAnother(s)
+}
+
+// forget is for a scenario that will take no cluster after all.
+func (p *Pool) forget(s *scenario.Scenario) {
+	if p == nil {
+		return
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.removeUpcoming(s)
+}
+
+func (p *Pool) removeUpcoming(s *scenario.Scenario) {
 	if i := slices.Index(p.upcoming, s); i >= 0 {
 		p.upcoming = slices.Delete(p.upcoming, i, i+1)
 	}
-	return found, p.openEnded || p.needsAnother(s)
 }
 
 // awaitSpare waits for a cluster that is being reset, which is quicker than a boot. It returns nil if none fits.

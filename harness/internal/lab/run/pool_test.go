@@ -45,6 +45,17 @@ func TestAClusterIsHandedOnOnceAndToItsShapeAlone(t *testing.T) {
 	expect(3, nil, false)
 }
 
+func TestAScenarioThatCannotRunHoldsNoReuseUp(t *testing.T) {
+	all := sized(2, 2, 1, 1)
+	p := newSuitePool(all, 1)
+	p.forget(all[0])
+	p.forget(all[1])
+	p.take(all[2])
+	if !p.reserve(all[2]) {
+		t.Error("the cluster is not kept for the last scenario")
+	}
+}
+
 func TestNoMoreClustersAreResetThanWillBeUsed(t *testing.T) {
 	for name, test := range map[string]struct {
 		all      []*scenario.Scenario

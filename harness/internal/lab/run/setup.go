@@ -38,6 +38,7 @@ func (r *run) prepare(ctx context.Context) error {
 	stopHeartbeat := r.startHeartbeat()
 	defer stopHeartbeat()
 	if err := r.buildImages(ctx); err != nil {
+		r.pool.forget(r.scenario)
 		return err
 	}
 	return r.acquireCluster(ctx)

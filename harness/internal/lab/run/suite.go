@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"maps"
 	"slices"
 	"sync"
 
@@ -11,6 +13,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/lab/scenario"
+	"github.com/ccm-repro/ccm-repro/harness/internal/lists"
 )
 
 // Suite is several scenarios. Those of one shape hand their clusters on.
@@ -28,7 +31,7 @@ type Suite struct {
 	Finished func(Result)
 }
 
-// Run returns results in the scenarios' order. Once one cannot be run, no more are started.
+// Run returns results in the scenarios' order. Once one cannot be run, no more are started, unless it only lacks a real image.
 func (s Suite) Run(ctx context.Context, options Options) ([]Result, error) {
 	order := s.startingOrder()
 	pool := s.newPool(order, options)
@@ -38,7 +41,7 @@ func (s Suite) Run(ctx context.Context, options Options) ([]Result, error) {
 	drained := make(chan error, 1)
 	context.AfterFunc(poolCtx, func() { drained <- pool.Drain(ctx) })
 
-	results, err := s.runInOrder(ctx, order, pool, options)
+	results, err := s.runInOrder(ctx, order, pool.Run, options)
 	closePool()
 	// A reset may have ended after the first drain began.
 	return results, errors.Join(err, pool.Drain(ctx), <-drained)
@@ -57,9 +60,12 @@ func (s Suite) newPool(order []int, options Options) *Pool {
 	return newSuitePool(upcoming, max(1, s.Parallel))
 }
 
-func (s Suite) runInOrder(ctx context.Context, order []int, pool *Pool, options Options) ([]Result, error) {
-	var mu sync.Mutex // guards abort and the suite's callbacks
+type runFunc func(context.Context, *scenario.Scenario, Options) (Result, error)
+
+func (s Suite) runInOrder(ctx context.Context, order []int, runScenario runFunc, options Options) ([]Result, error) {
+	var mu sync.Mutex // guards abort, lacking and the suite's callbacks
 	var abort error
+	lacking := map[string][]string{} // for each error of a real image, the scenarios that had it
 	results := make([]Result, len(s.Scenarios))
 	start := func(i int) (progress Progress, ok bool) {
 		mu.Lock()
@@ -73,9 +79,13 @@ func (s Suite) runInOrder(ctx context.Context, order []int, pool *Pool, options 
 		mu.Lock()
 		defer mu.Unlock()
 		results[i] = result
-		abort = cmp.Or(abort, err)
-		if err == nil {
+		switch {
+		case err == nil:
 			s.Finished(result)
+		case errors.As(err, new(imageError)):
+			lacking[err.Error()] = append(lacking[err.Error()], result.Name)
+		default:
+			abort = cmp.Or(abort, err)
 		}
 	}
 
@@ -93,14 +103,24 @@ func (s Suite) runInOrder(ctx context.Context, order []int, pool *Pool, options 
 			}
 			options := options
 			options.Progress = progress
-			result, err := pool.Run(ctx, s.Scenarios[i], options)
+			result, err := runScenario(ctx, s.Scenarios[i], options)
 			finish(i, result, err)
 			return nil
 		})
 	}
 	_ = running.Wait() // The first error is in abort.
 	neverStarted := func(result Result) bool { return result.Name == "" }
-	return slices.DeleteFunc(results, neverStarted), abort
+	return slices.DeleteFunc(results, neverStarted), errors.Join(abort, explainLacking(lacking))
+}
+
+// explainLacking gives each error once, with the scenarios that it kept from running.
+func explainLacking(namesByError map[string][]string) error {
+	var problems []error
+	for _, text := range slices.Sorted(maps.Keys(namesByError)) {
+		names := slices.Compact(slices.Sorted(slices.Values(namesByError[text])))
+		problems = append(problems, fmt.Errorf("%s could not be run: %s", lists.Join(names, "and"), text))
+	}
+	return errors.Join(problems...)
 }
 
 // startingOrder returns indexes of Scenarios. Side by side, the largest clusters go first. Among those of one size,
