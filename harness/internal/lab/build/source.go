@@ -63,6 +63,13 @@ func installedSource(ctx context.Context, compiledFile, version string) (string,
 	if found && strings.HasSuffix(root, "@"+version) {
 		return root, nil
 	}
+	// With -trimpath, the binary does not know where that cache is.
+	var moduleCache string
+	err := runBuildCommand(ctx, os.TempDir(), nil, func(line string) { moduleCache = line }, "go", "env", "GOMODCACHE")
+	cached := filepath.Join(moduleCache, modulePath+"@"+version)
+	if err == nil && isSource(cached) {
+		return cached, nil
+	}
 	return download(ctx, modulePath+"@"+version)
 }
 

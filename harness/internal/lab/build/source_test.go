@@ -50,6 +50,18 @@ func TestAnInstalledBinaryFindsItsSourceFromAnyDepth(t *testing.T) {
 	}
 }
 
+func TestABinaryThatWasInstalledWithTrimpathFindsItsSource(t *testing.T) {
+	moduleCache := t.TempDir()
+	t.Setenv("GOMODCACHE", moduleCache)
+	t.Setenv("GOPROXY", "off")
+	t.Setenv("GONOPROXY", "none")
+	root := writeModule(t, filepath.Join(moduleCache, modulePath+"@v1.2.3"), modulePath)
+	got, err := installedSource(t.Context(), modulePath+"@v1.2.3/harness/source.go", "v1.2.3")
+	if got != root {
+		t.Errorf("got %q and %v, want %q", got, err, root)
+	}
+}
+
 func TestAnInstalledBinaryDoesNotTakeACheckoutForItsSource(t *testing.T) {
 	t.Setenv("PATH", "") // Nothing can be downloaded.
 	checkout := writeModule(t, t.TempDir(), modulePath)
