@@ -50,6 +50,26 @@ func TestTheFilterKnowsTheLibrary(t *testing.T) {
 	expectSame(lenient.Controllers, controllers)
 }
 
+func TestBadSyntaxReachesTheParser(t *testing.T) {
+	filter := lenient.Filter{Provider: "example", Rejects: []string{lenient.BadSyntax}}
+	for given, want := range map[string]string{
+		"-leader-elect=false":                            "unknown shorthand flag: 'l' in -leader-elect=false",
+		"-kubeconfig /x":                                 "unknown shorthand flag: 'k' in -kubeconfig=/x",
+		"--controllers=cloud-node, route":                `does not take any arguments, got ["route"]`,
+		"--kubeconfig=/x stray":                          `does not take any arguments, got ["stray"]`,
+		"serve -own=a run --leader-elect -v 2 --other b": "<nil>",
+	} {
+		command := libraryCommand(t)
+		err := command.ParseFlags(filter.Apply(strings.Fields(given)).Args)
+		if err == nil {
+			err = command.ValidateArgs(command.Flags().Args())
+		}
+		if got := fmt.Sprint(err); !strings.HasSuffix(got, want) {
+			t.Errorf("%s\n got %s\nwant %s", given, got, want)
+		}
+	}
+}
+
 func TestOnlyWhatIsRejectedIsRefused(t *testing.T) {
 	const gate = "CloudControllerManagerWebhook" // The library has it.
 	filter := lenient.Filter{Rejects: []string{"cluster-name=*", "own=*", lenient.LockFlag + "=*", "concurrent-node-syncs", gate}}

@@ -14,6 +14,8 @@ const (
 	Placeholder = "placeholder"
 	// AnyValue ends an entry of Filter.Rejects that is about a flag's value, and not about the flag.
 	AnyValue = "=*"
+	// BadSyntax is an entry of Filter.Rejects for a flag of the library with one hyphen, and for a stray word after such flags.
+	BadSyntax = "bad-syntax"
 	// LockFlag names the kind of lock for leader election.
 	LockFlag = "leader-elect-resource-lock"
 )
@@ -28,11 +30,13 @@ type Filter struct {
 
 // A CommandLine is what a Filter makes of a container's arguments.
 type CommandLine struct {
-	// Args are those that the stand-in runs with, each as --name=value.
+	// Args are those that the stand-in runs with, each as --name=value unless its syntax is to be refused.
 	Args []string
 	// Changes describe each argument that was dropped, changed or made up.
 	// They have no value of a provider's own flag, which may be a credential.
 	Changes []string
+
+	hasLibraryFlag bool
 }
 
 // Apply filters the words that follow the program's name.
@@ -40,7 +44,7 @@ func (f Filter) Apply(words []string) CommandLine {
 	line := CommandLine{Args: []string{}}
 	for len(words) > 0 {
 		if !isFlag(words[0]) {
-			line.note("drops a word that is no flag: %s", words[0])
+			f.translateWord(&line, words[0])
 			words = words[1:]
 			continue
 		}
@@ -64,6 +68,9 @@ type flag struct {
 	written     string
 	name, value string
 }
+
+// lacksHyphen is true where the library's parser would read the name as a row of one-letter flags.
+func (f flag) lacksHyphen() bool { return len(f.name) > 1 && !strings.HasPrefix(f.written, "--") }
 
 func isFlag(word string) bool { return strings.HasPrefix(word, "-") }
 
@@ -90,11 +97,24 @@ func (f Filter) cutFlag(words []string) (given flag, rest []string) {
 	return given, rest
 }
 
+// translateWord is for a word that is no flag. One before the library's flags may be a program or a subcommand.
+func (f Filter) translateWord(line *CommandLine, word string) {
+	if f.IsRejected(BadSyntax) && line.hasLibraryFlag {
+		line.Args = append(line.Args, word)
+		return
+	}
+	line.note("drops a word that is no flag: %s", word)
+}
+
 func (f Filter) translate(line *CommandLine, given flag) {
+	isOfLibrary := KindOf(given.name) != Unknown
+	line.hasLibraryFlag = line.hasLibraryFlag || isOfLibrary
 	switch {
+	case f.IsRejected(BadSyntax) && isOfLibrary && given.lacksHyphen():
+		line.Args = append(line.Args, given.written+"="+given.value)
 	case f.IsRejected(given.name) || f.IsRejected(given.name+AnyValue):
 		line.keep(given, given.value)
-	case KindOf(given.name) == Unknown:
+	case !isOfLibrary:
 		line.note("drops a flag that only the real program could know: %s", given.written)
 	case given.name == "feature-gates":
 		f.translateGates(line, given)
@@ -174,12 +194,10 @@ func (c *CommandLine) keep(given flag, value string) {
 	arg := "--" + given.name + "=" + value
 	c.Args = append(c.Args, arg)
 
-	// The library's parser reads what follows a single hyphen as one-letter flags.
-	lacksHyphen := len(given.name) > 1 && !strings.HasPrefix(given.written, "--")
 	switch {
 	case value != given.value:
 		c.note("takes %s=%s as %s", given.written, given.value, arg)
-	case lacksHyphen:
+	case given.lacksHyphen():
 		c.note("adds a second hyphen to %s", given.written)
 	}
 }

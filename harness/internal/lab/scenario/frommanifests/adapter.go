@@ -59,13 +59,19 @@ func rejectedOptions(prediction diagnose.Prediction) []string {
 	var options []string
 	for _, c := range prediction.Causes {
 		option := cmp.Or(c.Detail.Flag, c.Detail.FeatureGate)
+		// These name no option when they are about a single hyphen or a stray word.
+		if option == "" && (c.ID == diagnose.UnknownFlag || c.ID == diagnose.WrongEntrypoint) {
+			option = lenient.BadSyntax
+		}
 		if c.Severity != cause.Error || option == "" {
 			continue
 		}
 		if c.ID == diagnose.InvalidFlagValue {
 			option += lenient.AnyValue
 		}
-		options = append(options, option)
+		if !slices.Contains(options, option) {
+			options = append(options, option)
+		}
 	}
 	return options
 }

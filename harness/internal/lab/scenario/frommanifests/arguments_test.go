@@ -54,6 +54,8 @@ func TestARefusedValueReachesTheStandIn(t *testing.T) {
 		"--leader-elect-resource-lock=configmapsleases": {"leader-elect-resource-lock=*"},
 		"--leader-elect-resource-lock=leases":           nil,
 		"--feature-gates=Own=yes":                       {"feature-gates=*"},
+		"-leader-elect=false, -cluster-name=a":          {"bad-syntax"},
+		"--controllers=cloud-node, route":               {"bad-syntax"},
 	} {
 		s := mustDerive(t, ccmWith("--cloud-provider=acme, "+arg))
 		if !slices.Equal(s.Images[0].Rejects, want) || len(s.UserManifests.Adjusted) > 0 {
