@@ -2,7 +2,7 @@ module example.com/provider/e2e
 
 go 1.26.0
 
-// In your own module, leave this out and require a version.
+// In your own module, point this at your checkout of repro, which is not published.
 replace github.com/ccm-repro/ccm-repro => ../..
 
 require (
