@@ -83,11 +83,13 @@ func (f *fixCommand) waitForRecovery(ctx context.Context, t target, fixed object
 	if fixed.Kind == object.Node { // The cause names only one of the nodes that wait.
 		targets, nodes = nil, true
 	}
+	settings := newSettingsWatch(fixed)
 	waited, err := t.wait(ctx, wait.Options{
 		Nodes:     nodes,
 		Targets:   targets,
 		Timeout:   f.timeout,
 		StableFor: min(defaultStableFor, f.timeout/2),
+		Until:     func(verdict cause.Verdict) bool { return settings.staysRefused(time.Now(), verdict) },
 		Note:      f.note,
 	})
 	if err != nil {

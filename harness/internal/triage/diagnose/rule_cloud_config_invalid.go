@@ -18,8 +18,14 @@ func init() {
 		Signs:   "The CCM cannot initialise its provider, or the cloud refuses it, and the network is not to blame.",
 		Remedy:  "Automatic, given the corrected file or value (--cloud-config), which goes in a new Secret. A flag is corrected by hand.",
 		Example: "https://github.com/kubernetes/cloud-provider-openstack/issues/2034",
-		Traits:  cause.Traits{Rank: cause.RankConnections + 30, Stage: cause.Running, CanHeal: true, LogMayBeStale: true},
-		find:    eachClue(findCloudConfigInvalid),
+		Traits: cause.Traits{
+			Rank:               cause.RankConnections + 30,
+			Stage:              cause.Running,
+			CanHeal:            true,
+			NeedsOtherSettings: true,
+			LogMayBeStale:      true,
+		},
+		find: eachClue(findCloudConfigInvalid),
 	})
 }
 

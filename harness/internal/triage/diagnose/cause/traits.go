@@ -21,6 +21,8 @@ type Traits struct {
 	// CanHeal means that it may go away without a change to the workload, so that waiting can help.
 	// A rule may know better for one finding.
 	CanHeal bool
+	// NeedsOtherSettings means that it heals only once someone changes the workload's settings or credentials.
+	NeedsOtherSettings bool
 	// AllowsNodeInitialisation means that nodes get initialised in spite of it.
 	AllowsNodeInitialisation bool
 	// LogMayBeStale means that it is read from a log, which goes on complaining of a value that has been deleted since.
