@@ -106,6 +106,6 @@ func (r repeatedFlags) fixes(fixes []cause.Fix) []cause.Fix {
 
 func (r repeatedFlags) fix(fix cause.Fix) cause.Fix {
 	fix.Steps = r.commands(fix.Steps)
-	fix.ConnectionFlags = slices.Concat(fix.ConnectionFlags, r.repro)
+	fix.RepeatedFlags = slices.Concat(fix.RepeatedFlags, r.repro)
 	return fix
 }

@@ -127,6 +127,7 @@ func (f *fixCommand) plan(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	repeatInputs(f.Flags(), &plan)
 	t.flags.addToPlan(&plan)
 	option, unavailable := plan.Choose(cause.FixID(f.fix))
 	f.source.addTo(ctx, t, &plan, option)

@@ -4,7 +4,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"reflect"
-	"slices"
 	"strings"
 	"testing"
 
@@ -123,14 +122,5 @@ func TestWithoutARegistryTheEntrypointIsLeftToTheOperator(t *testing.T) {
 			t.Errorf("with %s, the best fix is %s", mirror, best.ID)
 		}
 		expectError(t, p.WhyManual(), "cannot read the entrypoint")
-	}
-}
-
-func TestThePlansCommandRepeatsTheMirror(t *testing.T) {
-	registry := startRegistry(t, "v1.33.0")
-	c := clusterWith(deployment("containers: [{name: c, image: 'example.test/zork/ccm:v1.34.0'}]"))
-	option := must(plan(t, c, ccm, cause.PinOlderVersion, cause.Detail{}, remedy.Inputs{RegistryMirror: registry}).Choose(""))
-	if !slices.Equal(option.ConnectionFlags, []string{"--registry-mirror=" + registry}) {
-		t.Errorf("got %q", option.ConnectionFlags)
 	}
 }

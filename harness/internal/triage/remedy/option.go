@@ -8,7 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"al.essio.dev/pkg/shellescape"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -136,12 +135,5 @@ func (o *Option) refuse(ctx context.Context, c *kube.Client, workload client.Obj
 	o.Unavailable = reason.Error()
 	if !errors.Is(reason, errMissingInput) {
 		o.Steps = editSteps(found, workload, reason)
-	}
-}
-
-// repeatMirror adds the registry that made the option available to the command that is printed for it.
-func (o *Option) repeatMirror(mirror string) {
-	if mirror != "" && readsRegistry(o.ID) {
-		o.ConnectionFlags = slices.Concat([]string{"--registry-mirror=" + shellescape.Quote(mirror)}, o.ConnectionFlags)
 	}
 }

@@ -68,7 +68,6 @@ func Make(ctx context.Context, c *kube.Client, found cause.Cause, inputs Inputs)
 			if err := option.planChanges(ctx, c, workload, found, inputs); err != nil {
 				option.refuse(ctx, c, workload, found, err)
 			} else {
-				option.repeatMirror(inputs.RegistryMirror)
 				option.Afterwards = option.describeAfterwards()
 			}
 		}

@@ -102,5 +102,6 @@ func describeOption(option remedy.Option, chosen bool) []string {
 	case chosen:
 		return withRisk(option.Summary, option.Fix)
 	}
+	option.Needs = "" // The fix is available, so its input is among the repeated flags.
 	return append(withRisk(option.Summary, option.Fix), "  "+fixCommand(option.Fix, false))
 }

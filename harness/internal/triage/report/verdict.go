@@ -154,5 +154,5 @@ func fixCommand(fix cause.Fix, isDefault bool) string {
 	if fix.Needs != "" {
 		words = append(words, fix.Needs)
 	}
-	return strings.Join(append(words, fix.ConnectionFlags...), " ")
+	return strings.Join(append(words, fix.RepeatedFlags...), " ")
 }

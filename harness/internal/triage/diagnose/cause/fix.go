@@ -46,8 +46,8 @@ type Fix struct {
 	// Risk completes the sentence "It …" for a fix that widens rights, lowers a safeguard or changes capacity.
 	// Such a fix is made only if the operator names it.
 	Risk string `json:"risk,omitempty"`
-	// ConnectionFlags are the shell words that make 'repro fix' reach the cluster that was diagnosed.
-	ConnectionFlags []string `json:"-"`
+	// RepeatedFlags are the user's flags as shell words, with which 'repro fix' reaches the same cluster and makes the same plan.
+	RepeatedFlags []string `json:"-"`
 	// PlanFirst means that only a registry or the live cluster can tell whether the fix is possible.
 	// Its command then shows the plan, and does not apply it.
 	PlanFirst bool `json:"planFirst,omitempty"`
