@@ -147,6 +147,21 @@ func TestVerdicts(t *testing.T) {
 		{"no provider, and a config", "kubeadm", ccm(anywhere, "command: [ccm, --cloud-config=/in-the-image]"), "healthy"},
 		{"no provider", "kubeadm", ccm(anywhere, "command: [ccm]"), "healthy warning:unknown-cloud-provider"},
 		{
+			"no provider, and a Secret's key in a variable", "kubeadm",
+			ccm(anywhere, "command: [ccm], env: [{name: T, valueFrom: {secretKeyRef: {name: s, key: t, optional: true}}}]"),
+			"healthy note:unknown-cloud-provider",
+		},
+		{
+			"no provider, and a whole Secret in variables", "kubeadm",
+			ccm(anywhere, "command: [ccm], envFrom: [{secretRef: {name: s, optional: true}}]"),
+			"healthy note:unknown-cloud-provider",
+		},
+		{
+			"no provider, and other flags and variables", "kubeadm",
+			ccm(anywhere, "command: [ccm, --v=2], env: [{name: HOST, value: localhost}]"),
+			"healthy warning:unknown-cloud-provider",
+		},
+		{
 			"a lock of unknown age", "kubeadm",
 			ccm(anywhere, "args: [--leader-elect-resource-lock=endpoints]"),
 			"healthy note:invalid-flag-value",
