@@ -43,7 +43,13 @@ type FileDiff struct {
 type Unfixed struct {
 	ID     cause.ID   `json:"id"`
 	Object object.Ref `json:"object"`
-	Reason string     `json:"reason"`
+	// Summary is that of the cause, since an object may have several with one id.
+	Summary string `json:"summary"`
+	Reason  string `json:"reason"`
+}
+
+func unfixedFor(c cause.Cause, reason string) Unfixed {
+	return Unfixed{ID: c.ID, Object: c.Object, Summary: c.Summary, Reason: reason}
 }
 
 // Fix edits a draft until nothing that fails the check has a patch left. It is for the caller to save the draft.
@@ -71,7 +77,7 @@ func Fix(ctx context.Context, draft *rewrite.Draft, options Options) (Fixed, err
 	for _, c := range result.Causes {
 		hasRisk := len(c.Fixes) > 0 && c.Fixes[0].Risk != ""
 		if reason := whyLeft(c, draft.Objects(), options); reason != "" && (len(c.Patch) > 0 || hasRisk) {
-			result.Unfixed = append(result.Unfixed, Unfixed{c.ID, c.Object, reason})
+			result.Unfixed = append(result.Unfixed, unfixedFor(c, reason))
 		}
 	}
 	r := redact.ForObjects(Typed(objects)...)
@@ -140,7 +146,7 @@ func (f *Fixed) write(ctx context.Context, draft *rewrite.Draft, path string, st
 
 func (f *Fixed) leave(steps []step, reason string) {
 	for _, s := range steps {
-		if unfixed := (Unfixed{s.ID, s.Object, reason}); !slices.Contains(f.Unfixed, unfixed) {
+		if unfixed := unfixedFor(s.answers, reason); !slices.Contains(f.Unfixed, unfixed) {
 			f.Unfixed = append(f.Unfixed, unfixed)
 		}
 	}
@@ -156,6 +162,6 @@ func (f *Fixed) leaveFutile(remaining []cause.Cause, objects []manifest.Object, 
 		if c.Severity != cause.Error {
 			reason = "its patch would bring an error, or would not remove the warning"
 		}
-		f.Unfixed = append(f.Unfixed, Unfixed{c.ID, c.Object, reason})
+		f.Unfixed = append(f.Unfixed, unfixedFor(c, reason))
 	}
 }

@@ -1,6 +1,8 @@
 package report
 
 import (
+	"slices"
+
 	"sigs.k8s.io/yaml"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/check"
@@ -21,12 +23,22 @@ func (p *Printer) Fixed(result check.Fixed) {
 		p.chartFix(chart)
 	}
 	for _, left := range result.Unfixed {
-		p.Line(p.yellow("!")+" left "+p.Bold("%s")+"   %s: %s", left.ID, left.Object, verbatim(left.Reason))
+		p.unfixed(left, result.Repairs)
 	}
 	if len(result.Files) == 0 {
 		p.Line("No file was changed.")
 	}
 	p.Line("")
+}
+
+// unfixed says which finding was left, so that it is not taken for one with the same id that was fixed.
+func (p *Printer) unfixed(left check.Unfixed, repairs []check.Repair) {
+	verb := " left "
+	if slices.ContainsFunc(repairs, func(r check.Repair) bool { return r.ID == left.ID && r.Object == left.Object }) {
+		verb = " left another "
+	}
+	p.Line(p.yellow("!")+verb+p.Bold("%s")+"   %s: %s", left.ID, left.Object, verbatim(left.Summary))
+	p.Labelled("Why", left.Reason)
 }
 
 func (p *Printer) chartFix(fix check.ChartFix) {

@@ -21,3 +21,19 @@ func TestANullIsToBeDeletedFromAChartsOwnValues(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatIsLeftIsToldFromWhatWasFixed(t *testing.T) {
+	var out strings.Builder
+	report.New(&out).Fixed(check.Fixed{
+		Repairs: []check.Repair{{ID: "missing-toleration", Summary: "Tolerate the cloud's taint"}},
+		Unfixed: []check.Unfixed{
+			{ID: "missing-toleration", Summary: "it fits only a worker", Reason: "it is only a warning"},
+			{ID: "dns-deadlock"},
+		},
+	})
+	for _, want := range []string{"left another missing-toleration", "it fits only a worker", "it is only a warning", "left dns-deadlock"} {
+		if !strings.Contains(out.String(), want) {
+			t.Errorf("want %q in\n%s", want, out.String())
+		}
+	}
+}
