@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"reflect"
@@ -20,6 +21,8 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/limits"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
 )
+
+var errNoKind = errors.New("an item of a list whose kind is missing or misspelt")
 
 // A list decodes the items of one document on all cores.
 type list struct {
@@ -97,7 +100,7 @@ func (l *list) decode(item []byte) error {
 	kind := l.itemKind
 	l.guard.Unlock()
 	if kind == "" {
-		kind = kindOf(item)
+		kind = validKindOf(item)
 	}
 	if kind == "" {
 		l.guard.Lock()
@@ -185,6 +188,14 @@ func (l *list) addHeader(header []byte) error {
 
 func (l *list) addItemsWithoutKind() error {
 	items := l.withoutKind
+	if l.itemKind == "" { // A plain List has no kind to give them.
+		for _, item := range items {
+			if bytes.HasPrefix(item, []byte("{")) {
+				l.problems = append(l.problems, errNoKind)
+			}
+		}
+		return nil
+	}
 	l.objectCount -= int64(len(items)) // They are about to be counted again.
 	for _, item := range items {
 		if err := l.add(item, nil); err != nil {

@@ -8,12 +8,30 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	eventsv1 "k8s.io/api/events/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/kubernetes/scheme"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
 )
 
-// kindOf stops reading at the kind, which comes early.
-func kindOf(item []byte) string {
+func kindOf(item []byte) string { return memberOf(item, "kind") }
+
+// validKindOf gives nothing for a kind that its apiVersion lacks, where that is one of those with the nodes and workloads.
+func validKindOf(item []byte) string {
+	kind := kindOf(item)
+	if kind == "" {
+		return ""
+	}
+	apiVersion := memberOf(item, "apiVersion")
+	isSettled := apiVersion == "v1" || apiVersion == "apps/v1" || apiVersion == "batch/v1"
+	if isSettled && !scheme.Scheme.Recognizes(schema.FromAPIVersionAndKind(apiVersion, kind)) && newObject(kind) == nil {
+		return ""
+	}
+	return kind
+}
+
+// memberOf gives the text of a top-level member. It stops reading there, so it is fast for one that comes early.
+func memberOf(item []byte, member string) string {
 	decoder := jsontext.NewDecoder(bytes.NewBuffer(item), lenient)
 	token, err := decoder.ReadToken()
 	if err != nil || token.Kind() != '{' {
@@ -21,9 +39,9 @@ func kindOf(item []byte) string {
 	}
 	for decoder.PeekKind() == '"' {
 		name, err := decoder.ReadToken()
-		if err == nil && name.String() == "kind" && decoder.PeekKind() == '"' {
-			kind, _ := decoder.ReadToken()
-			return kind.String()
+		if err == nil && name.String() == member && decoder.PeekKind() == '"' {
+			text, _ := decoder.ReadToken()
+			return text.String()
 		}
 		if err != nil || decoder.SkipValue() != nil {
 			break

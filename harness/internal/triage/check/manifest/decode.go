@@ -82,7 +82,8 @@ func looksLikeObject(node *yaml.Node) bool {
 	if nodeAt(node, "metadata") != nil {
 		return nodeAt(node, "apiVersion") != nil || nodeAt(node, "kind") != nil
 	}
-	return isList(node) || scheme.Scheme.Recognizes(kind)
+	holdsObjects := nodeAt(node, "items", 0, "apiVersion") != nil && nodeAt(node, "items", 0, "metadata") != nil
+	return holdsObjects || isList(node) || scheme.Scheme.Recognizes(kind)
 }
 
 func kindOf(node *yaml.Node) schema.GroupVersionKind {

@@ -2,11 +2,14 @@ package manifest
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
 	"go.yaml.in/yaml/v3"
+	appsv1 "k8s.io/api/apps/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/kubernetes/scheme"
@@ -90,7 +93,9 @@ func checkVersion(kind schema.GroupVersionKind) *fieldError {
 	return fieldErrorf([]any{"apiVersion"}, "%s has no %s: write apiVersion: %s", written, kind.Kind, served.apiVersion)
 }
 
-// checkSpelling refuses a misspelling of a built-in kind. One that is unlike them all may just be newer.
+var validKind = regexp.MustCompile(`^[A-Za-z][-A-Za-z0-9]*$`)
+
+// checkSpelling refuses a misspelling of a built-in kind. One that is unlike them all may just be newer, but not in a settled group.
 func checkSpelling(kind schema.GroupVersionKind) *fieldError {
 	if scheme.Scheme.Recognizes(kind) {
 		return nil
@@ -100,6 +105,10 @@ func checkSpelling(kind schema.GroupVersionKind) *fieldError {
 		if distance <= min(2, 1+len(known)/8) {
 			return fieldErrorf([]any{"kind"}, "%s has no kind %q, so write kind: %s", kind.GroupVersion(), kind.Kind, known)
 		}
+	}
+	isSettled := kind.Group == appsv1.GroupName || kind.Group == rbacv1.GroupName
+	if isSettled || !validKind.MatchString(kind.Kind) {
+		return fieldErrorf([]any{"kind"}, "%s has no kind %q: correct it", kind.GroupVersion(), kind.Kind)
 	}
 	return nil
 }

@@ -170,6 +170,8 @@ func TestMistakesHaveTheirLineAndANextStep(t *testing.T) {
 		"wrong group":       {edit("apps/v1", "v1"), "f:1: v1 has no DaemonSet…apps/v1"},
 		"misspelt kind":     {edit("DaemonSet", "Daemonset"), "f:2: …kind: DaemonSet"},
 		"typo in kind":      {edit("DaemonSet", "DeamonSet"), "f:2: …kind: DaemonSet"},
+		"cut kind":          {edit("DaemonSet", "Daem"), `f:2: apps/v1 has no kind "Daem"`},
+		"damaged item":      {"apiVersion: v1\nkind: List\nitems:\n- {apiVersion: v1, kind: S@@@@t}\n", "f:4: v1 has no kind"},
 		"fence":             {"```yaml\n" + daemonSet + "```\n", "f:1: not valid YAML…Markdown"},
 		"hard space":        {edit("kind: ", "kind:\u00a0"), "f:2: not valid YAML…non-breaking"},
 		"word for number":   {daemonSet + "      priority: 'high'\n", "f:19: …want a whole number…correct the value"},

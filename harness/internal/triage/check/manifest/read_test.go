@@ -37,6 +37,7 @@ func TestUnusableInputsAreRefused(t *testing.T) {
 		"other/values.yaml": "a: 1\n",
 		"broken/a.yaml":     "a: [\n",
 		"half/a.yaml":       edit("apiVersion: apps/v1\n", ""),
+		"list/a.yaml":       "apiVersion: v1\nitems:\n- {apiVersion: v1, kind: Secret, metadata: {name: a}}\n",
 		"a.yaml":            account("a"),
 	})
 	wantFailure(t, paths(), "no manifest was given")
@@ -44,6 +45,7 @@ func TestUnusableInputsAreRefused(t *testing.T) {
 	wantFailure(t, paths("other"), "other: there is no Kubernetes object")
 	wantFailure(t, paths("other/values.yaml"), "other/values.yaml:1: this is not a Kubernetes object")
 	wantFailure(t, paths("broken"), "broken/a.yaml:1: not valid YAML")
+	wantFailure(t, paths("list"), "list/a.yaml:1: this object has no kind")
 	wantFailure(t, paths("half"), "half/a.yaml:1: this object has no valid apiVersion")
 	wantFailure(t, manifest.Source{Paths: []string{"-"}, Stdin: strings.NewReader("")}, "<stdin>: there is no Kubernetes object")
 	wantFailure(t, manifest.Source{Paths: []string{"a.yaml"}, Set: []string{"a=b"}}, "--values and --set are for Helm charts")

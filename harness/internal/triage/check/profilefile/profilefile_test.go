@@ -99,6 +99,8 @@ func TestWorkingNodesBecomeFreshOnes(t *testing.T) {
 		"w worker [pool] [dedicated=gpu:NoSchedule node.cluster.x-k8s.io/uninitialized:NoSchedule] false 500m 4\n"
 	forms := savedForms(t, workingNodes)
 	forms["under its command"] = "$ kubectl get nodes -o yaml\n" + workingNodes
+	const others = "items:\n# Not nodes.\n- {apiVersion: v1, kind: LimitRange}\n- {apiVersion: example.test/v1, kind: Pool}\n"
+	forms["among other kinds"] = strings.Replace(workingNodes, "items:\n", others, 1)
 	for form, text := range forms {
 		if got := describe(t, text); got != want {
 			t.Errorf("%s: got\n%swant\n%s", form, got, want)
@@ -141,6 +143,8 @@ func TestRefusals(t *testing.T) {
 		{"apiVersion: v1\nitems: []\nkind: List\n", "it has no nodes"},
 		{"NAME   STATUS   ROLES    AGE   VERSION\nn1     Ready    <none>   1d    v1.34.1\n", "does not show the nodes' taints"},
 		{strings.TrimSuffix(workingNodes, "kind: List\n"), "truncated"},
+		{strings.Replace(workingNodes, "  kind: Node\n", "", 1), "whose kind is missing or misspelt"},
+		{strings.Replace(workingNodes, "kind: Node", "kind: Nod", 1), "whose kind is missing or misspelt"},
 		{"apiVersion: v1\nkind: Node\nmetadata: {name: w, labels: {kubernetes.io/os: windows}}\nstatus: {}\n", "only Windows"},
 		{"nodes: [{role: worker}]", "write apiVersion: ccm-repro/profile/v1"},
 		{head, "it has no nodes"},
