@@ -102,6 +102,7 @@ merged:
   <<: [*one, *two]
   c: 3
 early: {a: 0, <<: *one}
+twice: {a: true, b: [1], a: yes, b: [1]}
 `
 	encoded, err := kubeyaml.YAMLToJSON([]byte(content))
 	if err != nil {
@@ -172,6 +173,7 @@ func TestMistakesHaveTheirLineAndANextStep(t *testing.T) {
 		"typo in kind":      {edit("DaemonSet", "DeamonSet"), "f:2: …kind: DaemonSet"},
 		"cut kind":          {edit("DaemonSet", "Daem"), `f:2: apps/v1 has no kind "Daem"`},
 		"damaged item":      {"apiVersion: v1\nkind: List\nitems:\n- {apiVersion: v1, kind: S@@@@t}\n", "f:4: v1 has no kind"},
+		"placeholder":       {"{apiVersion: v1, kind: Secret, data: {password: <yours>}}", "f:1: data.password is not base64"},
 		"fence":             {"```yaml\n" + daemonSet + "```\n", "f:1: not valid YAML…Markdown"},
 		"hard space":        {edit("kind: ", "kind:\u00a0"), "f:2: not valid YAML…non-breaking"},
 		"word for number":   {daemonSet + "      priority: 'high'\n", "f:19: …want a whole number…correct the value"},

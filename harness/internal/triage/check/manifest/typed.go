@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -78,6 +79,9 @@ func failingField(value any, try func(any) error) ([]any, error) {
 func explain(path []any, node *yaml.Node, err error) string {
 	if node != nil && action.MatchString(node.Value) {
 		return unrenderedMessage
+	}
+	if _, isCorrupt := errors.AsType[base64.CorruptInputError](err); isCorrupt {
+		return formatPath(path) + " is not base64, so encode its value"
 	}
 	mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err)
 	if !ok || node == nil {

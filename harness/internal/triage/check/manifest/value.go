@@ -3,6 +3,7 @@ package manifest
 import (
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 
 	"go.yaml.in/yaml/v3"
@@ -63,11 +64,12 @@ func checkKeys(mapping *yaml.Node) *fieldError {
 	if isAction(mapping) {
 		return &fieldError{message: unrenderedMessage}
 	}
-	seen := make(map[string]bool, len(mapping.Content)/2)
+	seen := make(map[string]*yaml.Node, len(mapping.Content)/2)
 	for pair := range slices.Chunk(mapping.Content, 2) {
 		key := resolve(pair[0])
 		value := pair[1]
 		path := []any{key.Value}
+		first, isRepeated := seen[key.Value]
 		switch {
 		case isAction(key):
 			return &fieldError{path, unrenderedMessage}
@@ -78,15 +80,21 @@ func checkKeys(mapping *yaml.Node) *fieldError {
 				return fieldErrorf(nil, "<< merges mappings, found %s: give it an alias such as *defaults",
 					yamlnode.Describe(resolve(value)))
 			}
-		case seen[key.Value] && (key.Value == "apiVersion" || key.Value == "kind"):
+		case isRepeated && (key.Value == "apiVersion" || key.Value == "kind"):
 			return fieldErrorf(path, "the key %q is repeated: put a line of --- between two objects, or keep one of the keys", key.Value)
-		case seen[key.Value]:
+		case isRepeated && !haveSameValue(first, value):
 			return fieldErrorf(path, "the key %q is repeated, so its first value would be lost: join the two, or keep one", key.Value)
 		default:
-			seen[key.Value] = true
+			seen[key.Value] = value
 		}
 	}
 	return nil
+}
+
+func haveSameValue(a, b *yaml.Node) bool {
+	first, firstProblem := valueOf(a)
+	second, secondProblem := valueOf(b)
+	return firstProblem == nil && secondProblem == nil && reflect.DeepEqual(first, second)
 }
 
 func scalarOf(node *yaml.Node) (any, *fieldError) {
