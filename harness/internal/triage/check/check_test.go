@@ -77,6 +77,14 @@ func TestVerdicts(t *testing.T) {
 	nodeOff := ccm(onHost+"tolerations: [{key: node-role.kubernetes.io/control-plane}]", "args: ['--controllers=*,-cloud-node']")
 	manager := workload("DaemonSet", "cloud-node-manager", anywhere, "")
 	secretKey := ccm(anywhere, "env: [{name: T, valueFrom: {secretKeyRef: {name: s, key: token}}}]")
+	barePod := func(flag string) string {
+		return "---\n{apiVersion: v1, kind: Pod, metadata: {name: acme-ccm}, spec: {hostNetwork: true, " +
+			"containers: [{name: c, image: c, args: [--cloud-provider=acme, " + flag + "]}]}}"
+	}
+	spread := func(key, otherwise string) string {
+		constraint := "{maxSkew: 1, topologyKey: " + key + ", whenUnsatisfiable: " + otherwise + "}"
+		return ccm(anywhere+", topologySpreadConstraints: ["+constraint+"]", "")
+	}
 	inOwnNamespace := strings.Replace(ccm(anywhere, ""), "name: acme-ccm", "name: acme-ccm, namespace: cloud", 1)
 	for _, c := range []struct{ name, profile, text, want string }{
 		{"sound", "kubeadm", ccm(anywhere, ""), "healthy"},
@@ -161,6 +169,21 @@ func TestVerdicts(t *testing.T) {
 			ccm(anywhere, "command: [ccm, --v=2], env: [{name: HOST, value: localhost}]"),
 			"healthy warning:unknown-cloud-provider",
 		},
+		{
+			"an HTTP probe beside an insecure port's flag", "kubeadm",
+			ccm(anywhere, "args: [--address=127.0.0.1], livenessProbe: {httpGet: {port: 10258}}"),
+			"healthy warning:probe-misconfigured note:unknown-flag",
+		},
+		{
+			"an HTTP probe, and the insecure port off", "kubeadm",
+			ccm(anywhere, "args: [--port=0], livenessProbe: {httpGet: {port: 10258}}"),
+			"broken probe-misconfigured note:unknown-flag",
+		},
+		{"a pod that may be static", "kubeadm", barePod("--kubeconfig=/k"), "healthy warning:missing-toleration note:cni-not-ready"},
+		{"a pod that needs its account", "kubeadm", barePod("--v=2"), "broken missing-toleration note:cni-not-ready"},
+		{"a spread over zones", "kubeadm", spread("topology.kubernetes.io/zone", "DoNotSchedule"), "broken node-selector-mismatch"},
+		{"a wish for such a spread", "kubeadm", spread("topology.kubernetes.io/zone", "ScheduleAnyway"), "healthy"},
+		{"a spread over hosts", "kubeadm", spread("kubernetes.io/hostname", "DoNotSchedule"), "healthy"},
 		{
 			"a lock of unknown age", "kubeadm",
 			ccm(anywhere, "args: [--leader-elect-resource-lock=endpoints]"),

@@ -67,6 +67,8 @@ func TestShippedRBACIsJudged(t *testing.T) {
 	for _, test := range []struct{ name, flags, rbac, want string }{
 		{"sound", "", allowed(soundRules), ""},
 		{"absent", "", "", "note"},
+		{"of a removed version", "", strings.ReplaceAll(allowed(soundRules), "/v1", "/v1beta1"), "warning note"},
+		{"beside a role of a removed version", "", allowed(soundRules) + strings.ReplaceAll(role("Role", "a", ""), "/v1", "/v1beta1"), ""},
 		{"only for a side job", "", boundTo("system:auth-delegator") + reader, "note"},
 		{"cluster-admin", "", boundTo("cluster-admin"), ""},
 		{"admin, which has no nodes", "", boundTo("admin"), "error note"},

@@ -29,7 +29,7 @@ func predictRBACDenied(v *view, w *workload) []*finding {
 	r := shippedRBAC{view: v, w: w, account: account, grants: v.install.manifests.Grants(account)}
 	unmet := r.grants.Unmet(program.Needs())
 
-	var found []*finding
+	found := asList(r.outdatedFinding(unmet))
 	for _, stray := range r.strays(unmet) {
 		found = append(found, r.strayFinding(stray))
 		unmet = slices.DeleteFunc(unmet, func(need podrefs.Need) bool { return stray.Allows(need.Permission) })

@@ -6,11 +6,13 @@ import (
 	"slices"
 
 	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/podrefs"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lists"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
 
 // roleFindings reports unmet needs, with one finding for each role that ought to have them.
@@ -80,6 +82,29 @@ func (r shippedRBAC) roleFinding(b podrefs.Binding, needs []podrefs.Need) *findi
 		f.fixes = []cause.Fix{{ID: cause.GrantPermissions, Summary: summary, Risk: widensRights(r.account)}}
 	}
 	return f
+}
+
+// outdatedFinding reports RBAC that the account seems to rely on, and that no cluster installs any more. It may be nil.
+func (r shippedRBAC) outdatedFinding(unmet []podrefs.Need) *finding {
+	if !slices.ContainsFunc(unmet, concernsNodes) {
+		return nil
+	}
+	for _, o := range r.install.Objects {
+		kind := o.GetObjectKind().GroupVersionKind()
+		meta, isNamed := o.(metav1.Object)
+		if !isNamed || kind.Group != rbacv1.GroupName || kind.GroupVersion() == rbacv1.SchemeGroupVersion {
+			continue
+		}
+		ref := workloads.RefOf(kind.Kind, meta)
+		return &finding{
+			summary: fmt.Sprintf("%s is not installed, because Kubernetes has removed %s", ref, kind.GroupVersion()),
+			facts:   fact(r.account.String(), "may not %s", describeNeeds(lists.Filter(unmet, concernsNodes))),
+			fixes:   []cause.Fix{manual("Write apiVersion: " + rbacv1.SchemeGroupVersion.String() + " in each role and binding")},
+			detail:  cause.Detail{FieldIn: ref, Field: object.Field{"apiVersion"}},
+			warning: true,
+		}
+	}
+	return nil
 }
 
 // strays returns the shipped bindings that seem to be the account's, and name one that no workload in the files runs as.

@@ -7,6 +7,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube/podrefs"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lists"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/check/profile"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
@@ -43,7 +45,19 @@ func findMissingToleration(v *view, w *workload) *finding {
 	if p.selectsNoNode && v.isSpareDaemonSet(w) {
 		return nil
 	}
-	return v.blockedByTaints(w, p, workloads.LeastTainted(p.Pod, p.Selected))
+	f := v.blockedByTaints(w, p, workloads.LeastTainted(p.Pod, p.Selected))
+	if v.isPrediction() && mayBeStaticPod(w) {
+		f.summary += ", so it starts only as a static pod"
+		f.warning = true
+	}
+	return f
+}
+
+// mayBeStaticPod reports whether a manifest suits the kubelet's own folder. A pod from there has no account, Secret or ConfigMap.
+func mayBeStaticPod(w *workload) bool {
+	isBare := w.Ref.Kind == object.Pod && w.Spec.ServiceAccountName == ""
+	needsConfig := len(podrefs.Set{}.MissingConfig(w.Ref.Namespace, w.Spec)) > 0
+	return isBare && programOf(w).HasKubeconfig && !needsConfig
 }
 
 // missesNextNode finds a node manager that runs only because its nodes have lost the taint already.

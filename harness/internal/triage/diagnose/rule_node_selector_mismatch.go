@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/lists"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
@@ -26,7 +27,7 @@ func init() {
 		Remedy:  "Automatic where it asks for the control plane by another label than the nodes have. Otherwise manual.",
 		Example: "https://github.com/kubernetes/cloud-provider-aws/issues/430",
 		Traits:  cause.Traits{Rank: cause.RankScheduling + 10, Stage: cause.Unscheduled},
-		find:    eachSuspect(findNodeSelectorMismatch),
+		find:    firstOf(eachSuspect(findNodeSelectorMismatch), eachSuspect(findMissingTopologyLabel)),
 	})
 }
 
@@ -64,6 +65,28 @@ func findNodeSelectorMismatch(v *view, w *workload) *finding {
 		f.detail.Relabel = equivalents
 	}
 	return f
+}
+
+// findMissingTopologyLabel finds a controller that has to be spread by a label, such as the zone, which nodes get only from it.
+func findMissingTopologyLabel(v *view, w *workload) *finding {
+	p := v.placementOf(w)
+	if p == nil || p.selectsNoNode || !v.mustRunOnTaintedNode(w) {
+		return nil
+	}
+	for i, constraint := range w.Spec.TopologySpreadConstraints {
+		hasLabel := func(node *corev1.Node) bool { return metav1.HasLabel(node.ObjectMeta, constraint.TopologyKey) }
+		if constraint.WhenUnsatisfiable != corev1.DoNotSchedule || slices.ContainsFunc(p.Selected, hasLabel) {
+			continue
+		}
+		return &finding{
+			summary: "it has to be spread by the label " + constraint.TopologyKey + ", which none of its nodes has",
+			facts:   fact("spec", "that constraint has whenUnsatisfiable: DoNotSchedule"),
+			fixes:   []cause.Fix{manual("Set that constraint's whenUnsatisfiable to ScheduleAnyway", editStep(w))},
+			detail:  cause.Detail{Field: w.Ref.InPodSpec("topologySpreadConstraints", i)},
+			likely:  !v.Whole,
+		}
+	}
+	return nil
 }
 
 func saysNoNodeMatches(message string) bool {

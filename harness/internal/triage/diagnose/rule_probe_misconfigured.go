@@ -85,7 +85,7 @@ func (v *view) predictBadProbe(w *workload, kind string, probe *corev1.Probe) *f
 	_, takesProvider := podflags.Value(container, "cloud-provider")
 	_, takesPort := podflags.Value(container, "secure-port")
 	knowsVersion := !v.install.Library.IsZero()
-	isCertain := takesProvider || takesPort || knowsVersion
+	isCertain := (takesProvider && !asksForPlainHTTP(container)) || takesPort || knowsVersion
 	byHand := manual(pointAtHealthz, "The default secure port is "+podflags.DefaultSecurePort+".")
 
 	// A port that comes from a variable may be the default one.
@@ -107,6 +107,13 @@ func (v *view) predictBadProbe(w *workload, kind string, probe *corev1.Probe) *f
 	f.detail = cause.Detail{Container: container.Name, Field: containerField(w, container, kind+"Probe", "httpGet")}
 	f.warning = !isCertain
 	return f
+}
+
+// asksForPlainHTTP reports whether a program has the flags of an insecure port. Some older commands of their own open that on 10258.
+func asksForPlainHTTP(container *corev1.Container) bool {
+	port, takesPort := podflags.Value(container, "port")
+	_, takesAddress := podflags.Value(container, "address")
+	return port != "0" && (takesPort || takesAddress)
 }
 
 // HTTPProbesOfSecurePort returns a CCM container's probes that speak HTTP to its secure port.

@@ -84,7 +84,9 @@ func predictUnknownCloudProvider(v *view, w *workload) []*finding {
 // hasSecretInEnvironment reports whether a program gets its credentials otherwise than through the library's --cloud-config.
 // One that is set up in its own way often has its provider built in too.
 func hasSecretInEnvironment(container *corev1.Container) bool {
-	isKey := func(variable corev1.EnvVar) bool { return variable.ValueFrom != nil && variable.ValueFrom.SecretKeyRef != nil }
+	isKey := func(variable corev1.EnvVar) bool {
+		return variable.ValueFrom != nil && variable.ValueFrom.SecretKeyRef != nil
+	}
 	isWhole := func(source corev1.EnvFromSource) bool { return source.SecretRef != nil }
 	return slices.ContainsFunc(container.Env, isKey) || slices.ContainsFunc(container.EnvFrom, isWhole)
 }
