@@ -157,12 +157,7 @@ func TestVerdicts(t *testing.T) {
 		{
 			"no provider, and a Secret's key in a variable", "kubeadm",
 			ccm(anywhere, "command: [ccm], env: [{name: T, valueFrom: {secretKeyRef: {name: s, key: t, optional: true}}}]"),
-			"healthy note:unknown-cloud-provider",
-		},
-		{
-			"no provider, and a whole Secret in variables", "kubeadm",
-			ccm(anywhere, "command: [ccm], envFrom: [{secretRef: {name: s, optional: true}}]"),
-			"healthy note:unknown-cloud-provider",
+			"healthy warning:unknown-cloud-provider",
 		},
 		{
 			"no provider, and other flags and variables", "kubeadm",

@@ -2,9 +2,6 @@ package diagnose
 
 import (
 	"fmt"
-	"slices"
-
-	corev1 "k8s.io/api/core/v1"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/podflags"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
@@ -74,19 +71,8 @@ func predictUnknownCloudProvider(v *view, w *workload) []*finding {
 		f.facts = fact("spec", "its command line names no provider")
 		f.detail.Field = containerField(w, container)
 		f.warning = true
-		f.note = hasSecretInEnvironment(container)
 	default:
 		return nil
 	}
 	return []*finding{f}
-}
-
-// hasSecretInEnvironment reports whether a program gets its credentials otherwise than through the library's --cloud-config.
-// One that is set up in its own way often has its provider built in too.
-func hasSecretInEnvironment(container *corev1.Container) bool {
-	isKey := func(variable corev1.EnvVar) bool {
-		return variable.ValueFrom != nil && variable.ValueFrom.SecretKeyRef != nil
-	}
-	isWhole := func(source corev1.EnvFromSource) bool { return source.SecretRef != nil }
-	return slices.ContainsFunc(container.Env, isKey) || slices.ContainsFunc(container.EnvFrom, isWhole)
 }
