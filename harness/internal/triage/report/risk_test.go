@@ -13,13 +13,16 @@ import (
 
 func TestEveryFormatStatesARiskAndNamesTheFixInItsCommand(t *testing.T) {
 	const risk, command = "It widens rights.", "repro fix --apply --fix set-image --image IMAGE"
+	const plannedCommand = "repro fix --apply --fix set-image --image=ccm:v2\n"
 	risky := cause.Fix{ID: cause.SetImage, Summary: "Run another", Needs: "--image IMAGE", Risk: "widens rights"}
 	byHand := remedy.Option{Fix: cause.Fix{ID: cause.Manual, Summary: "By hand"}}
 	found := reporttest.MissingToleration(cause.Position{})
 	found.Fixes = []cause.Fix{risky, byHand.Fix}
 	found.Patch = []byte(`{"spec": {}}`)
 	verdict := cause.Verdict{Status: cause.Broken, Causes: []cause.Cause{found}}
-	plan := remedy.Plan{Cause: found, Options: []remedy.Option{{Fix: risky}, byHand}}
+	planned := remedy.Option{Fix: risky}
+	planned.RepeatedFlags = []string{"--image=ccm:v2"}
+	plan := remedy.Plan{Cause: found, Options: []remedy.Option{planned, byHand}}
 
 	printed := func(write func(*report.Printer)) string {
 		var out strings.Builder
@@ -38,7 +41,7 @@ func TestEveryFormatStatesARiskAndNamesTheFixInItsCommand(t *testing.T) {
 		inOrder []string
 	}{
 		"text":        {printed(func(p *report.Printer) { p.Verdict(verdict) }), []string{risk, command}},
-		"plan":        {printed(func(p *report.Printer) { p.Plan(plan, byHand) }), []string{risk, command, "By hand"}},
+		"plan":        {printed(func(p *report.Printer) { p.Plan(plan, byHand) }), []string{risk, plannedCommand, "By hand"}},
 		"chosen plan": {printed(func(p *report.Printer) { p.Plan(plan, plan.Options[0]) }), []string{risk}},
 		"check":       {printed(func(p *report.Printer) { p.Check(verdict) }), []string{risk, "Patch"}},
 		"markdown":    {written(report.VerdictMarkdown), []string{risk, command}},
