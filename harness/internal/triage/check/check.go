@@ -108,8 +108,16 @@ func setStatus(verdict *cause.Verdict, ccm *workloads.Workload, strict bool) {
 		verdict.Summary = "--strict fails on a warning: " + verdict.Causes[0].Summary
 	default:
 		verdict.Status = cause.Healthy
-		verdict.Summary = fmt.Sprintf("nothing in the manifests keeps %s from initialising fresh %s nodes", ccm.Ref, verdict.Profile)
+		verdict.Summary = fmt.Sprintf("nothing in the manifests keeps %s from initialising %s", ccm.Ref, describeNodes(verdict.Profile))
 	}
+}
+
+// describeNodes names a profile's nodes. A user's profile may be named after its file, which is no adjective.
+func describeNodes(name string) string {
+	if slices.Contains(profile.Names(), name) {
+		return "fresh " + name + " nodes"
+	}
+	return "the fresh nodes of " + name
 }
 
 // Typed returns the objects of the kinds that Kubernetes has built in.
