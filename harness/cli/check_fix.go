@@ -24,6 +24,7 @@ func checkAndFix(cmd *cobra.Command, manifests *manifestFlags, options check.Opt
 	}
 	options.Profile = chosen
 	options.Library = manifests.library
+	options.Progress = notePrinter(cmd)
 	draft, err := rewrite.Open(cmd.Context(), manifests.source)
 	if err != nil {
 		return err

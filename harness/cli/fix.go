@@ -130,7 +130,7 @@ func (f *fixCommand) plan(ctx context.Context) error {
 	repeatInputs(f.Flags(), &plan)
 	t.flags.addToPlan(&plan)
 	option, unavailable := plan.Choose(cause.FixID(f.fix))
-	f.source.addTo(ctx, t, &plan, option)
+	f.source.addTo(ctx, t, &plan, option, f.note)
 	result.Plan = &plan
 	result.Chosen = option.ID
 	// Under -o json, a person who is asked to confirm still has to see the plan.

@@ -54,7 +54,7 @@ func (s *sourceFlags) check() error {
 }
 
 // addTo adds to a plan how the chosen fix is made at the source.
-func (s *sourceFlags) addTo(ctx context.Context, t target, plan *remedy.Plan, chosen remedy.Option) {
+func (s *sourceFlags) addTo(ctx context.Context, t target, plan *remedy.Plan, chosen remedy.Option, progress func(string)) {
 	isOwned := func(change remedy.Change) bool { return plan.Owner != "" || change.Owner != "" }
 	if !slices.ContainsFunc(chosen.Changes, isOwned) {
 		return
@@ -62,6 +62,7 @@ func (s *sourceFlags) addTo(ctx context.Context, t target, plan *remedy.Plan, ch
 	helmFlags, lacking := t.flags.forHelm()
 	inputs := source.Inputs{Chart: s.chart, ValuesFiles: s.values, HelmFlags: helmFlags, KubectlFlags: t.flags.kubectl}
 	inputs.KubeVersion = t.kubeVersion(ctx)
+	inputs.Progress = progress
 	plan.AddSource(ctx, t.Client, chosen, inputs)
 	if plan.Source != nil && plan.Source.Command != "" && len(lacking) > 0 {
 		note := "helm has no flag like " + lists.Join(lacking, "or") + ", so see to it that the command reaches the same cluster."

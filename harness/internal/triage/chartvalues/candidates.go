@@ -53,13 +53,13 @@ func (s *search) byNameOrOldValue() []candidate {
 			if !g.isNamedLike(k) && !g.isHeldBy(current) {
 				continue
 			}
-			for _, value := range g.reshape(current) {
-				if i < len(known) {
-					candidates = append(candidates, candidate{{k, value}})
-				} else {
-					guesses = append(guesses, candidate{{k, value}})
-				}
+			found := g.candidatesAt(values, k)
+			if i < len(known) {
+				candidates = append(candidates, found...)
+			} else {
+				guesses = append(guesses, found...)
 			}
+			guesses = append(guesses, withSectionEnabled(values, k, found)...)
 		}
 	}
 	length := func(c candidate) int {
@@ -74,6 +74,27 @@ func (s *search) byNameOrOldValue() []candidate {
 	}
 	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(length(a), length(b)) })
 	return append(candidates, guesses...)
+}
+
+func (g goal) candidatesAt(values Values, k key) []candidate {
+	var candidates []candidate
+	for _, value := range g.reshape(valueAt(values, k)) {
+		candidates = append(candidates, candidate{{k, value}})
+	}
+	return candidates
+}
+
+// withSectionEnabled is for a value that counts only once the switch beside it is on.
+func withSectionEnabled(values Values, k key, candidates []candidate) []candidate {
+	enabled := k.parent().child("enabled")
+	if isOn, isSwitch := valueAt(values, enabled).(bool); isOn || !isSwitch || k.name() == enabled.name() {
+		return nil
+	}
+	var both []candidate
+	for _, c := range candidates {
+		both = append(both, slices.Concat(c, candidate{{enabled, true}}))
+	}
+	return both
 }
 
 // oddTypePenalty puts a value that changes its default's type behind the others.
@@ -95,7 +116,7 @@ func simplified(name string) string {
 func (g goal) isNamedLike(k key) bool {
 	const shortestPart = 3
 	name, keyName := simplified(g.name), simplified(k.name())
-	if name == "args" || name == "command" {
+	if isArguments(name) {
 		return argumentsKey.MatchString(keyName)
 	}
 	if keyName == "enabled" && len(k) > 1 {
@@ -115,6 +136,9 @@ func (g goal) isHeldBy(value any) bool {
 	}
 	if text, isText := value.(string); isText {
 		value = parseCollection(text)
+		if value == nil {
+			value = slices.Concat(splitAt(text, " "), splitAt(text, ","), splitAt(text, "\n"))
+		}
 	}
 	oldItems, _ := g.before.([]any)
 	newItems, _ := g.after.([]any)

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime"
@@ -31,10 +32,10 @@ type Chart struct {
 	Defaults Values
 	// MissingSubcharts names the subcharts that Path lacks. The values that would reach them are left alone.
 	MissingSubcharts []string
-	// Installed is what Helm rendered for the release, if that is known.
-	Installed string
+	// Installed is empty if there is no release, or if its record is not known.
+	Installed Manifest
 
-	apiVersions []string
+	isUpgrade bool
 }
 
 // Change is what has to happen to one object. Only the difference between Before and After counts,
@@ -44,16 +45,23 @@ type Change struct {
 	Before, After runtime.Object
 }
 
+func (c Change) contents() (before, after Values, err error) {
+	before, err = runtime.DefaultUnstructuredConverter.ToUnstructured(c.Before)
+	if err != nil {
+		return nil, nil, err
+	}
+	after, err = runtime.DefaultUnstructuredConverter.ToUnstructured(c.After)
+	return before, after, err
+}
+
 // Result is what a render has shown to bring the changes about, and nothing else.
 type Result struct {
 	// Settings is empty if the chart renders the changes as it is.
 	Settings []Setting
 	// LacksStrategy means that the settings bring everything about but a change of the rollout's strategy.
 	LacksStrategy bool
-	// Differences are the fields that the chart renders otherwise than Chart.Installed has them, whatever the settings.
-	Differences []string
-	// Unrendered is what an upgrade would delete.
-	Unrendered Unrendered
+	// Differences are there whatever the settings.
+	Differences Differences
 	// Volatile names the objects that each render gives other content. UsesLookup means that an upgrade may keep theirs all the same.
 	Volatile   []string
 	UsesLookup bool
@@ -66,30 +74,11 @@ var (
 	ErrNotRendered = errors.New("the chart does not render")
 )
 
-// LacksError means that no values were found that bring the change about and nothing else.
-type LacksError struct {
-	// Fields are those that no value sets.
-	Fields []string
-	// Near names values that set them, and SideEffects the other fields that those change. Both may be empty.
-	Near, SideEffects []string
-	// GaveUp means that not every candidate was tried.
-	GaveUp bool
-}
-
-func (e *LacksError) Error() string {
-	text := "the chart lacks a setting for " + Summarize(e.Fields)
-	if e.GaveUp {
-		text = fmt.Sprintf("%d renders have shown no setting of the chart for %s", maxRenders, Summarize(e.Fields))
-	}
-	if len(e.Near) > 0 {
-		text += fmt.Sprintf("; %s would also change %s", strings.Join(e.Near, " with "), Summarize(e.SideEffects))
-	}
-	return text
-}
-
-// Summarize lists the first few fields in a phrase.
+// Summarize lists the first few fields in a phrase. Those of Secrets come first, because their loss matters most.
 func Summarize(fields []string) string {
 	const shown = 3
+	isOfSecret := func(name string) bool { return strings.HasPrefix(name, object.Secret+" ") }
+	fields = slices.Concat(lists.Filter(fields, isOfSecret), slices.DeleteFunc(slices.Clone(fields), isOfSecret))
 	if len(fields) > shown+1 {
 		return fmt.Sprintf("%s and %d more fields", strings.Join(fields[:shown], ", "), len(fields)-shown)
 	}
@@ -103,11 +92,7 @@ func Find(ctx context.Context, chart Chart, changes ...Change) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	installed, err := parseDocuments(chart.Installed)
-	if err != nil {
-		return Result{}, err
-	}
-	differences, err := s.compareWithInstalled(installed)
+	differences, err := s.compareWithInstalled(chart.Installed.documents)
 	if err != nil {
 		return Result{}, err
 	}
@@ -117,7 +102,7 @@ func Find(ctx context.Context, chart Chart, changes ...Change) (Result, error) {
 		return Result{}, err
 	}
 	if !s.hasFix() {
-		return Result{}, &LacksError{Fields: s.describe(s.missing), Near: s.near, SideEffects: s.sideEffects, GaveUp: gaveUp}
+		return Result{}, s.lacks(gaveUp)
 	}
 	if err := s.dropNeedless(ctx); err != nil {
 		return Result{}, err
@@ -129,7 +114,6 @@ func Find(ctx context.Context, chart Chart, changes ...Change) (Result, error) {
 		Settings:      s.settings(),
 		LacksStrategy: len(s.missing) > 0,
 		Differences:   differences,
-		Unrendered:    s.unrendered(installed),
 		Volatile:      s.volatileObjects(),
 		UsesLookup:    s.contents.usesLookup,
 	}, nil

@@ -17,13 +17,6 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/chartvalues"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func zork(t *testing.T, values string) chartvalues.Chart {
 	chart := chartvalues.Chart{Path: t.TempDir(), Namespace: "kube-system"}
 	must(0, os.CopyFS(chart.Path, must(txtar.FS(must(txtar.ParseFile("testdata/zork.txtar"))))))
@@ -148,7 +141,7 @@ func TestHelmValuesDoWithoutTheStrategy(t *testing.T) {
 
 func TestHelmValuesAreNotProvedWhereTheReleaseDiffers(t *testing.T) {
 	chart := zork(t, "")
-	chart.Installed = "{apiVersion: apps/v1, kind: Deployment, metadata: {name: ccm}, spec: {replicas: 3}}"
+	chart.Installed = must(chartvalues.ParseManifest("{apiVersion: apps/v1, kind: Deployment, metadata: {name: ccm}, spec: {replicas: 3}}"))
 	_, err := chartvalues.Find(t.Context(), chart, change("ccm", "replicas: 3", "replicas: 2"))
 	if !errors.Is(err, chartvalues.ErrNotRendered) {
 		t.Errorf("got %v", err)
@@ -157,7 +150,8 @@ func TestHelmValuesAreNotProvedWhereTheReleaseDiffers(t *testing.T) {
 
 func TestHelmRendersWhatNeedsAnAPIThatTheReleaseUses(t *testing.T) {
 	chart := zork(t, "")
-	chart.Installed = "{apiVersion: example.test/v1, kind: Monitor, metadata: {name: ccm}, spec: {copies: 1}}"
+	const monitor = "{apiVersion: example.test/v1, kind: Monitor, metadata: {name: ccm}, spec: {copies: 1}}"
+	chart.Installed = must(chartvalues.ParseManifest(monitor))
 	got := describe(chartvalues.Find(t.Context(), chart, change("ccm", "replicas: 1", "replicas: 2")))
 	if got != "the chart lacks a setting for spec.replicas; copies would also change Monitor ccm's spec.copies" {
 		t.Errorf("got %s", got)

@@ -21,6 +21,8 @@ import (
 
 var (
 	valueReference = regexp.MustCompile(`\.Values((?:\.\w+)+)`)
+	// A key that is no identifier is named in quotes.
+	quotedReference = regexp.MustCompile(`(?:index|get|hasKey)\s+\$?\.Values((?:\.\w+)*)((?:\s+"[^"\s]+")+)`)
 	// A template that takes a map as its scope, or puts it in a variable, names that map's keys without .Values.
 	scopeReference = regexp.MustCompile(`(?:with|:=)\s+\$?\.Values((?:\.\w+)+)`)
 	shortReference = regexp.MustCompile(`(?:[\s(]|\$\w+)\.([a-z]\w*)`)
@@ -163,8 +165,13 @@ func parseContents(files map[string][]byte) (contents, error) {
 func (c *contents) addTemplate(name, text string) {
 	c.templates = append(c.templates, name)
 	c.usesLookup = c.usesLookup || lookupCall.MatchString(text)
-	for _, match := range valueReference.FindAllStringSubmatch(text, -1) {
+	// A template writes (.Values.a).b where a may be absent.
+	for _, match := range valueReference.FindAllStringSubmatch(strings.ReplaceAll(text, ").", "."), -1) {
 		c.referenced = append(c.referenced, strings.Split(match[1], ".")[1:])
+	}
+	for _, match := range quotedReference.FindAllStringSubmatch(text, -1) {
+		quoted := strings.Fields(strings.ReplaceAll(match[2], `"`, ""))
+		c.referenced = append(c.referenced, slices.Concat(strings.Split(match[1], ".")[1:], quoted))
 	}
 	shortNames := shortReference.FindAllStringSubmatch(text, -1)
 	for _, match := range scopeReference.FindAllStringSubmatch(text, -1) {

@@ -33,6 +33,13 @@ type document struct {
 	subchart string
 }
 
+func (d document) apiVersion() string { return asText(d.content["apiVersion"]) }
+
+// hooks lists the events at which Helm creates a hook. It is empty for an ordinary object.
+func (d document) hooks() string {
+	return asText(valueAt(d.content, key{"metadata", "annotations", "helm.sh/hook"}))
+}
+
 func parseDocuments(manifest string) ([]document, error) {
 	var documents []document
 	counts := map[string]int{}
@@ -65,6 +72,9 @@ func subchartOf(origin string) string {
 
 // findDocument allows for an object that leaves its namespace to Helm, or names one that it does not need.
 func findDocument(documents []document, ref object.Ref) (document, bool) {
+	if i := slices.IndexFunc(documents, func(d document) bool { return d.ref == ref }); i >= 0 {
+		return documents[i], true
+	}
 	i := slices.IndexFunc(documents, func(d document) bool {
 		inNamespace := d.ref.Namespace == ref.Namespace || d.ref.Namespace == "" || ref.Namespace == ""
 		return d.ref.Kind == ref.Kind && d.ref.Name == ref.Name && inNamespace

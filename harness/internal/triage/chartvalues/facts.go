@@ -34,6 +34,12 @@ func factsOf(documents ...document) facts {
 	return all
 }
 
+func factsOfContent(id string, content Values) facts {
+	all := facts{}
+	all.add(field{document: id}, content)
+	return all
+}
+
 func (all facts) add(at field, value any) {
 	switch value := value.(type) {
 	case nil:

@@ -12,6 +12,10 @@ type goal struct {
 	before, after any
 }
 
+func (g goal) isCollection() bool { return !isScalar(g.before) || !isScalar(g.after) }
+
+func isArguments(name string) bool { return name == "args" || name == "command" }
+
 // wrappers are fields that are too general to be a goal.
 var wrappers = []string{"", "spec", "template", "metadata", "containers", "initContainers"}
 
@@ -23,10 +27,13 @@ func goalsOf(name string, before, after any) []goal {
 	if !slices.Contains(wrappers, name) {
 		goals = append(goals, goal{name, before, after})
 	}
+	if isArguments(name) {
+		goals = append(goals, goal{name, withoutDashes(before), withoutDashes(after)})
+	}
 	oldText, wasText := before.(string)
 	newText, isText := after.(string)
 	if strings.ContainsAny(oldText+newText, ",=") || ((wasText || isText) && name == "controllers") {
-		oldEntries, newEntries := splitEntries(oldText), splitEntries(newText)
+		oldEntries, newEntries := splitAt(oldText, ","), splitAt(newText, ",")
 		goals = append(goals, goal{name, oldEntries, newEntries})
 		return append(goals, scalarGoals(parts(oldEntries), parts(newEntries))...)
 	}
@@ -47,10 +54,23 @@ func scalarGoals(before, after Values) []goal {
 	return goals
 }
 
-func splitEntries(text string) []any {
+// withoutDashes spells arguments for a template that puts the dashes before each.
+func withoutDashes(arguments any) []any {
+	words, _ := arguments.([]any)
+	var bare []any
+	for _, word := range words {
+		bare = append(bare, strings.TrimPrefix(asText(word), "--"))
+	}
+	return bare
+}
+
+// splitAt returns the entries of a text, without the space around them.
+func splitAt(text, separator string) []any {
 	var entries []any
-	for entry := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ',' }) {
-		entries = append(entries, entry)
+	for entry := range strings.SplitSeq(text, separator) {
+		if entry = strings.TrimSpace(entry); entry != "" {
+			entries = append(entries, entry)
+		}
 	}
 	return entries
 }

@@ -67,7 +67,10 @@ func (c Chart) template(ctx context.Context, values Values) ([]document, error) 
 	if c.KubeVersion != "" {
 		args = append(args, "--kube-version="+c.KubeVersion)
 	}
-	for _, version := range c.apiVersions {
+	if c.isUpgrade {
+		args = append(args, "--is-upgrade")
+	}
+	for _, version := range apiVersionsIn(c.Installed.documents) {
 		args = append(args, "--api-versions="+version)
 	}
 	args = append(args, "--", cmp.Or(c.Release, "release-name"), path)

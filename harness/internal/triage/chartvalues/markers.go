@@ -12,12 +12,9 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/lists"
 )
 
-// maxProbes is the share of the renders that may go into values of which nothing is known.
-const maxProbes = 40
-
 var (
 	markerPattern = regexp.MustCompile(`zq(\d+)qz`)
-	// imagePart names the parts of an image that a chart may leave empty, and then takes from Chart.yaml.
+	// imagePart names the parts of an image that a chart may take from Chart.yaml, where their values are empty or are templates.
 	imagePart = regexp.MustCompile(`(?i)tag$|version$|registry$`)
 )
 
@@ -31,14 +28,17 @@ func (s *search) probeOldValues(ctx context.Context) error {
 		text, _ := valueAt(values, k).(string)
 		return len(text) > 1 && slices.ContainsFunc(s.missing, func(f field) bool { return strings.Contains(s.base[f], text) })
 	})
+	isHeld := func(k key) bool {
+		return slices.ContainsFunc(held, func(other key) bool { return slices.Equal(other, k) })
+	}
 	groups := [][]key{held}
 	for _, k := range keys {
 		isBesideHeld := slices.ContainsFunc(held, func(other key) bool { return slices.Equal(other.parent(), k.parent()) })
-		if isBesideHeld && asText(valueAt(values, k)) == "" && imagePart.MatchString(k.name()) {
+		if isBesideHeld && !isHeld(k) && isScalar(valueAt(values, k)) && imagePart.MatchString(k.name()) {
 			groups = append(groups, append(slices.Clone(held), k))
 		}
 	}
-	return s.probeGroups(ctx, groups)
+	return probeGroups(ctx, groups, s.lacksText, s.probe)
 }
 
 // probeOtherValues looks for a value whose name and content say nothing of what it sets.
@@ -48,18 +48,24 @@ func (s *search) probeOtherValues(ctx context.Context) error {
 	texts := lists.Filter(keys, func(k key) bool {
 		value := valueAt(values, k)
 		_, isSwitch := value.(bool)
-		hasChild := slices.ContainsFunc(keys, func(other key) bool { return slices.Equal(other.parent(), k) })
-		return isScalar(value) && !isSwitch && !hasChild
+		return isScalar(value) && !isSwitch && !hasChild(keys, k)
 	})
-	return s.probeGroups(ctx, [][]key{texts})
+	return probeGroups(ctx, [][]key{texts}, s.lacksText, s.probe)
 }
 
-// probeGroups halves each group that the chart refuses, or whose markers reach the fix but give no values for it.
-func (s *search) probeGroups(ctx context.Context, groups [][]key) error {
-	for probes := 0; len(groups) > 0 && probes < maxProbes && s.lacksText(); probes++ {
+func hasChild(keys []key, k key) bool {
+	return slices.ContainsFunc(keys, func(other key) bool { return slices.Equal(other.parent(), k) })
+}
+
+// probeGroups halves each group that a probe does not settle, for as long as a probe is needed.
+func probeGroups(ctx context.Context, groups [][]key, isNeeded func() bool, probe func(context.Context, []key) (bool, error)) error {
+	for len(groups) > 0 && isNeeded() {
 		group := groups[0]
 		groups = groups[1:]
-		isSettled, err := s.probe(ctx, group)
+		if len(group) == 0 {
+			continue
+		}
+		isSettled, err := probe(ctx, group)
 		if err != nil {
 			return err
 		}
@@ -80,17 +86,14 @@ func (s *search) lacksText() bool {
 }
 
 // probe renders a marker in place of each value of a group, and tries what the markers' places suggest.
+// A group is not settled if the chart refuses it, or if its markers reach the fix but give no values for it.
 func (s *search) probe(ctx context.Context, group []key) (isSettled bool, err error) {
-	if len(group) == 0 {
-		return true, nil
-	}
 	values := s.current()
 	for i, k := range group {
 		values = with(values, k, marker(i))
 	}
 	documents, err := s.attemptWithinBound(ctx, values)
-	hasObject := slices.ContainsFunc(documents, func(d document) bool { return d.id == s.missing[0].document })
-	if err != nil || !hasObject {
+	if err != nil || !s.hasObjectOfFix(documents) {
 		return false, err
 	}
 	marked := facts{}

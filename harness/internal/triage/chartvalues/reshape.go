@@ -10,19 +10,25 @@ import (
 
 // reshape returns the ways in which a value may have to change for the goal. Charts keep the same thing in several shapes.
 func (g goal) reshape(current any) []any {
-	if isScalar(g.before) && isScalar(g.after) {
+	if !g.isCollection() {
 		return g.reshapeScalar(current)
 	}
 	_, wasList := g.before.([]any)
 	_, isList := g.after.([]any)
 	ofList := wasList || isList
-	if isEmpty(current) {
+	switch {
+	case ofList && asText(current) == "":
+		return append(g.fromNothing(ofList), g.listAsText("")...)
+	case isEmpty(current):
 		return g.fromNothing(ofList)
 	}
 	switch current := current.(type) {
-	case string: // A template puts it in as it is.
-		if parsed := parseCollection(current); parsed != nil {
+	case string:
+		if parsed := parseCollection(current); parsed != nil { // A template puts it in as it is.
 			return []any{asYAML(carry(parsed, g.before, g.after))}
+		}
+		if ofList {
+			return g.listAsText(current)
 		}
 	case Values:
 		if ofList {
@@ -90,6 +96,27 @@ func typedLike(current, value any) any {
 		return value
 	}
 	return parsed
+}
+
+// separators are what a template may split a text at.
+var separators = []string{" ", ",", "\n"}
+
+// listAsText is for a chart that keeps flags, or the entries of one, in a text that its template splits.
+func (g goal) listAsText(current string) []any {
+	var shapes []any
+	for _, separator := range separators {
+		items, _ := carry(splitAt(current, separator), g.before, g.after).([]any)
+		var words []string
+		for _, item := range items {
+			word, isWord := item.(string)
+			if !isWord {
+				return nil
+			}
+			words = append(words, word)
+		}
+		shapes = append(shapes, strings.Join(words, separator))
+	}
+	return shapes
 }
 
 // listAsMap is for a chart that keeps flags or variables in a map.

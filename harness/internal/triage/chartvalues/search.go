@@ -5,24 +5,16 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-
-	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/lists"
 )
 
 // maxRenders bounds the candidates and probes of one search.
-const maxRenders = 120
+const maxRenders = 400
 
-var (
-	errTooManyRenders = errors.New("too many renders")
-
-	checksumPath = regexp.MustCompile(`(?i)metadata\.(annotations|labels)\..*(checksum|hash|digest|sha256)`)
-	digestText   = regexp.MustCompile(`^` + present + `[0-9a-f]{32,}$`)
-)
+var errTooManyRenders = errors.New("too many renders")
 
 // An assignment gives a key its whole value.
 type assignment struct {
@@ -69,13 +61,9 @@ func newSearch(ctx context.Context, chart Chart, changes []Change) (*search, err
 		return nil, err
 	}
 	read.defaults = coalesce(read.defaults, chart.Defaults)
-	chart.apiVersions, err = apiVersionsIn(chart.Installed)
-	if err != nil {
-		return nil, err
-	}
 	s := &search{chart: chart, contents: read, volatile: map[field]bool{}, tried: map[string]bool{}}
 	s.start = coalesce(read.defaults, chart.Values)
-	s.documents, err = s.render(ctx, s.start)
+	s.documents, err = s.renderStart(ctx)
 	if failure, failed := errors.AsType[*helmError](err); failed {
 		return nil, fmt.Errorf("%w%s: %w", ErrNotRendered, s.failedTemplate(failure), err)
 	}
@@ -96,6 +84,17 @@ func newSearch(ctx context.Context, chart Chart, changes []Change) (*search, err
 	return s, s.findVolatile(ctx)
 }
 
+// renderStart renders a release's chart as an upgrade, unless it refuses that, as one does that wants to look up its passwords.
+func (s *search) renderStart(ctx context.Context) ([]document, error) {
+	s.chart.isUpgrade = len(s.chart.Installed.documents) > 0
+	documents, err := s.render(ctx, s.start)
+	if _, refused := errors.AsType[*helmError](err); refused && s.chart.isUpgrade {
+		s.chart.isUpgrade = false
+		return s.render(ctx, s.start)
+	}
+	return documents, err
+}
+
 // failedTemplate takes nothing from helm's message but the name of one of the chart's files.
 func (s *search) failedTemplate(failure *helmError) string {
 	name := lists.Find(s.contents.templates, func(name string) bool { return strings.Contains(failure.stderr, name) })
@@ -107,17 +106,11 @@ func (s *search) want(change Change) error {
 	if !isRendered {
 		return fmt.Errorf("%w %s", ErrNotRendered, change.Object)
 	}
-	before, err := runtime.DefaultUnstructuredConverter.ToUnstructured(change.Before)
+	before, after, err := change.contents()
 	if err != nil {
 		return err
 	}
-	after, err := runtime.DefaultUnstructuredConverter.ToUnstructured(change.After)
-	if err != nil {
-		return err
-	}
-	old, fixed := facts{}, facts{}
-	old.add(field{document: rendered.id}, before)
-	fixed.add(field{document: rendered.id}, after)
+	old, fixed := factsOfContent(rendered.id, before), factsOfContent(rendered.id, after)
 	for _, f := range differing(old, fixed) {
 		s.fix = append(s.fix, f)
 		s.wanted[f] = fixed[f]
@@ -168,19 +161,11 @@ func (s *search) findVolatile(ctx context.Context) error {
 	return nil
 }
 
-func (s *search) isVolatile(f field) bool { return s.volatile[f] || s.volatile[f.list()] }
-
-// isChecksum is true of an annotation that only makes pods restart. If what it sums up is rendered, that is compared itself.
-func isChecksum(f field) bool { return checksumPath.MatchString(f.path) }
-
 // judge returns the fields of the fix that are as they were, and the fields that are neither as they were nor as wanted.
 func (s *search) judge(documents []document) (missing, unwanted []field) {
 	got := factsOf(documents...)
 	for _, f := range differing(got, s.wanted) {
-		isAnnotation := strings.Contains(f.path, "metadata.annotations.")
-		isDigest := isAnnotation && digestText.MatchString(got[f]) && digestText.MatchString(s.base[f])
-		wasAndIsThere := got[f] != "" && s.base[f] != ""
-		changesByItself := s.isVolatile(f) || isDigest || (isChecksum(f) && wasAndIsThere)
+		changesByItself := s.isVolatile(f) || isStamp(f, got[f], s.base[f])
 		switch {
 		case got[f] == s.base[f]:
 			missing = append(missing, f)
@@ -206,13 +191,16 @@ func (s *search) run(ctx context.Context) error {
 	if err := s.tryAll(ctx, s.byNameOrOldValue); err != nil {
 		return err
 	}
-	if err := s.probeOldValues(ctx); err != nil {
+	if err := s.probeOldValues(ctx); err != nil || s.hasFix() {
 		return err
 	}
-	if err := s.probeOtherValues(ctx); err != nil || s.hasFix() {
+	if err := s.tryAll(ctx, s.switches); err != nil {
 		return err
 	}
-	return s.tryAll(ctx, s.switches)
+	if err := s.probeOtherValues(ctx); err != nil {
+		return err
+	}
+	return s.probeCollections(ctx)
 }
 
 // tryAll asks for new candidates after each that it keeps, so that they build on it.
@@ -266,9 +254,16 @@ func (s *search) try(ctx context.Context, c candidate) (kept bool, err error) {
 	return true, nil
 }
 
+// hasObjectOfFix is false of a render that has failed, or that has lost an object of the fix.
+func (s *search) hasObjectOfFix(documents []document) bool {
+	isLost := func(f field) bool {
+		return !slices.ContainsFunc(documents, func(d document) bool { return d.id == f.document })
+	}
+	return !slices.ContainsFunc(s.fix, isLost)
+}
+
 func (s *search) noteNearMiss(c candidate, documents []document, missing, unwanted []field) {
-	hasObject := slices.ContainsFunc(documents, func(d document) bool { return d.id == s.fix[0].document })
-	if len(s.near) > 0 || !hasObject || !s.isEnough(missing) {
+	if len(s.near) > 0 || !s.hasObjectOfFix(documents) || !s.isEnough(missing) {
 		return
 	}
 	for _, a := range c {

@@ -32,6 +32,8 @@ type Options struct {
 	Ignore        []string
 	// SearchTime bounds the search for one chart's values. Zero means three minutes.
 	SearchTime time.Duration
+	// Progress is told now and then that such a search goes on. It may be nil.
+	Progress func(string)
 
 	// images keeps the answers of registries from one round of fixes to the next.
 	images map[string]diagnose.Image

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/lists"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/chartvalues"
@@ -48,9 +47,8 @@ func (f *Fixed) findValues(ctx context.Context, draft *rewrite.Draft, path strin
 		return fmt.Errorf("the values for %s: %w", path, err)
 	}
 	chart := chartvalues.Chart{Path: path, Namespace: source.Namespace, KubeVersion: source.KubeVersion, Values: values}
-	limit := cmp.Or(options.SearchTime, 3*time.Minute)
-	searching, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("the search for values has taken over %s", limit))
-	defer cancel()
+	searching, stop := chartvalues.StartClock(ctx, cmp.Or(options.SearchTime, chartvalues.TimeLimit), options.Progress)
+	defer stop()
 	for {
 		steps, _, err := planSteps(ctx, draft.Objects(), options)
 		steps = lists.Filter(steps, func(s step) bool { return draft.Objects()[s.Index].Input().Path() == path })
@@ -80,7 +78,7 @@ func settingsFor(ctx context.Context, chart chartvalues.Chart, draft *rewrite.Dr
 	for last, s := range slices.Backward(steps) {
 		found, err := chartvalues.Find(ctx, chart, chartChanges(draft, steps[:last+1])...)
 		if err == nil && found.LacksStrategy {
-			err = errors.New("the chart lacks a setting for the rollout's strategy")
+			err = errors.New("no setting was found for the rollout's strategy")
 		}
 		if err == nil {
 			return found.Settings, failed, failure

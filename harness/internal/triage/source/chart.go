@@ -14,9 +14,6 @@ import (
 
 // loadChart returns the chart as it is installed. It may put the chart's files into folder, but never values.
 func (a *adviser) loadChart(ctx context.Context, folder string) (chartvalues.Chart, error) {
-	if _, err := chartvalues.HelmVersion(ctx); err != nil {
-		return chartvalues.Chart{}, err
-	}
 	if !a.owner.keepsRecord() || len(a.ValuesFiles) > 0 {
 		return a.loadGivenChart(ctx, folder)
 	}
@@ -32,7 +29,7 @@ func (a *adviser) loadChart(ctx context.Context, folder string) (chartvalues.Cha
 		Namespace:   a.owner.namespace,
 		KubeVersion: a.KubeVersion,
 		Values:      found.Config,
-		Installed:   found.Manifest,
+		Installed:   found.manifest,
 	}
 	if a.Chart == "" {
 		chart.Defaults = found.Chart.Values
@@ -78,9 +75,6 @@ func (a *adviser) checkIsReleasesChart(path string) error {
 
 // loadGivenChart takes the user's word for the chart and its values, provided that they render what the cluster has.
 func (a *adviser) loadGivenChart(ctx context.Context, folder string) (chartvalues.Chart, error) {
-	if a.Chart == "" {
-		return chartvalues.Chart{}, errors.New("if it comes from a chart, give that with --chart, and its values with --values")
-	}
 	labels := a.changes[0].Before.GetLabels()
 	chart := chartvalues.Chart{
 		Release:     cmp.Or(a.owner.release, labels["app.kubernetes.io/instance"], labels["release"], a.owner.Name),
@@ -100,7 +94,7 @@ func (a *adviser) loadGivenChart(ctx context.Context, folder string) (chartvalue
 		return chart, fmt.Errorf("--values: %w", err)
 	}
 	for _, change := range a.changes {
-		drifted, err := chart.Drift(ctx, change.Object, change.Before)
+		drifted, err := chart.Drift(ctx, change.unfixed())
 		if err != nil {
 			return chart, err
 		}

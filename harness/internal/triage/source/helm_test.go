@@ -4,6 +4,7 @@ package source_test
 
 import (
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"context"
 	"encoding/base64"
@@ -56,8 +57,8 @@ func revision(number int, status, applyMethod string, args ...string) *corev1.Se
 	return revisionWith(extras{}, number, status, applyMethod, args...)
 }
 
-// extras are added to the end of a revision's template and of its manifest.
-type extras struct{ template, manifest string }
+// extras are added to the end of a revision's template and of its manifest. The chart's version and defaults may be empty.
+type extras struct{ template, manifest, version, defaults string }
 
 func installedWith(more extras) *corev1.Secret {
 	return revisionWith(more, 1, "deployed", "", installedArgs...)
@@ -66,17 +67,18 @@ func installedWith(more extras) *corev1.Secret {
 func revisionWith(more extras, number int, status, applyMethod string, args ...string) *corev1.Secret {
 	rendered := strings.NewReplacer("{{ .Values.dnsPolicy }}", "ClusterFirst", "{{ .Values.global.hostNetwork }}", "false",
 		"{{ toJson .Values.args }}", string(must(json.Marshal(args)))).Replace(template)
+	version := cmp.Or(more.version, "1.2.3")
 	var zipped bytes.Buffer
 	zipper := gzip.NewWriter(&zipped)
 	must(0, json.NewEncoder(zipper).Encode(map[string]any{
 		"version": number, "info": map[string]any{"status": status}, "apply_method": applyMethod, "manifest": rendered + more.manifest,
 		"config": map[string]any{"token": credential, "args": args},
 		"chart": map[string]any{
-			"metadata":  parse("{apiVersion: v2, name: zork-ccm, version: 1.2.3, dependencies: [{name: agent}]}"),
+			"metadata":  parse("{apiVersion: v2, name: zork-ccm, version: " + version + ", dependencies: [{name: agent}]}"),
 			"templates": []any{map[string]any{"name": "templates/ccm.yaml", "data": []byte(template + more.template)}},
 			"files":     []any{map[string]any{"name": "my-values.yaml", "data": []byte(credential)}},
 			// As --reuse-values leaves them.
-			"values": parse(strings.Replace(defaults, "{", "{token: "+credential+", ", 1)),
+			"values": parse(strings.Replace(cmp.Or(more.defaults, defaults), "{", "{token: "+credential+", ", 1)),
 		},
 	}))
 	must(0, zipper.Close())
@@ -130,6 +132,7 @@ func TestHelmAdviceSuitsTheOwnerAndShowsNoOtherValue(t *testing.T) {
 	argo := map[string]string{"argocd.argoproj.io/instance": "infra"}
 	flux := map[string]string{"meta.helm.sh/release-name": "zork", "meta.helm.sh/release-namespace": "other",
 		"helm.toolkit.fluxcd.io/name": "cloud", "helm.toolkit.fluxcd.io/namespace": "kube-system"}
+	fleet := map[string]string{"meta.helm.sh/release-name": "zork", "objectset.rio.cattle.io/id": "default-cloud"}
 
 	for name, test := range map[string]struct {
 		cluster objects
@@ -187,6 +190,7 @@ func TestHelmAdviceSuitsTheOwnerAndShowsNoOtherValue(t *testing.T) {
 			want:    "Its spec.set has dnsPolicy, which no HelmChartConfig overrides.|||",
 		},
 		"Flux":    {cluster: objects{installed()}, owner: flux, want: "Commit this to spec.values of the HelmRelease"},
+		"Fleet":   {cluster: objects{installed()}, owner: fleet, want: "the bundle's fleet.yaml, beside what is there.|||"},
 		"Argo CD": {owner: argo, inputs: source.Inputs{Chart: chart, ValuesFiles: []string{valuesFile}}, want: "helm.valuesObject"},
 
 		"Argo CD without its values": {owner: argo, inputs: source.Inputs{Chart: chart}, want: "otherwise than the cluster has it"},
@@ -222,17 +226,20 @@ func TestHelmGetsNoCommandThatWouldDeleteSomething(t *testing.T) {
 		ofTemplate = "---\n# Source: zork-ccm/templates/ccm.yaml\n"
 	)
 	secretWith := func(old, replacement string) string { return strings.Replace(secret, old, replacement, 1) }
+	randomlyNamed := secretWith("extra", "a{{ randAlpha 9 }} ")
 	for name, test := range map[string]struct {
 		more extras
 		lost string
 	}{
 		"an object": {extras{manifest: secret}, "Secret extra"},
 		"a field":   {extras{manifest: "      priorityClassName: high\n"}, "priorityClassName"},
-		"a label":   {extras{secret, secretWith("extra", "extra, labels: {team: a}")}, "Secret extra's metadata.labels.team"},
-		"a key":     {extras{secret, secretWith("}}", "}, stringData: {key: "+credential+"}}")}, "Secret extra's stringData.key"},
+		"a label": {extras{template: secret, manifest: secretWith("extra", "extra, labels: {team: a}")},
+			"Secret extra's metadata.labels.team"},
+		"a key": {extras{template: secret, manifest: secretWith("}}", "}, stringData: {key: "+credential+"}}")},
+			"Secret extra's stringData.key"},
 
 		"a subchart's object": {extras{manifest: secretWith("---\n", "---\n# Source: zork-ccm/charts/agent/templates/a.yaml\n")}, ""},
-		"a random name":       {extras{secretWith("extra", "a{{ randAlpha 9 }} "), secretWith("---\n", ofTemplate)}, ""},
+		"a random name":       {extras{template: randomlyNamed, manifest: secretWith("---\n", ofTemplate)}, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			advice := advise(t, clusterWith(installedWith(test.more)), deployment(ofRelease, installedArgs...), useNodeDNS, source.Inputs{})
@@ -249,6 +256,102 @@ func TestHelmGetsNoCommandThatWouldDeleteSomething(t *testing.T) {
 	}
 }
 
+// login is a Secret as the cluster has it.
+func login(password string) *corev1.Secret {
+	return &corev1.Secret{
+		ObjectMeta: metav1.ObjectMeta{Namespace: ccm.Namespace, Name: "login"},
+		Data:       map[string][]byte{"password": []byte(password)},
+	}
+}
+
+func TestHelmGetsNoCommandThatWouldChangeSomethingElse(t *testing.T) {
+	secret := func(metadata, password string) string {
+		return "---\napiVersion: v1\nkind: Secret\nmetadata: {name: login" + metadata + "}\nstringData: {password: " + password + "}\n"
+	}
+	plain := secret("", "a")
+	for name, test := range map[string]struct {
+		template, manifest, password string
+		hasCommand                   bool
+		want                         string
+	}{
+		"a changed field":  {template: "      subdomain: a\n", manifest: "      subdomain: b\n", want: "may change subdomain. "},
+		"a removed field":  {template: "      subdomain: a\n", want: "may change subdomain. "},
+		"a removed object": {template: plain, want: "may create Secret login. "},
+		"a changed Secret": {template: plain, manifest: secret("", credential), password: credential,
+			want: "may change Secret login's stringData.password. "},
+		"a changed label": {template: secret(", labels: {team: a}", "a"), manifest: secret(", labels: {team: b}", "a"),
+			want: "may change Secret login's metadata.labels.team. "},
+		"what only an install has": {template: "{{ if .Release.IsInstall }}\n" + plain + "{{ end }}", manifest: plain, password: "a",
+			want: "may delete Secret login. "},
+		"a Secret that was edited": {template: plain, manifest: plain, password: credential,
+			want: "differs from the release in Secret login's data.password, "},
+
+		"a Secret that was deleted": {template: plain, manifest: plain, hasCommand: true, want: "also creates Secret login, "},
+		"a subchart's object": {manifest: strings.Replace(plain, "\n", "\n# Source: zork-ccm/charts/agent/templates/a.yaml\n", 1),
+			password: "a", hasCommand: true, want: "has changed a subchart's Secret login, "},
+		"the day of the install": {template: secret(`, annotations: {at: "{{ now | date "2006-01-02" }}"}`, "a"),
+			manifest: secret(`, annotations: {at: "2020-01-02"}`, "a"), hasCommand: true},
+		"a chart that refuses an upgrade here": {template: `{{ if .Release.IsUpgrade }}{{ fail "" }}{{ end }}`, hasCommand: true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			objects := []client.Object{installedWith(extras{template: test.template, manifest: test.manifest})}
+			if test.password != "" {
+				objects = append(objects, login(test.password))
+			}
+			advice := advise(t, clusterWith(objects...), deployment(ofRelease, installedArgs...), useNodeDNS, source.Inputs{})
+			isNamed := strings.Contains(strings.Join(advice.Notes, "|"), test.want)
+			if (advice.Command != "") != test.hasCommand || !isNamed || len(advice.Settings) != 1 {
+				t.Errorf("got %+v", advice)
+			}
+			whole := string(must(json.Marshal(advice)))
+			if strings.Contains(whole, credential) || strings.Contains(whole, base64.StdEncoding.EncodeToString([]byte(credential))) {
+				t.Errorf("the credential is in %s", whole)
+			}
+		})
+	}
+}
+
+func TestHelmGetsNoCommandThatWouldRevertAnEarlierFix(t *testing.T) {
+	edited := deployment(ofRelease, installedArgs[0])
+	if advice := advise(t, clusterWith(installed()), edited, useNodeDNS, source.Inputs{}); advice.Command != "" {
+		t.Errorf("got %+v", advice)
+	}
+
+	edited = deployment(ofRelease, installedArgs...)
+	edited.Spec.Template.Spec.DNSPolicy = corev1.DNSNone
+	if advice := advise(t, clusterWith(installed()), edited, useNodeDNS, source.Inputs{}); advice.Command == "" || len(advice.Notes) > 0 {
+		t.Errorf("after an edit of the fix's own field, got %+v", advice)
+	}
+}
+
+func TestHelmGetsNoCommandThatWouldDropReusedDefaults(t *testing.T) {
+	old := revisionWith(extras{version: "1.0.0"}, 1, "superseded", "", installedArgs...)
+	reused := extras{defaults: strings.Replace(defaults, "[]", string(must(json.Marshal(installedArgs))), 1)}
+	adviseAfter := func(upgrade extras, fix func(*corev1.PodSpec)) *source.Advice {
+		c := clusterWith(old.DeepCopy(), revisionWith(upgrade, 2, "deployed", "", installedArgs...))
+		return advise(t, c, deployment(ofRelease, installedArgs...), fix, source.Inputs{})
+	}
+	advice := adviseAfter(reused, dropOld)
+	if advice.Command != "" || !strings.Contains(strings.Join(advice.Notes, "|"), "the defaults of version 1.0.0") {
+		t.Errorf("got %+v", advice)
+	}
+	if advice := adviseAfter(reused, useNodeDNS); advice.Command == "" {
+		t.Errorf("where the values can be reused, got %+v", advice)
+	}
+	if advice := adviseAfter(extras{}, dropOld); advice.Command == "" {
+		t.Errorf("after an upgrade with the new defaults, got %+v", advice)
+	}
+}
+
+func TestHelmSearchShowsProgress(t *testing.T) {
+	var lines []string
+	inputs := source.Inputs{Progress: func(line string) { lines = append(lines, line) }}
+	advise(t, clusterWith(installed()), deployment(ofRelease, installedArgs...), useNodeDNS, inputs)
+	if len(lines) == 0 {
+		t.Error("there was none")
+	}
+}
+
 func TestHelmAdviceNamesWhatAnyUpgradeChanges(t *testing.T) {
 	const secret = "---\n{apiVersion: v1, kind: Secret, metadata: {name: login%s}, stringData: {password: a%s }}\n"
 	for _, test := range []struct{ metadata, password, want string }{
@@ -257,8 +360,12 @@ func TestHelmAdviceNamesWhatAnyUpgradeChanges(t *testing.T) {
 		{", annotations: {helm.sh/hook: pre-install}", "{{ randAlphaNum 16 }}", ""},
 		{"", "b", ""},
 	} {
-		release := installedWith(extras{template: fmt.Sprintf(secret, test.metadata, test.password)})
-		advice := advise(t, clusterWith(release), deployment(ofRelease, installedArgs...), useNodeDNS, source.Inputs{})
+		more := extras{template: fmt.Sprintf(secret, test.metadata, test.password)}
+		if isHook := test.metadata != ""; !isHook {
+			more.manifest = fmt.Sprintf(secret, "", "b")
+		}
+		c := clusterWith(installedWith(more), login("ab"))
+		advice := advise(t, c, deployment(ofRelease, installedArgs...), useNodeDNS, source.Inputs{})
 		notes := strings.Join(advice.Notes, "|")
 		if advice.Command == "" || !strings.Contains(notes, test.want) || (notes == "") != (test.want == "") {
 			t.Errorf("%s: got %+v", test.password, advice)

@@ -16,23 +16,30 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/chartvalues"
 )
 
+const differsFromRender = "There the release differs from a render of its chart, " +
+	"as after a post-renderer, or where a template asks the cluster."
+
 // instruct says how the owner takes the settings.
-func (a *adviser) instruct(ctx context.Context, unrendered chartvalues.Unrendered) error {
+func (a *adviser) instruct(ctx context.Context, differences chartvalues.Differences, drifted drift) {
 	switch {
 	case len(a.advice.Settings) == 0:
 		a.advice.Instruction = "Its values need no change, because they give this already. The object was edited after it was installed."
 	case a.owner.Tool == HelmRelease && a.record != nil:
-		return a.instructHelm(ctx, unrendered)
+		a.instructHelm(differences, drifted)
 	case a.owner.Tool == HelmChart:
 		a.instructHelmChart(ctx)
+		if effects := differences.Effects(); len(effects) > 0 {
+			a.note("Any upgrade may also %s. %s", strings.Join(effects, ", and "), differsFromRender)
+		}
 	case a.owner.Tool == FluxHelmRelease:
 		a.advice.Instruction = "Commit this to spec.values of the HelmRelease, beside what is there."
+	case a.owner.Tool == FleetBundle:
+		a.advice.Instruction = "Commit this to helm.values in the bundle's fleet.yaml, beside what is there."
 	case a.owner.Tool == ArgoApplication:
 		a.advice.Instruction = "Commit this to the Application's file of values, or to its helm.valuesObject, beside what is there."
 	default:
 		a.advice.Instruction = "Put this into the values that you install it with, beside what is there."
 	}
-	return nil
 }
 
 // instructHelmChart gives a whole HelmChartConfig only if there is none, because to apply it would replace that one's values.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"slices"
 	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -25,11 +26,16 @@ const (
 	FluxHelmRelease   Tool = "Flux HelmRelease"
 	FluxKustomization Tool = "Flux Kustomization"
 	ArgoApplication   Tool = "Argo CD Application"
+	// FleetBundle goes by its release, because no object has the bundle's name.
+	FleetBundle Tool = "Fleet bundle of the release"
 	// HelmTemplate has rendered the object, and something that left no mark has applied it.
 	HelmTemplate Tool = "Helm"
 )
 
-const helmReleaseKey = "meta.helm.sh/release-name"
+const (
+	helmReleaseKey = "meta.helm.sh/release-name"
+	addOnKey       = "objectset.rio.cattle.io/owner-name"
+)
 
 // managerKeys are the labels and annotations that name the tool which manages an object.
 // The outermost tool comes first, because Flux and Argo CD install through Helm.
@@ -42,7 +48,7 @@ var managerKeys = []struct {
 	{"argocd.argoproj.io/tracking-id", ArgoApplication},
 	{"argocd.argoproj.io/instance", ArgoApplication},
 	{"helmcharts.helm.cattle.io/chart", HelmChart},
-	{"objectset.rio.cattle.io/owner-name", AddOn},
+	{addOnKey, AddOn},
 	{helmReleaseKey, HelmRelease},
 }
 
@@ -90,6 +96,11 @@ func OwnerOf(ctx context.Context, c *kube.Client, o client.Object) Owner {
 	if owner.helmChartNamespace != "" {
 		return named(HelmChart, owner.release)
 	}
+	// k3s marks an add-on in the same way, but also names an owner.
+	isOfFleet := metadata["objectset.rio.cattle.io/id"] != "" && metadata[addOnKey] == ""
+	if owner.release != "" && isOfFleet {
+		return named(FleetBundle, owner.release)
+	}
 	for _, known := range managerKeys {
 		name, _, _ := strings.Cut(metadata[known.key], ":")
 		if name != "" {
@@ -108,5 +119,5 @@ func OwnerOf(ctx context.Context, c *kube.Client, o client.Object) Owner {
 
 // keepsRecord reports whether the owner installs with Helm itself. Argo CD only renders.
 func (o Owner) keepsRecord() bool {
-	return o.release != "" && (o.Tool == HelmRelease || o.Tool == HelmChart || o.Tool == FluxHelmRelease)
+	return o.release != "" && slices.Contains([]Tool{HelmRelease, HelmChart, FluxHelmRelease, FleetBundle}, o.Tool)
 }

@@ -15,6 +15,7 @@ import (
 var patchPlaces = map[Tool]string{
 	FluxHelmRelease:   "spec.postRenderers[].kustomize.patches of the HelmRelease",
 	FluxKustomization: "the patches of its kustomization, or make the change in the manifest itself",
+	FleetBundle:       "the patches of a kustomization in the bundle, or make the change in the manifest or the template itself",
 	ArgoApplication:   "the patches of its kustomization, or make the change in the manifest or the template itself",
 }
 

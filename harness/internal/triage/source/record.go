@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -46,6 +47,9 @@ type record struct {
 	Manifest    string             `json:"manifest"`
 	ApplyMethod string             `json:"apply_method"`
 
+	manifest chartvalues.Manifest
+	// earlier are the stored revisions before this one, the latest first.
+	earlier []client.Object
 	// isReused means that --reuse-values takes this revision's values.
 	isReused bool
 	// latestStatus is that of the release's last revision.
@@ -78,21 +82,23 @@ func readRecord(ctx context.Context, c *kube.Client, owner Owner, changes []Chan
 		return nil, err
 	}
 	inForce := slices.IndexFunc(stored, func(o client.Object) bool { return o.GetLabels()["status"] == deployed })
+	latest.earlier = stored[1:]
 	latest.latestStatus = latest.Info.Status
 	latest.isReused = inForce <= 0
 	if latest.isReused {
 		return latest, nil
 	}
-	earlier, err := decodeRecord(stored[inForce])
+	working, err := decodeRecord(stored[inForce])
 	if err != nil {
 		return nil, err
 	}
-	if len(latest.drift(changes)) < len(earlier.drift(changes)) {
+	if latest.distanceTo(changes) < working.distanceTo(changes) {
 		return latest, nil
 	}
-	earlier.latestStatus = latest.Info.Status
-	earlier.isReused = true
-	return earlier, nil
+	working.earlier = stored[inForce+1:]
+	working.latestStatus = latest.Info.Status
+	working.isReused = true
+	return working, nil
 }
 
 // listRevisions fails only if it finds nothing.
@@ -134,6 +140,9 @@ func decodeRecord(stored client.Object) (*record, error) {
 	}
 	var decoded record
 	if json.NewDecoder(reader).Decode(&decoded) != nil || decoded.chartName() == "" {
+		return nil, unreadable
+	}
+	if decoded.manifest, err = chartvalues.ParseManifest(decoded.Manifest); err != nil {
 		return nil, unreadable
 	}
 	_, decoded.inConfigMap = stored.(*corev1.ConfigMap)
@@ -190,15 +199,35 @@ func (r *record) chartFiles() map[string][]byte {
 	return files
 }
 
-// drift lists the fields in which the objects have left this revision.
-func (r *record) drift(changes []Change) []string {
-	var fields []string
+// distanceTo counts the fields in which the objects have left this revision.
+func (r *record) distanceTo(changes []Change) int {
+	distance := 0
 	for _, change := range changes {
-		drifted, err := chartvalues.Drift(r.Manifest, change.Object, change.Before)
-		if err != nil {
-			drifted = []string{change.Object.String()}
+		drifted, err := r.manifest.Drift(change.unfixed())
+		if err != nil { // It lacks the object.
+			return math.MaxInt
 		}
-		fields = append(fields, drifted...)
+		distance += len(drifted)
 	}
-	return fields
+	return distance
+}
+
+// versionOfDefaults returns the version of the chart whose defaults the release may have.
+// That is an older one if --reuse-values has carried them through a change of version.
+func (r *record) versionOfDefaults() string {
+	values := func(r *record) chartvalues.Chart {
+		return chartvalues.Chart{Defaults: r.Chart.Values, Values: r.Config}
+	}
+	oldest := r
+	for _, stored := range r.earlier {
+		if stored.GetLabels()["status"] == "failed" {
+			continue
+		}
+		previous, err := decodeRecord(stored)
+		if err != nil || !values(oldest).HasValuesOf(values(previous)) {
+			break
+		}
+		oldest = previous
+	}
+	return oldest.chartVersion()
 }

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"time"
 
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -20,9 +19,6 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/redact"
 )
 
-// timeout bounds the whole search, because a template can run for ever.
-const timeout = 3 * time.Minute
-
 // Inputs are what the cluster may not record.
 type Inputs struct {
 	// Chart is a chart's folder, archive or reference, to render in place of the one in the release's record.
@@ -33,6 +29,8 @@ type Inputs struct {
 	KubeVersion string
 	// HelmFlags and KubectlFlags are shell words with which a printed command reaches the same cluster.
 	HelmFlags, KubectlFlags []string
+	// Progress is told now and then that the search goes on. It may be nil.
+	Progress func(string)
 }
 
 // Change is what a fix does to an object that the owner manages.
@@ -42,6 +40,15 @@ type Change struct {
 	// Patch is the change as a strategic merge patch, if there is one to show. Redacted means that it has lost a credential.
 	Patch    json.RawMessage
 	Redacted bool
+}
+
+func (c Change) ofChart() chartvalues.Change {
+	return chartvalues.Change{Object: c.Object, Before: c.Before, After: c.After}
+}
+
+// unfixed is the object as the cluster has it, with no change.
+func (c Change) unfixed() chartvalues.Change {
+	return chartvalues.Change{Object: c.Object, Before: c.Before, After: c.Before}
 }
 
 // Advice is a fix in the terms of an object's source. It holds none of the release's other values.
@@ -71,7 +78,8 @@ type adviser struct {
 	changes []Change
 	advice  Advice
 	// record is nil if the owner keeps none, or if ValuesFiles stand in for it.
-	record *record
+	record      *record
+	helmVersion string
 }
 
 // Advise returns nil for an owner that has neither values nor patches. It changes nothing.
@@ -85,8 +93,6 @@ func Advise(ctx context.Context, c *kube.Client, owner Owner, changes []Change, 
 		return nil
 	}
 	if mayBeOfChart {
-		ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("the search for values has taken over %s", timeout))
-		defer cancel()
 		err := a.findValues(ctx)
 		if err == nil {
 			return &a.advice
@@ -110,6 +116,14 @@ func (a *adviser) note(format string, args ...any) {
 }
 
 func (a *adviser) findValues(ctx context.Context) (err error) {
+	if !a.owner.keepsRecord() && a.Chart == "" {
+		return errors.New("if it comes from a chart, give that with --chart, and its values with --values")
+	}
+	if a.helmVersion, err = chartvalues.HelmVersion(ctx); err != nil {
+		return err
+	}
+	ctx, stop := chartvalues.StartClock(ctx, chartvalues.TimeLimit, a.Progress)
+	defer stop()
 	folder, err := os.MkdirTemp("", "repro-chart-")
 	if err != nil {
 		return err
@@ -121,27 +135,35 @@ func (a *adviser) findValues(ctx context.Context) (err error) {
 	}
 	var changes []chartvalues.Change
 	for _, change := range a.changes {
-		changes = append(changes, chartvalues.Change{Object: change.Object, Before: change.Before, After: change.After})
+		changes = append(changes, change.ofChart())
 	}
 	result, err := chartvalues.Find(ctx, chart, changes...)
 	if err != nil {
 		return explain(err, chart, a.Chart != "")
 	}
+	var drifted drift
+	if a.record != nil {
+		if drifted, err = a.readDrift(ctx); err != nil {
+			return err
+		}
+	}
 	a.advice.Settings = a.withoutCredentials(result.Settings)
 	a.advice.Values, _ = chartvalues.Overlay(a.advice.Settings)
-	if err := a.instruct(ctx, result.Unrendered); err != nil {
-		return err
+	a.instruct(ctx, result.Differences, drifted)
+	a.noteDrift(drifted)
+	a.noteVolatile(result)
+	if result.LacksStrategy {
+		a.note("No setting was found for the rollout's strategy, and the old pod may keep the new one out. So apply the fix first.")
 	}
-	a.noteLimits(result)
 	return nil
 }
 
 // explain adds to an error what --chart could do about it.
 func explain(err error, chart chartvalues.Chart, hasChart bool) error {
-	_, lacks := errors.AsType[*chartvalues.LacksError](err)
+	lacking, lacks := errors.AsType[*chartvalues.LacksError](err)
 	isOfChart := errors.Is(err, chartvalues.ErrNotRendered)
 	switch {
-	case (lacks || isOfChart) && len(chart.MissingSubcharts) > 0:
+	case lacks && lacking.NeedsSubcharts, isOfChart && len(chart.MissingSubcharts) > 0:
 		return fmt.Errorf("%w; the release's record leaves out the subcharts, so give the whole chart with --chart", err)
 	case isOfChart && !hasChart:
 		return fmt.Errorf("%w; try the chart itself, with --chart", err)
@@ -164,26 +186,6 @@ func (a *adviser) withoutCredentials(settings []chartvalues.Setting) []chartvalu
 		}
 	}
 	return settings
-}
-
-func (a *adviser) noteLimits(result chartvalues.Result) {
-	if result.LacksStrategy {
-		a.note("The chart lacks a setting for the rollout's strategy, and the old pod may keep the new one out. So apply the fix first.")
-	}
-	if len(result.Differences) > 0 {
-		a.note("Even without these values, the chart renders %s otherwise than the release has it. "+
-			"It may ask the cluster, which a render here cannot, have had a post-renderer, or not be the chart that was installed.",
-			chartvalues.Summarize(result.Differences))
-	}
-	a.noteVolatile(result)
-	if a.record == nil {
-		return
-	}
-	if drifted := a.record.drift(a.changes); len(drifted) > 0 {
-		a.note("The cluster differs from the release in %s, as after an earlier fix. "+
-			"An upgrade reverts that, unless the values have it too.",
-			chartvalues.Summarize(drifted))
-	}
 }
 
 func (a *adviser) noteVolatile(result chartvalues.Result) {

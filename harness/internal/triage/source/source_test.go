@@ -34,6 +34,17 @@ spec:
 	}
 }
 
+func TestFleetIsToldFromAnAddOn(t *testing.T) {
+	marks := map[string]string{"meta.helm.sh/release-name": "zork", "objectset.rio.cattle.io/id": "default-cloud"}
+	if got := source.OwnerOf(t.Context(), clusterWith(), deployment(marks)).String(); got != "the Fleet bundle of the release zork" {
+		t.Errorf("got %s", got)
+	}
+	marks["objectset.rio.cattle.io/owner-name"] = "ccm"
+	if got := source.OwnerOf(t.Context(), clusterWith(), deployment(marks)).Tool; got != source.AddOn {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestAnAddOnGetsNoAdvice(t *testing.T) {
 	addOn := deployment(map[string]string{"objectset.rio.cattle.io/owner-name": "ccm"})
 	if advice := advise(t, clusterWith(), addOn, useNodeDNS, source.Inputs{}); advice != nil {

@@ -1,7 +1,6 @@
 package source
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
 	"regexp"
@@ -11,52 +10,71 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 
+	"github.com/ccm-repro/ccm-repro/harness/internal/lists"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/chartvalues"
 )
 
 // plainText is a value in which --set-string gives no character a meaning.
 var plainText = regexp.MustCompile(`^[\w./:@+-]+$`)
 
-func (a *adviser) instructHelm(ctx context.Context, unrendered chartvalues.Unrendered) error {
-	helmVersion, err := chartvalues.HelmVersion(ctx)
-	if err != nil {
-		return err
-	}
+// instructHelm gives a command only if that changes nothing but the fix.
+func (a *adviser) instructHelm(differences chartvalues.Differences, drifted drift) {
 	if strings.HasPrefix(a.record.latestStatus, "pending") {
 		a.note("The release is %s. Helm refuses an upgrade until that has ended, or has been rolled back.", a.record.latestStatus)
 	}
 	if a.owner.helmChartsAreHidden {
 		a.note("repro may not list HelmCharts. If one has installed this release, change that instead, or it may revert an upgrade.")
 	}
-	if lost := unrendered.String(); lost != "" {
-		a.advice.Instruction = "Make this change in your values, and upgrade the release in the way that it was installed."
-		a.note("There is no command, because a plain upgrade may delete %s. "+
-			"The release has that and a render of its chart does not, as when a post-renderer has added it.", lost)
-		return nil
-	}
+	effects := differences.Effects()
 	needsEditor := slices.ContainsFunc(a.advice.Settings, func(s chartvalues.Setting) bool { return s.Action == chartvalues.Edit })
-	if needsEditor {
-		a.advice.Instruction = "Make this change in your values, and upgrade the release with them."
-		return nil
+	a.advice.Instruction = "Make this change in your values, and upgrade the release in the way that it was installed."
+	switch {
+	case len(effects) > 0:
+		a.note("There is no command, because a plain upgrade may %s. %s", strings.Join(effects, ", and "), differsFromRender)
+	case len(drifted.fields) > 0:
+		a.note("There is no command, because it would revert what has changed in the cluster since the last upgrade.")
+	case needsEditor:
+	case a.mayLoseOldDefaults():
+		a.note("There is no command, because the release may still have the defaults of version %s, which an upgrade would replace. "+
+			"To check that, give the chart with --chart.", a.record.versionOfDefaults())
+	default:
+		a.instructCommand(differences.Uncompared)
 	}
+}
+
+// mayLoseOldDefaults is never true with --chart, whose own defaults have been compared with the release.
+func (a *adviser) mayLoseOldDefaults() bool {
+	return a.Chart == "" && !a.canReuseValues() && a.record.versionOfDefaults() != a.record.chartVersion()
+}
+
+// canReuseValues allows for Helm, which with --reuse-values replaces a whole list, and ignores a null for a key of the user's.
+func (a *adviser) canReuseValues() bool {
+	needsOldValues := func(s chartvalues.Setting) bool { return !s.IsOverlay() || s.Value == nil }
+	return a.record.isReused && !slices.ContainsFunc(a.advice.Settings, needsOldValues)
+}
+
+func (a *adviser) instructCommand(uncompared []string) {
+	a.advice.Command = a.upgradeCommand()
 	a.advice.Instruction = "Upgrade the release, and make the same change wherever you keep its values."
 	if a.Chart == "" {
-		a.advice.Instruction += " First set CHART to the chart's folder, archive or REPOSITORY/NAME, which Helm does not record."
+		a.advice.Instruction += " First set CHART to the chart's REPOSITORY/NAME, which Helm does not record, " +
+			"or to a folder or an archive with version " + a.record.chartVersion() + "."
 	}
-	// Helm 3 lacks the flag, and sees no conflicts.
-	mayConflict := a.record.usesServerSideApply() && !strings.HasPrefix(helmVersion, "v3.")
-	a.advice.Command = a.upgradeCommand(mayConflict)
-	return nil
+	if len(uncompared) > 0 {
+		a.note("If a post-renderer has changed a subchart's %s, the command reverts that. To check it, give the chart with --chart.",
+			lists.Join(uncompared, "or"))
+	}
 }
 
 // upgradeCommand keeps the release's other values, and neither shows them nor puts them in a file or in an argument.
-func (a *adviser) upgradeCommand(mayConflict bool) string {
+func (a *adviser) upgradeCommand() string {
 	chart := `"${CHART:?}"`
 	if a.Chart != "" {
 		chart = shellescape.Quote(a.Chart)
 	}
 	upgrade := a.helm("upgrade", chart, "--version", shellescape.Quote(a.record.chartVersion()))
-	if mayConflict {
+	// Helm 3 lacks the flag, and sees no conflicts.
+	if a.record.usesServerSideApply() && !strings.HasPrefix(a.helmVersion, "v3.") {
 		upgrade += " --force-conflicts"
 	}
 	var flags string
@@ -68,9 +86,7 @@ func (a *adviser) upgradeCommand(mayConflict bool) string {
 			flags += " " + setFlag(setting)
 		}
 	}
-	// With --reuse-values, Helm replaces a whole list, and ignores a null for a key that the user has supplied.
-	needsOldValues := func(s chartvalues.Setting) bool { return !s.IsOverlay() || s.Value == nil }
-	if a.record.isReused && !slices.ContainsFunc(a.advice.Settings, needsOldValues) {
+	if a.canReuseValues() {
 		return upgrade + " --reuse-values" + flags
 	}
 	read := a.helm("get values", "--output", "json")
