@@ -10,6 +10,12 @@ import (
 	"sync"
 )
 
+// Lazy compiles an expression when it is first used, which keeps that cost out of every command's start.
+// Several arguments are alternatives.
+func Lazy(alternatives ...string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(strings.Join(alternatives, "|")) })
+}
+
 // A Text is a line beside its lower case, in which the words are looked for.
 type Text struct{ whole, lower string }
 
@@ -34,7 +40,7 @@ func Parse(expression string) (Phrase, error) {
 	words := requiredLiterals(parsed)
 	return Phrase{
 		words:      func() []string { return words },
-		Expression: sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) }),
+		Expression: Lazy(expression),
 	}, nil
 }
 

@@ -1,4 +1,4 @@
-// Package plain makes foreign text safe to show.
+// Package plain makes foreign text safe to show, and measures its indentation.
 package plain
 
 import (
@@ -20,6 +20,9 @@ func Text(text string) string {
 	}
 	return strings.Map(dropInvisible, text)
 }
+
+// Indent counts the spaces and tabs at the start of a line.
+func Indent(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
 
 // isPrintableASCII is a fast path, since Text runs on every line of a large log.
 func isPrintableASCII(text string) bool {

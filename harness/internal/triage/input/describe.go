@@ -13,6 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/plain"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
 )
 
@@ -87,7 +88,7 @@ func (d *document) readDescribedLines() ([]string, error) {
 			return lines, d.readErr
 		}
 		text := strings.TrimSpace(line)
-		atMargin := text != "" && indentOf(line) <= indentOf(first) && !isElision(text)
+		atMargin := text != "" && plain.Indent(line) <= plain.Indent(first) && !isElision(text)
 		if atMargin && len(lines) > 0 {
 			if hasEvents || !describeKey.MatchString(text) || startsDescribe(line) {
 				return lines, nil
@@ -113,7 +114,7 @@ func parseFields(lines []string) *field {
 			continue
 		}
 		key, value, _ := strings.Cut(text+" ", ": ")
-		f := &field{text: text, key: key, value: strings.TrimSpace(value), indent: indentOf(line)}
+		f := &field{text: text, key: key, value: strings.TrimSpace(value), indent: plain.Indent(line)}
 		for open[len(open)-1].indent >= f.indent {
 			open = open[:len(open)-1]
 		}

@@ -210,5 +210,3 @@ func (d *document) noteReadError(err error) {
 		d.readErr = err
 	}
 }
-
-func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }

@@ -18,7 +18,7 @@ var eventOrTaint = regexp.MustCompile(`^(?:(?:Warning|Normal)\s+[A-Z]\w+\s|Taint
 
 // endsLog recognises the lines that only Kubernetes writes.
 func endsLog(line string) bool {
-	text := line[indentOf(line):]
+	text := line[plain.Indent(line):]
 	mayMatch := text != "" && strings.ContainsRune("WNT", rune(text[0]))
 	return (mayMatch && eventOrTaint.MatchString(text)) || strings.Contains(text, "nodes are available")
 }
@@ -30,7 +30,7 @@ func isHintOfKubectl(line string) bool {
 
 // isFenceOrPrompt recognises Markdown around a command's output, and the prompt of a command other than kubectl.
 func isFenceOrPrompt(line string) bool {
-	text := line[indentOf(line):]
+	text := line[plain.Indent(line):]
 	for _, start := range [...]string{"```", "~~~", "$ ", "</details>"} {
 		if strings.HasPrefix(text, start) {
 			return true

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/plain"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/logs"
 )
 
@@ -38,7 +39,7 @@ func (d *document) splitTag(line string) (namespace, pod, rest string) {
 	if tag := prefixTag.FindStringSubmatch(line); tag != nil {
 		return d.namespace, tag[1], line[len(tag[0]):]
 	}
-	text := line[indentOf(line):]
+	text := line[plain.Indent(line):]
 	first, afterFirst, _ := strings.Cut(text, " ")
 	if rest, isTagged := d.afterSternTag(first, afterFirst); isTagged {
 		return "", first, rest

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"sigs.k8s.io/yaml"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/plain"
 )
 
 var (
@@ -18,7 +20,7 @@ var (
 
 // startsYAML tests the key first, because it runs on every line of loose text and that is much faster than the pattern.
 func startsYAML(line string) bool {
-	key, _, _ := strings.Cut(line[indentOf(line):], ":")
+	key, _, _ := strings.Cut(line[plain.Indent(line):], ":")
 	switch key {
 	case "apiVersion", "kind", "items", "metadata":
 		return yamlStart.MatchString(line)
@@ -36,12 +38,12 @@ func isElision(line string) bool {
 func (d *document) readYAML() error {
 	d.logOf = nil
 	first, _ := d.peek()
-	indent := indentOf(first)
+	indent := plain.Indent(first)
 	value := &yamlValue{list: d.newList(), keys: map[string]bool{}, itemIndent: -1}
 	value.list.fromYAML = true
 	for {
 		line, more := d.peek()
-		isOutdented := indentOf(line) < indent && strings.TrimSpace(line) != ""
+		isOutdented := plain.Indent(line) < indent && strings.TrimSpace(line) != ""
 		if !more || isOutdented {
 			break
 		}
@@ -110,7 +112,7 @@ func (v *yamlValue) addLine(line, key string) error {
 }
 
 func (v *yamlValue) addItemLine(line string) error {
-	indent := indentOf(line)
+	indent := plain.Indent(line)
 	hasDash := strings.HasPrefix(line[indent:], "- ")
 	if hasDash && v.itemIndent < 0 {
 		v.itemIndent = indent

@@ -3,6 +3,8 @@ package logs
 import (
 	"slices"
 	"strings"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/phrase"
 )
 
 // Attribute works out who wrote each line of a pasted text, from the sign that each line shows.
@@ -26,7 +28,7 @@ func Attribute(lines []string, signs []Sign) []Sign {
 	return attributed
 }
 
-var terraformLocation = pattern(`^\s*on \S+\.tf line \d`)
+var terraformLocation = phrase.Lazy(`^\s*on \S+\.tf line \d`)
 
 // markTerraformErrors finds the errors that are Terraform's own, which only the place in its source below them shows.
 func markTerraformErrors(lines []string, signs []Sign) {

@@ -65,9 +65,9 @@ var (
 	leaseName   = phrase.New(`(?:(?:resource|lease) lock|(?:leader|acquired|renewed?) lease)\s+[\w.-]+/([\w.-]*\w)|lock="[\w.-]+/([\w.-]+)`)
 	accountName = phrase.New(`(?:User \\*"|serviceaccount:)(?:[\w.-]+:)*([\w.-]+)\\*" cannot`)
 	// With --use-service-account-credentials, each controller has an account of its own. kube-controller-manager has some of these too.
-	controllerAccount = pattern(`^(node|route|service|pvl)-controller$|^shared-informers$`)
+	controllerAccount = phrase.Lazy(`^(node|route|service|pvl)-controller$|^shared-informers$`)
 	// These accounts say nothing of the program that uses them.
-	sharedAccount = pattern(`^(default|anonymous|admin|kubernetes-admin|kubernetes)$`)
+	sharedAccount = phrase.Lazy(`^(default|anonymous|admin|kubernetes-admin|kubernetes)$`)
 
 	ccmName = phrase.AnyOf(
 		`(?i)(^|[^a-z-]|[^e]-|[^l]e-)(ali)?cloud[- _]?(controller|node[- ](manager|controller))`, // Not --disable-cloud-controller.

@@ -4,19 +4,21 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/phrase"
 )
 
 var (
 	// The kubelet names the pod after some errors, and containerd 1 ends others with a gRPC code.
-	errorSuffix = pattern(` \(pod: .*\)$|: unknown$`)
+	errorSuffix = phrase.Lazy(` \(pod: .*\)$|: unknown$`)
 	// These differ between two occurrences of one error: URLs, times, durations, ids and addresses.
-	circumstance = pattern(`\w+://[^\s"]*[^\s":,]` +
+	circumstance = phrase.Lazy(`\w+://[^\s"]*[^\s":,]` +
 		`|\b(\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)?` +
 		`|\b(\d+(\.\d+)?(h|ms|m|s|µs))+\b` +
 		`|\b[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\b` +
 		`|\b\d{1,3}(\.\d{1,3}){3}(:\d+)?` +
 		`|\[[0-9a-f]*:[0-9a-f:]+\](:\d+)?|\b[0-9a-f]{1,4}(:[0-9a-f]{0,4}){2,7}`)
-	hostName = pattern(`[A-Za-z0-9]([\w.-]*[A-Za-z0-9])?`)
+	hostName = phrase.Lazy(`[A-Za-z0-9]([\w.-]*[A-Za-z0-9])?`)
 )
 
 // IsSameError reports whether two lines have the same innermost error. It passes over what programs have wrapped that in,

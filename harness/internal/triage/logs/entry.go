@@ -3,6 +3,8 @@ package logs
 import (
 	"strings"
 	"time"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/phrase"
 )
 
 // Level is how serious a line says that it is.
@@ -60,11 +62,11 @@ func Parse(line string) Entry {
 }
 
 var (
-	escapedQuote = pattern(`\\+"`)
+	escapedQuote = phrase.Lazy(`\\+"`)
 	// The Go runtime ends a program with these words.
-	exitMessage = pattern(`^(panic|fatal error): |^"?Observed a panic`)
+	exitMessage = phrase.Lazy(`^(panic|fatal error): |^"?Observed a panic`)
 	// Commands print these before they exit, but a program that goes on may print them too.
-	lastWords = pattern(`^(Error|error|fatal)\b|^command failed\b`)
+	lastWords = phrase.Lazy(`^(Error|error|fatal)\b|^command failed\b`)
 )
 
 func unescapeQuotes(text string) string {
@@ -83,7 +85,7 @@ func (e Entry) LooksFatal() bool {
 	return isCommandError && e.Operation != InitializeNode && lastWords().MatchString(e.Message)
 }
 
-var errorWords = pattern(`(?i)\b(error|errors|fail|failed|failure|fatal|unable|cannot|could not|couldn't|invalid|denied|forbidden)\b`)
+var errorWords = phrase.Lazy(`(?i)\b(error|errors|fail|failed|failure|fatal|unable|cannot|could not|couldn't|invalid|denied|forbidden)\b`)
 
 // IsError reports whether the line says that something went wrong. A warning does not.
 func (e Entry) IsError() bool {

@@ -4,6 +4,9 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/phrase"
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/plain"
 )
 
 const (
@@ -14,7 +17,7 @@ const (
 // Whatever a log complained of before this line is over.
 const progressLine = "uccessfully acquired lease"
 
-var stackLine = pattern(`^\s*(\S+\.go:\d+( \+0x\w+)?$|goroutine \d+|created by |\[signal |[\w./*()\[\]{}@%-]+\(.*\)$)`)
+var stackLine = phrase.Lazy(`^\s*(\S+\.go:\d+( \+0x\w+)?$|goroutine \d+|created by |\[signal |[\w./*()\[\]{}@%-]+\(.*\)$)`)
 
 // Errors returns the last distinct lines of a log that could be errors, oldest first.
 // Lines from before since are left out, unless since is zero. Its location has to be the log's zone.
@@ -124,14 +127,14 @@ func joinContinuations(lines []string) []string {
 }
 
 // sdkContinuation is how the later lines of the AWS, Azure and Google SDKs' errors begin.
-var sdkContinuation = pattern(`^\s*(caused by:|status code: |-{20}|RESPONSE \d{3}|ERROR CODE: |Response: |Details:|More details:|` +
+var sdkContinuation = phrase.Lazy(`^\s*(caused by:|status code: |-{20}|RESPONSE \d{3}|ERROR CODE: |Response: |Details:|More details:|` +
 	`(GET|POST|PUT|PATCH) https?://|[{}\]]\W*$|, requeuing)`)
 
 func continues(previous, line string) bool {
 	if len(previous) >= longestLine || line == "" {
 		return false
 	}
-	isIndented := indentOf(line) > indentOf(previous)
+	isIndented := plain.Indent(line) > plain.Indent(previous)
 	if !isIndented && !strings.HasSuffix(previous, ":") && !mayStartContinuation(line) {
 		return false
 	}
@@ -151,9 +154,7 @@ func mayStartContinuation(line string) bool {
 	return !startsAsKlog
 }
 
-func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
-
-var nodeInitialised = pattern(`uccessfully initialized node (\S+)`)
+var nodeInitialised = phrase.Lazy(`uccessfully initialized node (\S+)`)
 
 // Unresolved drops the lines that came before a node was initialised, except for errors about other nodes.
 func Unresolved(lines []string) []string {

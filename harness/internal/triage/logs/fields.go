@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"strings"
 	"time"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/phrase"
 )
 
 // fields are the keys and values of a structured line. The first value of a key counts.
@@ -13,11 +15,11 @@ type fields map[string]string
 const quoted = `"((?:[^"\\]|\\.)*)(?:"|\\?$)`
 
 var (
-	jsonField     = pattern(`"([\w.@-]+)":\s*(?:` + quoted + `|([\w.+-]+))`)
-	logfmtField   = pattern(`(?:^|\s)"?([\w.@-]+)"?=(?:` + quoted + `|<(.*?)(?:\s>|$)|(\S*))`)
-	nextField     = pattern(`" "?[\w.@-]+"?=`)
-	logfmtStart   = pattern(`^[\w.@-]+=`)
-	klogMessage   = pattern(`^"((?:[^"\\]|\\.)*)"(?:\s|$)`)
+	jsonField     = phrase.Lazy(`"([\w.@-]+)":\s*(?:` + quoted + `|([\w.+-]+))`)
+	logfmtField   = phrase.Lazy(`(?:^|\s)"?([\w.@-]+)"?=(?:` + quoted + `|<(.*?)(?:\s>|$)|(\S*))`)
+	nextField     = phrase.Lazy(`" "?[\w.@-]+"?=`)
+	logfmtStart   = phrase.Lazy(`^[\w.@-]+=`)
+	klogMessage   = phrase.Lazy(`^"((?:[^"\\]|\\.)*)"(?:\s|$)`)
 	escapedSpaces = strings.NewReplacer(`\n`, " ", `\t`, " ", `\r`, "", `\u003c`, "<", `\u003e`, ">", `\u0026`, "&")
 )
 

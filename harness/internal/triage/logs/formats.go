@@ -6,22 +6,24 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/phrase"
 )
 
 // This file takes a line's header apart. fields.go reads the keys and values of the structured formats, and times.go the time.
 
 // klogHeader means a log line wherever it stands, so whatever is before it is a prefix.
 // Its groups are the level, the time and the source file.
-var klogHeader = pattern(`([IWEF])(\d{4} \d\d:\d\d:\d\d)\.\d+\s+\d+ (\S+?)(?::\d+)?\] `)
+var klogHeader = phrase.Lazy(`([IWEF])(\d{4} \d\d:\d\d:\d\d)\.\d+\s+\d+ (\S+?)(?::\d+)?\] `)
 
 // HasKlogHeader reports whether a line is in the format of Kubernetes' own logger.
 func HasKlogHeader(line string) bool { return klogHeader().MatchString(line) }
 
 var (
 	// A pod's or a container's tag, or the quotation mark that a person has put around the line.
-	linePrefix = pattern(`^[\s\x60]*(?:\[[\w.-]+(?:/[\w.-]+)+\] )?`)
+	linePrefix = phrase.Lazy(`^[\s\x60]*(?:\[[\w.-]+(?:/[\w.-]+)+\] )?`)
 	// The level as a word, and the source file that zap prints after it.
-	leadingLevel = pattern(`^(?:\[([A-Za-z]+)\]:?\s*|([A-Z]{3,7})(?:\[\S+?\])?:?\s+|([a-z]{4,7})\t)(?:(\S+\.go):\d+:?\s+)?`)
+	leadingLevel = phrase.Lazy(`^(?:\[([A-Za-z]+)\]:?\s*|([A-Z]{3,7})(?:\[\S+?\])?:?\s+|([a-z]{4,7})\t)(?:(\S+\.go):\d+:?\s+)?`)
 )
 
 // parseHeader fills in an entry's level, time, file and message.
@@ -84,7 +86,7 @@ func parseKlog(line string) (Entry, bool) {
 }
 
 // A controller logs each event that it sends as information, whatever the event's type.
-var loggedWarningEvent = pattern(`^(?:"Event occurred" .* type="Warning"|Event\(.*type: 'Warning')`)
+var loggedWarningEvent = phrase.Lazy(`^(?:"Event occurred" .* type="Warning"|Event\(.*type: 'Warning')`)
 
 var klogLevels = map[byte]Level{'I': Info, 'W': Warning, 'E': Error, 'F': Fatal}
 

@@ -1,6 +1,10 @@
 package logs
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/phrase"
+)
 
 const (
 	level     = `(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL|PANIC|trace|debug|info|warn|warning|error|fatal|panic)`
@@ -12,7 +16,7 @@ const (
 )
 
 // otherFormats count only at the start of a line, or after the tag of a pod or a container.
-var otherFormats = pattern(`^[\s"\x60]*(?:\[[\w./ :-]+\] )?(` + strings.Join([]string{
+var otherFormats = phrase.Lazy(`^[\s"\x60]*(?:\[[\w./ :-]+\] )?(` + strings.Join([]string{
 	`(?:\w+=(?:"[^"]*"|\S+) ){0,3}level=\w+ `,
 	`\{.*"(?:level|ts|time|severity|@timestamp)":.*"(?:msg|message)":`,
 	`\{.*"(?:msg|message)":.*"(?:level|ts|time|severity|@timestamp)":`,
@@ -56,12 +60,12 @@ func untilClosed(before, text string) string {
 }
 
 var (
-	startsAsFailure = pattern(`^` + failure)
-	sentenceStart   = pattern(`^(I|[A-Z][a-z']+),? [A-Za-z]`)
-	anyFailure      = pattern(`\b` + failure)
-	firstPerson     = pattern(`(?:^|\s)(?:I|I'm|I've|[Mm]y|[Ww]e|[Oo]ur) [a-zA-Z]`)
+	startsAsFailure = phrase.Lazy(`^` + failure)
+	sentenceStart   = phrase.Lazy(`^(I|[A-Z][a-z']+),? [A-Za-z]`)
+	anyFailure      = phrase.Lazy(`\b` + failure)
+	firstPerson     = phrase.Lazy(`(?:^|\s)(?:I|I'm|I've|[Mm]y|[Ww]e|[Oo]ur) [a-zA-Z]`)
 	// A reporter's own words go on after a full stop, or after a comma and a conjunction.
-	clauseEnd = pattern(`\. (?:I|My|We|Our|Any|Thanks)\b|, (?:and|but|although) `)
+	clauseEnd = phrase.Lazy(`\. (?:I|My|We|Our|Any|Thanks)\b|, (?:and|but|although) `)
 )
 
 // QuotesError reports whether a line in no known format has a Go program's error in it, and is not a person speaking.
@@ -96,7 +100,7 @@ func WithoutProse(line string) string {
 }
 
 // leadsIn is how a sentence ends its own words before those that it quotes.
-var leadsIn = pattern(`(?:[\x60"]|\b(?:says|logs|shows|prints|reports|with):? )$`)
+var leadsIn = phrase.Lazy(`(?:[\x60"]|\b(?:says|logs|shows|prints|reports|with):? )$`)
 
 func startOf(line string) int {
 	at := otherFormats().FindStringSubmatchIndex(line)

@@ -1,6 +1,10 @@
 package logs
 
-import "time"
+import (
+	"time"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/phrase"
+)
 
 // This file tells an error that still goes on from one that is over.
 
@@ -43,9 +47,9 @@ func age(logged, now time.Time) time.Duration {
 
 var (
 	// The library logs these after the cloud has done what it asked.
-	cloudCallSucceeded = pattern(`uccessfully initialized node|Ensured load balancer|Created route for node`)
+	cloudCallSucceeded = phrase.Lazy(`uccessfully initialized node|Ensured load balancer|Created route for node`)
 	// It logs this after each check of all nodes, straight after that check's errors if there were any.
-	nodesChecked = pattern(`Update \d+ nodes status took`)
+	nodesChecked = phrase.Lazy(`Update \d+ nodes status took`)
 )
 
 // AfterLastSuccess drops the lines up to the last one that shows the cloud to have served the CCM.

@@ -9,14 +9,14 @@ import (
 // This file reads what a person says of a program, in the sentences around a pasted log.
 
 var (
-	clauseBreak = pattern(`[.;:!?,]\s|\s\(|\)|\s(?:and|but|so|while|because|although|when|after)\s`)
+	clauseBreak = phrase.Lazy(`[.;:!?,]\s|\s\(|\)|\s(?:and|but|so|while|because|although|when|after)\s`)
 	// saysItLogs introduces a program's output, and saysItFails only its trouble.
-	saysItLogs  = pattern(`(?i)\b(?:log(?:s|ged|ging)?|says?|output|shows?|prints?|reports?|complains?|throws?)\b`)
-	saysItFails = pattern(`(?i)crash|\b(?:fail|error|exit|panic|restart|broken|down\b|unable|cannot|can't|won't)|` +
+	saysItLogs  = phrase.Lazy(`(?i)\b(?:log(?:s|ged|ging)?|says?|output|shows?|prints?|reports?|complains?|throws?)\b`)
+	saysItFails = phrase.Lazy(`(?i)crash|\b(?:fail|error|exit|panic|restart|broken|down\b|unable|cannot|can't|won't)|` +
 		`(?:not|n't) (?:work|start|run)`)
 	// Every other program waits when the CCM is at fault, so this counts only of the CCM.
-	saysItWaits = pattern(`(?i)\b(?:pending|stuck|hangs?)\b`)
-	saysItWorks = pattern(`(?i)\b(?:works|is working|fine|healthy|no errors?)\b`)
+	saysItWaits = phrase.Lazy(`(?i)\b(?:pending|stuck|hangs?)\b`)
+	saysItWorks = phrase.Lazy(`(?i)\b(?:works|is working|fine|healthy|no errors?)\b`)
 
 	// A CCM's own log may name these, so they count only where a person says that they log or fail.
 	bystanderName = phrase.AnyOf(
@@ -24,9 +24,9 @@ var (
 		`(?i)\b(?:terraform|volume plugin|provisioner|operator)\b|\b(?:my|our) (?:app|application|workload)\b`,
 	)
 
-	wordOfProse = pattern(`(?i)(?:^|\s)(?:the|an?|with|to|is|are|we|i|my|our|and|using)\s|version|\sv?\d+\.\d+`)
-	sentence    = pattern(`^(?:[-*] +)?(?:I|[A-Z][A-Za-z']+),?(?: \S+){5}`)
-	supposition = pattern(`(?i)\b(?:would|should|if|whether)\b|\?(?:\s|$)`)
+	wordOfProse = phrase.Lazy(`(?i)(?:^|\s)(?:the|an?|with|to|is|are|we|i|my|our|and|using)\s|version|\sv?\d+\.\d+`)
+	sentence    = phrase.Lazy(`^(?:[-*] +)?(?:I|[A-Z][A-Za-z']+),?(?: \S+){5}`)
+	supposition = phrase.Lazy(`(?i)\b(?:would|should|if|whether)\b|\?(?:\s|$)`)
 )
 
 // mayBeProse is false for a line with the marks of a program's output.

@@ -3,13 +3,15 @@ package logs
 import (
 	"slices"
 	"strings"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/phrase"
 )
 
 // keptByKubelet is how many bytes of a log's end the kubelet copies to a container's status.
 const keptByKubelet = 2048
 
 // flagHelp is a line on which pflag or Go's flag package describes a flag.
-var flagHelp = pattern(`^ {2,}(?:-\w, )?--?[a-z][\w.-]*(?: \S+)?(?: {2,}\S|$)`)
+var flagHelp = phrase.Lazy(`^ {2,}(?:-\w, )?--?[a-z][\w.-]*(?: \S+)?(?: {2,}\S|$)`)
 
 // TerminationLines splits a container's termination message, which may begin in the middle of a line, or of a help text.
 func TerminationLines(message string) []string {

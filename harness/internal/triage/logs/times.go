@@ -4,6 +4,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/phrase"
 )
 
 // This file reads the time of a line. One without a zone counts as UTC. A date such as 01/02/2026 has two readings, and is not read.
@@ -25,7 +27,7 @@ const (
 
 // Only tags and one word, such as a program's name, may stand before a line's time. A later time is part of the message.
 // The groups are what stands before it, and the time.
-var leadingTime = pattern(`^(` + tags + `(?:[\w./-]+:?\s*(?:[|-] )?)??` + tags + `)\[?\b(` + anyTime + `)(?:\]:?\s*|:?\s+)(?:[|-] )?`)
+var leadingTime = phrase.Lazy(`^(` + tags + `(?:[\w./-]+:?\s*(?:[|-] )?)??` + tags + `)\[?\b(` + anyTime + `)(?:\]:?\s*|:?\s+)(?:[|-] )?`)
 
 // cutTime splits a line around the time that it begins with. Without one, the time is zero and the rest is the whole line.
 func cutTime(line string) (before string, logged time.Time, rest string) {
@@ -48,8 +50,8 @@ var timeLayouts = []string{
 
 var (
 	// The groups are the date, the time of day, and what follows that.
-	timeParts      = pattern(`^` + weekday + `(.*?)[T :](` + clock + `)(.*)`)
-	zoneOffset     = pattern(`^ ?([+-]\d\d):?(\d\d)`)
+	timeParts      = phrase.Lazy(`^` + weekday + `(.*?)[T :](` + clock + `)(.*)`)
+	zoneOffset     = phrase.Lazy(`^ ?([+-]\d\d):?(\d\d)`)
 	dateSeparators = strings.NewReplacer("/", " ", "-", " ", ".", " ")
 )
 

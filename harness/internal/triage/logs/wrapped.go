@@ -1,5 +1,7 @@
 package logs
 
+import "github.com/ccm-repro/ccm-repro/harness/internal/text/phrase"
+
 // narrowest is the least width at which terminals and mail programs wrap.
 const narrowest = 60
 
@@ -11,4 +13,4 @@ func MayContinue(line, next string) bool {
 	return startOf(next) < 0 && !startsWithTime().MatchString(next)
 }
 
-var startsWithTime = pattern(`^` + timestamp)
+var startsWithTime = phrase.Lazy(`^` + timestamp)

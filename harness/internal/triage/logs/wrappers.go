@@ -62,12 +62,12 @@ var wrappers = []wrapper{
 }
 
 // lookupWrapper is in the wrappers around a provider's answer about an instance.
-var lookupWrapper = pattern(`instance metadata|at cloudprovider|from cloud provider`)
+var lookupWrapper = phrase.Lazy(`instance metadata|at cloudprovider|from cloud provider`)
 
 // The older Instances interface looks a node up twice. With no providerID yet, the first lookup always fails.
 var (
-	firstLookup  = pattern(`error fetching node by provider ID:\s*|(?:\w+: )?Error fetching by providerID:\s*`)
-	secondLookup = pattern(`,? and error by node name:\s*| Error fetching by NodeName:\s*`)
+	firstLookup  = phrase.Lazy(`error fetching node by provider ID:\s*|(?:\w+: )?Error fetching by providerID:\s*`)
+	secondLookup = phrase.Lazy(`,? and error by node name:\s*| Error fetching by NodeName:\s*`)
 )
 
 // peelWrappers sets the operation, the node and the inner error. The outermost wrapper names the operation.

@@ -7,6 +7,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/phrase"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
 )
 
@@ -31,10 +32,10 @@ const (
 
 var (
 	// accountSetting matches the name of a setting, a flag or a label whose value is an account.
-	accountSetting = lazyRegexp(`(?i)` + accountKind + accountSuffix + `$`)
+	accountSetting = phrase.Lazy(`(?i)` + accountKind + accountSuffix + `$`)
 	// labelledAccount matches an account after its label, or in a path such as projects/x.
-	labelledAccount = lazyRegexp(`(?i)([\w-]*? ?)` + accountKind + `(?:s/|` + accountSuffix + afterAccountLabel + `)` + accountValue)
-	accountFormat   = lazyRegexp(anyOf(awsAccount, awsRoleOrUser, openStackProject, oracleID, googleProject, azureID))
+	labelledAccount = phrase.Lazy(`(?i)([\w-]*? ?)` + accountKind + `(?:s/|` + accountSuffix + afterAccountLabel + `)` + accountValue)
+	accountFormat   = phrase.Lazy(awsAccount, awsRoleOrUser, openStackProject, oracleID, googleProject, azureID)
 )
 
 // Accounts lists the ids and names of the accounts, projects and subscriptions that s mentions.

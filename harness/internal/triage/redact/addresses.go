@@ -6,16 +6,18 @@ import (
 	"net/netip"
 	"strconv"
 	"strings"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/phrase"
 )
 
 var (
-	ipv4 = lazyRegexp(`(\d{1,3}(?:\.\d{1,3}){3})(/\d{1,2}\b)?`)
-	ipv6 = lazyRegexp(`([0-9A-Fa-f]{4}:[0-9A-Fa-f]{0,4}(?::[0-9A-Fa-f]{1,4}|::?){1,7}[0-9A-Fa-f]{0,4})(/\d{1,3}\b)?`)
+	ipv4 = phrase.Lazy(`(\d{1,3}(?:\.\d{1,3}){3})(/\d{1,2}\b)?`)
+	ipv6 = phrase.Lazy(`([0-9A-Fa-f]{4}:[0-9A-Fa-f]{0,4}(?::[0-9A-Fa-f]{1,4}|::?){1,7}[0-9A-Fa-f]{0,4})(/\d{1,3}\b)?`)
 	// Clouds name hosts after their addresses.
-	dashedIPv4 = lazyRegexp(`\b(?:ip|ec2)-(\d{1,3}(?:-\d{1,3}){3})\b`)
+	dashedIPv4 = phrase.Lazy(`\b(?:ip|ec2)-(\d{1,3}(?:-\d{1,3}){3})\b`)
 	dashes     = strings.NewReplacer(".", "-", ":", "-")
 	// The rules know the usual addresses of cluster DNS and of the API's Service.
-	usualService = lazyRegexp(`^(10|100|172|192)\.\d+\.(0|128)\.10$|^10\.(96|43|233)\.0\.1$|^10\.233\.0\.3$`)
+	usualService = phrase.Lazy(`^(10|100|172|192)\.\d+\.(0|128)\.10$|^10\.(96|43|233)\.0\.1$|^10\.233\.0\.3$`)
 )
 
 // isWellKnownAddress reports whether an address has the same meaning in every cluster, and so is never replaced.

@@ -4,10 +4,12 @@ import (
 	"encoding/base64"
 	"strings"
 	"unicode"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/phrase"
 )
 
 // followingLine matches the further lines of base64 that has been wrapped.
-var followingLine = lazyRegexp(`^(?:\r?\n[ \t]*[A-Za-z0-9+/]{40,}=*)*(?:\r?\n[ \t]*[A-Za-z0-9+/]+=+)?`)
+var followingLine = phrase.Lazy(`^(?:\r?\n[ \t]*[A-Za-z0-9+/]{40,}=*)*(?:\r?\n[ \t]*[A-Za-z0-9+/]+=+)?`)
 
 // findEncoded finds base64 that holds a credential, such as a key, a kubeconfig or a known password.
 func (r *Redactor) findEncoded(text string) []span {

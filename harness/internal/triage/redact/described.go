@@ -3,15 +3,17 @@ package redact
 import (
 	"slices"
 	"strings"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/phrase"
 )
 
 var (
-	dataKey   = lazyRegexp(`^[\w.-]+:$`)
-	secretRow = lazyRegexp(`^[\w.-]+:(?:\s{2,}(\S.*)|\s(\S+))$`)
-	dataSize  = lazyRegexp(`^\d+ bytes$`)
+	dataKey   = phrase.Lazy(`^[\w.-]+:$`)
+	secretRow = phrase.Lazy(`^[\w.-]+:(?:\s{2,}(\S.*)|\s(\S+))$`)
+	dataSize  = phrase.Lazy(`^\d+ bytes$`)
 	// Pasted text has lost its prompts and code fences, so only a line like these shows where the data ends.
-	afterData = lazyRegexp(`^(Events:|Name:\s|\$ |\x60{3}|[IWEF]\d{4} \d\d:|(Warning|Normal)\s+[A-Z]\w+\s|Error from server)`)
-	dataWord  = lazyRegexp(`[\w+/-]{16,}=*`)
+	afterData = phrase.Lazy(`^(Events:|Name:\s|\$ |\x60{3}|[IWEF]\d{4} \d\d:|(Warning|Normal)\s+[A-Z]\w+\s|Error from server)`)
+	dataWord  = phrase.Lazy(`[\w+/-]{16,}=*`)
 )
 
 // findDescribed finds the values under "Data" in what 'kubectl describe' prints of a ConfigMap or a Secret.

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/phrase"
 )
 
 const (
@@ -44,9 +46,9 @@ var (
 		intranet private test example invalid arpa ai at au be br ca ch cn co cz de dk es eu fi fr hk hu ie il in ir it jp kr
 		mx nl no nz pl pt ro ru se sg tr tw ua uk us vn za`)
 	})
-	usedAsHost  = lazyRegexp(`(?:` + anyOf(beforeHostInURL, beforeHostInError, hostLabel) + `)` + dottedName)
-	inCluster   = lazyRegexp(`^(.+)(\.[^.]+\.svc)(\..+)?$`)
-	domainAlias = lazyRegexp(`^(domain|cloud)-\d+\.example$`)
+	usedAsHost  = phrase.Lazy(`(?:` + anyOf(beforeHostInURL, beforeHostInError, hostLabel) + `)` + dottedName)
+	inCluster   = phrase.Lazy(`^(.+)(\.[^.]+\.svc)(\..+)?$`)
+	domainAlias = phrase.Lazy(`^(domain|cloud)-\d+\.example$`)
 )
 
 func isUnder(host, domain string) bool {

@@ -3,9 +3,11 @@ package redact
 import (
 	"fmt"
 	"strings"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/phrase"
 )
 
-var emailAddress = lazyRegexp(`([A-Za-z0-9][\w.+-]*)(@|%40)((?:[A-Za-z0-9-]+\.)+[A-Za-z]{2,})\b`)
+var emailAddress = phrase.Lazy(`([A-Za-z0-9][\w.+-]*)(@|%40)((?:[A-Za-z0-9-]+\.)+[A-Za-z]{2,})\b`)
 
 // mailboxes maps each e-mail address to an alias for the part before its @. The domain is replaced as any other is.
 type mailboxes map[string]string

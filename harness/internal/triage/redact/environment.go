@@ -7,9 +7,10 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/podflags"
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/phrase"
 )
 
-var variable = lazyRegexp(`\$[({]?([A-Za-z_][\w.-]*)`)
+var variable = phrase.Lazy(`\$[({]?([A-Za-z_][\w.-]*)`)
 
 // wholeWord stands for the flag where a variable is not the value of any.
 const wholeWord = ""

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/phrase"
 )
 
 // A credentialFormat recognises a credential without its name. The first group of the pattern that matches is removed.
@@ -56,25 +58,25 @@ const (
 )
 
 var credentialFormats = []credentialFormat{
-	{[]string{"!"}, lazyRegexp(proxmoxToken), tokens},
-	{[]string{"@"}, lazyRegexp(anyOf(spacedPasswordInURL, spacedPasswordInFlag)), urlCredentials},
-	{[]string{"%40"}, lazyRegexp(passwordInEncodedURL), urlCredentials},
-	{[]string{"hooks.slack.com", "/api/webhooks/"}, lazyRegexp(webhookPath), urlCredentials},
-	{[]string{"earer", "EARER"}, lazyRegexp(bearerToken), tokens},
-	{[]string{"Basic "}, lazyRegexp(basicAuth), tokens},
-	{[]string{"curl ", "wget "}, lazyRegexp(curlUser), urlCredentials},
-	{[]string{" -p", " -a "}, lazyRegexp(anyOf(loginPassword, mysqlPassword, redisPassword)), namedValues},
-	{[]string{"invalid argument "}, lazyRegexp(rejectedFlagValue), flagValues},
-	{[]string{"</"}, lazyRegexp(xmlCredential), namedValues},
-	{[]string{"eyJ"}, lazyRegexp(jsonWebToken), tokens},
+	{[]string{"!"}, phrase.Lazy(proxmoxToken), tokens},
+	{[]string{"@"}, phrase.Lazy(spacedPasswordInURL, spacedPasswordInFlag), urlCredentials},
+	{[]string{"%40"}, phrase.Lazy(passwordInEncodedURL), urlCredentials},
+	{[]string{"hooks.slack.com", "/api/webhooks/"}, phrase.Lazy(webhookPath), urlCredentials},
+	{[]string{"earer", "EARER"}, phrase.Lazy(bearerToken), tokens},
+	{[]string{"Basic "}, phrase.Lazy(basicAuth), tokens},
+	{[]string{"curl ", "wget "}, phrase.Lazy(curlUser), urlCredentials},
+	{[]string{" -p", " -a "}, phrase.Lazy(loginPassword, mysqlPassword, redisPassword), namedValues},
+	{[]string{"invalid argument "}, phrase.Lazy(rejectedFlagValue), flagValues},
+	{[]string{"</"}, phrase.Lazy(xmlCredential), namedValues},
+	{[]string{"eyJ"}, phrase.Lazy(jsonWebToken), tokens},
 	{
 		[]string{"AKIA", "ASIA", "AIza", "ya29.", "LTAI", "gAAAAA", "Q~", "K10", "AGE-SECRET"},
-		lazyRegexp(group(awsKeyID, googleToken, alibabaKeyID, fernetToken, azureSecret, k3sToken, ageKey)),
+		phrase.Lazy(group(awsKeyID, googleToken, alibabaKeyID, fernetToken, azureSecret, k3sToken, ageKey)),
 		tokens,
 	},
 	{
 		[]string{"ghp_", "gho_", "ghu_", "ghs_", "ghr_", "_pat_", "glpat-", "xox", "_v1_", "_live_", "hvs.", "npm_", "tskey-"},
-		lazyRegexp(group(
+		phrase.Lazy(group(
 			gitHubToken,
 			personalToken,
 			gitLabToken,
@@ -107,7 +109,7 @@ func findKnownFormats(text string) []span {
 	return slices.Concat(found, findBootstrapTokens(text), findPrintedVariables(text))
 }
 
-var printedVariable = lazyRegexp(`EnvVar\{Name:[\w.-]+,Value:(.*?),ValueFrom:`)
+var printedVariable = phrase.Lazy(`EnvVar\{Name:[\w.-]+,Value:(.*?),ValueFrom:`)
 
 // findPrintedVariables finds the environment of a container that the kubelet prints when it cannot start it.
 func findPrintedVariables(text string) []span {
@@ -142,4 +144,4 @@ func findBootstrapTokens(text string) []span {
 	return found
 }
 
-var bootstrapToken = lazyRegexp(`^[a-z0-9]{6}\.[a-z0-9]{16}$`)
+var bootstrapToken = phrase.Lazy(`^[a-z0-9]{6}\.[a-z0-9]{16}$`)

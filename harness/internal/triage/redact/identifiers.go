@@ -3,6 +3,8 @@ package redact
 import (
 	"slices"
 	"strings"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/phrase"
 )
 
 const (
@@ -17,17 +19,17 @@ const (
 
 var (
 	// Whatever directly follows such a label is an id, in any format.
-	idLabel = lazyRegexp(`(?:(?i:` + anyOf(idWord, digestWord, machineWord) + `)|` + camelCaseID + `)s?[\\"'\s:=\[(]+$`)
+	idLabel = phrase.Lazy(`(?:(?i:` + anyOf(idWord, digestWord, machineWord) + `)|` + camelCaseID + `)s?[\\"'\s:=\[(]+$`)
 	// A providerID has its id after a scheme. Some clouds put that of a request after the error's code, in brackets.
 	// The kubelet writes a pod as name_namespace(uid).
-	beforeID       = lazyRegexp(`\w:///?$|\([a-z_]+, $|[a-z0-9]_[a-z0-9-]+\($`)
-	resourceLabel  = lazyRegexp(`(?i)(?:` + resourceWord + `)s?(?: for| with| of)?[\\"'\s:=\[({]+$`)
-	credentialWord = lazyRegexp(`(?i)token|secret|passw|credential|api[ _-]?key|\bkey\b|\bsk\b|hook`)
+	beforeID       = phrase.Lazy(`\w:///?$|\([a-z_]+, $|[a-z0-9]_[a-z0-9-]+\($`)
+	resourceLabel  = phrase.Lazy(`(?i)(?:` + resourceWord + `)s?(?: for| with| of)?[\\"'\s:=\[({]+$`)
+	credentialWord = phrase.Lazy(`(?i)token|secret|passw|credential|api[ _-]?key|\bkey\b|\bsk\b|hook`)
 	// The start of a name such as i-0abc, of a path, or of a host.
-	namePrefix = lazyRegexp(`(\w*)[/._-]$`)
-	hostSuffix = lazyRegexp(`^[.-][a-z0-9]`)
+	namePrefix = phrase.Lazy(`(\w*)[/._-]$`)
+	hostSuffix = phrase.Lazy(`^[.-][a-z0-9]`)
 	// Vendors mark their tokens with a few letters and an underscore. Kubernetes and clouds join their names with hyphens.
-	vendorPrefix = lazyRegexp(`(?:^|[\s"'=:])[a-z]{2,6}_(?:[a-z0-9]{2,4}_)?$`)
+	vendorPrefix = phrase.Lazy(`(?:^|[\s"'=:])[a-z]{2,6}_(?:[a-z0-9]{2,4}_)?$`)
 )
 
 // readsAsIdentifier reports whether the text around a random word shows that it is an id.

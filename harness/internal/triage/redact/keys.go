@@ -3,6 +3,8 @@ package redact
 import (
 	"slices"
 	"strings"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/phrase"
 )
 
 const (
@@ -29,10 +31,10 @@ const (
 )
 
 var (
-	privateKey = lazyRegexp(anyOf(wholeKey, keyWithoutEnd, keyCutInFirstLine, keyWithoutStart))
+	privateKey = phrase.Lazy(wholeKey, keyWithoutEnd, keyCutInFirstLine, keyWithoutStart)
 	// Between a header and a footer, lines of any width are a key.
-	narrowKey = lazyRegexp(keyHeader + `(?:[\sA-Za-z0-9+/=]|\\+[nr/])+` + keyFooter)
-	keyLines  = lazyRegexp(`[A-Za-z0-9+/]{20,}=*`)
+	narrowKey = phrase.Lazy(keyHeader + `(?:[\sA-Za-z0-9+/=]|\\+[nr/])+` + keyFooter)
+	keyLines  = phrase.Lazy(`[A-Za-z0-9+/]{20,}=*`)
 )
 
 func findPrivateKeys(text string) []span {

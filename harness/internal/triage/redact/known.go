@@ -6,6 +6,8 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/phrase"
 )
 
 // A secret is what is known about a value that has to be removed wherever it appears.
@@ -130,8 +132,8 @@ func (s secret) isRealMatch(text string, start, end int) bool {
 }
 
 var (
-	joinedBefore = lazyRegexp(`^[\w\]][.:/_-]$`)
-	joinedAfter  = lazyRegexp(`^[.:/_-]\w$`)
+	joinedBefore = phrase.Lazy(`^[\w\]][.:/_-]$`)
+	joinedAfter  = phrase.Lazy(`^[.:/_-]\w$`)
 )
 
 // markPublic marks the known values that the objects' structure shows anyway, such as a namespace or a provider's name.

@@ -4,6 +4,8 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/phrase"
 )
 
 // learnText remembers the credentials that patterns find in text.
@@ -73,7 +75,7 @@ func (r *Redactor) learnCredential(value string) {
 	}
 }
 
-var opaque = lazyRegexp(`^[\w+/=-]{24,}$`)
+var opaque = phrase.Lazy(`^[\w+/=-]{24,}$`)
 
 // isOpaqueToken reports whether a value is one long random word with digits and both cases, and not a path.
 func isOpaqueToken(value string) bool {

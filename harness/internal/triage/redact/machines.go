@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/phrase"
 )
 
 // These are the ways in which messages name a node. Each captures the name.
@@ -30,14 +32,14 @@ const (
 )
 
 var (
-	namedNode = lazyRegexp(anyOf(nodeInSyncError, quotedNode, unquotedNode))
+	namedNode = phrase.Lazy(nodeInSyncError, quotedNode, unquotedNode)
 	// A node may be named like a role, or like any word of a message.
-	genericName = lazyRegexp(`^([a-z]{1,3}|(` + roleWord + `-?)+)$`)
-	beforeNode  = lazyRegexp(`(?:` + nodeLabel + `\\?"?|\bnodes?/|system:node:|syncing ')$`)
-	providerID  = lazyRegexp(`(?:` + anyOf(knownProvider, labelledProvider) + `)://[\w./:-]*\w`)
-	instanceID  = lazyRegexp(`\bi-[0-9a-f]{8,17}\b`)
+	genericName = phrase.Lazy(`^([a-z]{1,3}|(` + roleWord + `-?)+)$`)
+	beforeNode  = phrase.Lazy(`(?:` + nodeLabel + `\\?"?|\bnodes?/|system:node:|syncing ')$`)
+	providerID  = phrase.Lazy(`(?:` + anyOf(knownProvider, labelledProvider) + `)://[\w./:-]*\w`)
+	instanceID  = phrase.Lazy(`\bi-[0-9a-f]{8,17}\b`)
 	// pathWord matches the parts of a providerID that identify no machine.
-	pathWord = lazyRegexp(`^(?i:` + anyOf(azurePathWord, zoneName) + `|)$`)
+	pathWord = phrase.Lazy(`^(?i:` + anyOf(azurePathWord, zoneName) + `|)$`)
 )
 
 // machines assigns aliases to the names of nodes, and to the ids of their instances.

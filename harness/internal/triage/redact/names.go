@@ -3,6 +3,8 @@ package redact
 import (
 	"slices"
 	"strings"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/phrase"
 )
 
 // A sensitivity says how strongly a name suggests that its value is a credential. The levels are in rising order.
@@ -32,19 +34,19 @@ var (
 	publicEndings = []string{
 		"id", "ids", "name", "namespace", "hash", "version", "file", "path", "dir", "image", "tag", "group", "gates", "controllers",
 	}
-	camelHump = lazyRegexp(`([a-z0-9])([A-Z])`)
+	camelHump = phrase.Lazy(`([a-z0-9])([A-Z])`)
 	// The patterns whose names end in "Name", and secretReference, are matched against a name in kebab case.
-	passwordName = lazyRegexp(anyOf(passwordNoun, shortPasswordNoun))
+	passwordName = phrase.Lazy(passwordNoun, shortPasswordNoun)
 	// A variable often ends in what its credential is for, as TOKEN_STAGING does.
-	credentialVariable = lazyRegexp(`^([A-Z0-9]+_)*(TOKEN|SECRET|API_?KEY)(_[A-Z0-9]+)+$`)
+	credentialVariable = phrase.Lazy(`^([A-Z0-9]+_)*(TOKEN|SECRET|API_?KEY)(_[A-Z0-9]+)+$`)
 	// Such a flag names the Secret that holds the credential, or its key there.
-	secretReference = lazyRegexp(`(config|credentials|creds|tls|cert)-secret$|password-key$`)
-	keySetting      = lazyRegexp(`^(--([\w-]+-)?key|[A-Z0-9_]+_KEY)$`)
-	otherKey        = lazyRegexp(`(?i)taint|label|annotation|topology|selector|tag|config|cache`)
-	certainName     = lazyRegexp(group(credentialNoun, shortCredentialNoun, credentialKey) + valueSuffix + `$`)
-	possibleName    = lazyRegexp(`passw|token|secret|credential|(^|-)(keys?|sig|signature|hmac|salt|ak|sk|aksk)(-|$)`)
+	secretReference = phrase.Lazy(`(config|credentials|creds|tls|cert)-secret$|password-key$`)
+	keySetting      = phrase.Lazy(`^(--([\w-]+-)?key|[A-Z0-9_]+_KEY)$`)
+	otherKey        = phrase.Lazy(`(?i)taint|label|annotation|topology|selector|tag|config|cache`)
+	certainName     = phrase.Lazy(group(credentialNoun, shortCredentialNoun, credentialKey) + valueSuffix + `$`)
+	possibleName    = phrase.Lazy(`passw|token|secret|credential|(^|-)(keys?|sig|signature|hmac|salt|ak|sk|aksk)(-|$)`)
 	// A switch, or the name of the place where a credential is.
-	notSecretName = lazyRegexp(anyOf(switchPrefix, `pull-?secret$`, `-env$`, group(locationWord, optionWord)+`s?$`))
+	notSecretName = phrase.Lazy(switchPrefix, `pull-?secret$`, `-env$`, group(locationWord, optionWord)+`s?$`)
 )
 
 // These are the parts of passwordName, certainName and notSecretName.

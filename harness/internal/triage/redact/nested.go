@@ -1,11 +1,15 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/phrase"
+)
 
 var (
-	objectStart = lazyRegexp(`^\\*": ?\{\\*"`)
+	objectStart = phrase.Lazy(`^\\*": ?\{\\*"`)
 	// These fields show that an object only refers to a Secret.
-	referenceField = lazyRegexp(`(?i)"(secret)?name\\*":`)
+	referenceField = phrase.Lazy(`(?i)"(secret)?name\\*":`)
 )
 
 // objectValue reads a JSON object that stands under a credential's name, such as "credentials":{"id":"a","value":"b"}.

@@ -1,27 +1,31 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/phrase"
+)
 
 var (
 	// What may stand between a name and its value in flags, JSON, YAML, INI, queries and Go's %+v.
-	assignment = lazyRegexp(`^(\\*["']|%22)?\]?[ \t]*(=>|:=|[=:]|%3[AaDd]|\\u003d)[ \t]*`)
+	assignment = phrase.Lazy(`^(\\*["']|%22)?\]?[ \t]*(=>|:=|[=:]|%3[AaDd]|\\u003d)[ \t]*`)
 	// A flag's value may also be the next word of a script, or the next item of a list.
-	nextWord = lazyRegexp(`^(\\*["'],\s*|["']?\r?\n[ \t]*- +|[ \t]*\\\r?\n[ \t]*|["']?[ \t]+)`)
+	nextWord = phrase.Lazy(`^(\\*["'],\s*|["']?\r?\n[ \t]*- +|[ \t]*\\\r?\n[ \t]*|["']?[ \t]+)`)
 	// A variable's name and value are two fields in a pod's spec, and in a chart's values.
-	valueField = lazyRegexp(`^\\*["']?(,|\\n|\s|:\s|:\\n|: ?\{)+\\*"?[Vv]alue\\*"?: ?`)
-	opening    = lazyRegexp(`^(\[|\[\]string\{|b)?(\\*["'\x60])`)
-	scheme     = lazyRegexp(`^(?i:bearer|basic|token|digest|negotiate|apikey) +`)
+	valueField = phrase.Lazy(`^\\*["']?(,|\\n|\s|:\s|:\\n|: ?\{)+\\*"?[Vv]alue\\*"?: ?`)
+	opening    = phrase.Lazy(`^(\[|\[\]string\{|b)?(\\*["'\x60])`)
+	scheme     = phrase.Lazy(`^(?i:bearer|basic|token|digest|negotiate|apikey) +`)
 	// YAML puts a value on the lines below its name, with or without a mark.
-	blockStart = lazyRegexp(`^(?:[|>][+-]?\r?\n([ \t]+)|\r?\n([ \t]+)[^\s:]+\r?(?:\n|$))`)
+	blockStart = phrase.Lazy(`^(?:[|>][+-]?\r?\n([ \t]+)|\r?\n([ \t]+)[^\s:]+\r?(?:\n|$))`)
 	// Go's %v prints a slice of bytes as numbers.
-	byteList = lazyRegexp(`^(\[\d{1,3}( \d{1,3}){3,}\]?|\[\](?:byte|uint8)\{[0-9a-fx, ]+\}?)`)
+	byteList = phrase.Lazy(`^(\[\d{1,3}( \d{1,3}){3,}\]?|\[\](?:byte|uint8)\{[0-9a-fx, ]+\}?)`)
 	// An unquoted value ends at a space, a quote, a written-out line break, or the next pair.
-	unquotedEnd = lazyRegexp(`\\+[nr"']|["'\x60]($|[,:;)\]}])|,\\*"|([,;&]|\\u0026)[\w.-]+[=:]`)
-	nextField   = lazyRegexp(`^([A-Z][A-Za-z]+:|&?[\w.]*\{)`)
-	objectRef   = lazyRegexp(`^[a-z0-9./-]+$`)
-	hostAndPort = lazyRegexp(`^[a-z0-9.-]+:(80|\d?443|[589]\d{3})$`)
+	unquotedEnd = phrase.Lazy(`\\+[nr"']|["'\x60]($|[,:;)\]}])|,\\*"|([,;&]|\\u0026)[\w.-]+[=:]`)
+	nextField   = phrase.Lazy(`^([A-Z][A-Za-z]+:|&?[\w.]*\{)`)
+	objectRef   = phrase.Lazy(`^[a-z0-9./-]+$`)
+	hostAndPort = phrase.Lazy(`^[a-z0-9.-]+:(80|\d?443|[589]\d{3})$`)
 	// An error names what it could not get, and goes on with a status or a count.
-	numberInSentence = lazyRegexp(`^\d{1,3} [A-Za-z]`)
+	numberInSentence = phrase.Lazy(`^\d{1,3} [A-Za-z]`)
 )
 
 // These bound the work for each name, so that a long line costs no more than its length.

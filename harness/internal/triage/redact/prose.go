@@ -2,16 +2,18 @@ package redact
 
 import (
 	"strings"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/phrase"
 )
 
 var (
-	beforeValueInSentence = lazyRegexp(`^ (?:(?:is|was):? |for \S+: )?(\\*["'\x60])?`)
+	beforeValueInSentence = phrase.Lazy(`^ (?:(?:is|was):? |for \S+: )?(\\*["'\x60])?`)
 	// "With password x" gives a password, as does a line of a netrc file. "Password authentication" does not.
-	givesPassword = lazyRegexp(`(?i)\b(with|using|and|login \S+|user \S+|bad|wrong|invalid|incorrect)( the)? $`)
+	givesPassword = phrase.Lazy(`(?i)\b(with|using|and|login \S+|user \S+|bad|wrong|invalid|incorrect)( the)? $`)
 	// "The user and password fields" mentions a password, and does not give one.
-	namesBoth  = lazyRegexp(`(?i)(user|name|login|mail) and $`)
-	apiKey     = lazyRegexp(`(?i)\b(api|access|secret)[ _-]?key$`)
-	participle = lazyRegexp(`^[a-z]+(ed|ing)$`)
+	namesBoth  = phrase.Lazy(`(?i)(user|name|login|mail) and $`)
+	apiKey     = phrase.Lazy(`(?i)\b(api|access|secret)[ _-]?key$`)
+	participle = phrase.Lazy(`^[a-z]+(ed|ing)$`)
 )
 
 // valueInSentence reads the value that a sentence gives a name, as in "using token x".

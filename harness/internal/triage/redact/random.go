@@ -4,6 +4,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/phrase"
 )
 
 // A word is removed only for looking random if it has at least shortestRandom characters.
@@ -36,7 +38,7 @@ func (r *Redactor) findRandom(text string) []span {
 	return found
 }
 
-var barePassword = lazyRegexp(`^([A-Za-z0-9]|[\w!@#$%^&*?-]{9})[\w!@#$%^&*?-]{7,}$`)
+var barePassword = phrase.Lazy(`^([A-Za-z0-9]|[\w!@#$%^&*?-]{9})[\w!@#$%^&*?-]{7,}$`)
 
 // findStrongPasswords finds the words that meet the usual rule for passwords, such as Winter2024!
 func findStrongPasswords(text string) []span {
@@ -118,7 +120,7 @@ func isRandomStretch(stretch string) bool {
 	return noise >= shortestRandom || (noise*2 >= len(stretch) && isUnreadable(stretch))
 }
 
-var plainName = lazyRegexp(`^([a-z0-9]+|[A-Z]?[a-z]+([A-Z][a-z]+)*)$`)
+var plainName = phrase.Lazy(`^([a-z0-9]+|[A-Z]?[a-z]+([A-Z][a-z]+)*)$`)
 
 // isPlainName reports whether a run reads as a word or a name.
 // It is strict with short runs, since a random word has some in one case by chance.
@@ -137,7 +139,7 @@ func isPlainName(run string) bool {
 
 func isHex(run string) bool { return strings.Trim(strings.ToLower(run), "0123456789abcdef") == "" }
 
-var wordPart = lazyRegexp(`[A-Z]?[a-z]{2,}`)
+var wordPart = phrase.Lazy(`[A-Z]?[a-z]{2,}`)
 
 // isUnreadable reports whether a text has both cases, and less than half of it can be read as words.
 func isUnreadable(text string) bool {

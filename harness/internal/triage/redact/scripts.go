@@ -3,6 +3,8 @@ package redact
 import (
 	"path"
 	"strings"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/phrase"
 )
 
 const (
@@ -14,7 +16,7 @@ const (
 )
 
 // printed matches a command that writes a value to a file or a pipe. It has three groups for the value, and two for the target.
-var printed = lazyRegexp(printCommand + ` +` + printedValue + ` *(?:` + anyOf(toFile, toPasswordStdin, toPipe) + `)`)
+var printed = phrase.Lazy(printCommand + ` +` + printedValue + ` *(?:` + anyOf(toFile, toPasswordStdin, toPipe) + `)`)
 
 // findPrinted finds what a script writes out, if it looks random or goes to a place with a credential's name.
 func findPrinted(text string) []span {

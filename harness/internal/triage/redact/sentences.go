@@ -1,11 +1,15 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/phrase"
+)
 
 // A name in a message may be an ordinary word of it. This file distinguishes a value from the words of the sentence around it.
 
 // A diff shows this in place of each value of a Secret or a ConfigMap.
-var sizeOfValue = lazyRegexp(`^\(\d+ bytes\)$`)
+var sizeOfValue = phrase.Lazy(`^\(\d+ bytes\)$`)
 
 // isNotValue reports whether the word after a name is the next flag or field, or the next word of a message.
 func (n name) isNotValue(word, rest string, between separator) bool {
@@ -55,7 +59,7 @@ func (n name) isNotValue(word, rest string, between separator) bool {
 }
 
 // fileError is what the kernel says of a path, which may well end in "secret" or "token".
-var fileError = lazyRegexp(`^(read-only file system|input/output error|device or resource busy|operation not (permitted|supported)|` +
+var fileError = phrase.Lazy(`^(read-only file system|input/output error|device or resource busy|operation not (permitted|supported)|` +
 	`permission denied|file exists|(is|not) a directory|too many (open files|levels)|no (such file|space left))`)
 
 // followsBrace reports whether a name may be a field of a struct that Go has printed.
@@ -80,7 +84,7 @@ func (n name) isWordOfSentence(next string) bool {
 
 const attemptVerb = `to \w+|\w+ing|cannot \w+|(could|can)(n't| not) \w+|get|fetch|read|load|parse|refresh|create|request`
 
-var attempt = lazyRegexp(`(?i)\b(` + attemptVerb + `)( [\w-]+){0,3} $`)
+var attempt = phrase.Lazy(`(?i)\b(` + attemptVerb + `)( [\w-]+){0,3} $`)
 
 // followsAttempt reports whether a name ends a clause such as "failed to get the token", after which comes the reason.
 func (n name) followsAttempt() bool {
@@ -88,7 +92,7 @@ func (n name) followsAttempt() bool {
 }
 
 // phraseEnd is a flag, a path, a pair, a bracket, or a mark of the shell.
-var phraseEnd = lazyRegexp(`^([-(\[{<>|\\#]|&&|\.{0,2}/)|[=:]`)
+var phraseEnd = phrase.Lazy(`^([-(\[{<>|\\#]|&&|\.{0,2}/)|[=:]`)
 
 // phrase extends a value, whose first word has the given length, over the words that may be a part of it.
 // An ordinary word ends the value. For a password it does so only if an error follows on the line.

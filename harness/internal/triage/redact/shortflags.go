@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/phrase"
 )
 
 // A one-letter flag says nothing about its value. So the value is removed, unless the flag is the library's or the value is a path.
@@ -20,13 +22,13 @@ const (
 )
 
 var (
-	shortFlag = lazyRegexp(`^-[A-Za-z]$`)
+	shortFlag = phrase.Lazy(`^-[A-Za-z]$`)
 	// Go's own parser takes long flags after one hyphen, so a value joined to its flag has to look unlike their names.
-	joinedShortFlag = lazyRegexp(`^(-[A-Za-z])([^=\s]+)$`)
-	shortFlagInText = lazyRegexp(shortFlagStart + `(?:` + anyOf(flagSeparator+separateValue, joinedValue) + `)`)
-	longNumber      = lazyRegexp(`^\d{4,}$`)
+	joinedShortFlag = phrase.Lazy(`^(-[A-Za-z])([^=\s]+)$`)
+	shortFlagInText = phrase.Lazy(shortFlagStart + `(?:` + anyOf(flagSeparator+separateValue, joinedValue) + `)`)
+	longNumber      = phrase.Lazy(`^\d{4,}$`)
 	// -p is the usual flag for a password, so letters joined to it are a password, unless the whole is one of these long flags.
-	longFlagInP = lazyRegexp(`^-(pro|pre|pri|pol|pub|plugin|platform|parallel|p?prof|pidfile|password$|ports?$)`)
+	longFlagInP = phrase.Lazy(`^-(pro|pre|pri|pol|pub|plugin|platform|parallel|p?prof|pidfile|password$|ports?$)`)
 	shells      = []string{"sh", "bash", "ash", "dash", "zsh"}
 )
 

@@ -4,22 +4,24 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/phrase"
 )
 
 var (
 	// A password may hold any character, so it runs to the last @ that a host follows.
-	withScheme    = lazyRegexp(`^://(.+)@[\w\[$]`)
-	withoutScheme = lazyRegexp(`(?:^|//|[=,(\[{<'\x60])([\w.@\\%+-]+:[^:].*)@[\w\[]`)
+	withScheme    = phrase.Lazy(`^://(.+)@[\w\[$]`)
+	withoutScheme = phrase.Lazy(`(?:^|//|[=,(\[{<'\x60])([\w.@\\%+-]+:[^:].*)@[\w\[]`)
 	// In these, the @ is a part of a path or a query.
-	hostAndPath = lazyRegexp(`^(?:[^:/?#@]*|(?:[\w-]+(?:\.[\w-]+)+|localhost|\[[\w:]+\]):(?:\d{1,5}|\$[({]?\w+[)}]?))[/?]`)
+	hostAndPath = phrase.Lazy(`^(?:[^:/?#@]*|(?:[\w-]+(?:\.[\w-]+)+|localhost|\[[\w:]+\]):(?:\d{1,5}|\$[({]?\w+[)}]?))[/?]`)
 	// No path has a port after its @.
-	atHostAndPort = lazyRegexp(`^@[\w.-]+:\d{2,5}\b`)
+	atHostAndPort = phrase.Lazy(`^@[\w.-]+:\d{2,5}\b`)
 	// An image has its digest after an @, and a Go module its version.
-	digestOrVersion = lazyRegexp(`^@(?:sha\d{3}:|v\d+\.\d+\.\d)`)
+	digestOrVersion = phrase.Lazy(`^@(?:sha\d{3}:|v\d+\.\d+\.\d)`)
 	// An e-mail address may follow these, as in "User:me@example.com".
 	addressLabels = []string{"User", "Username", "UserName", "Email", "email", "mailto", "serviceAccount"}
 	// Go cuts a URL at a #, / or ? in its password, and then quotes the start of that password as a port.
-	passwordAsPort = lazyRegexp(`(?:parse \\*"\w+://([^"\\]+)\\*": )?invalid port \\*":([^"\\]+)\\*" after host`)
+	passwordAsPort = phrase.Lazy(`(?:parse \\*"\w+://([^"\\]+)\\*": )?invalid port \\*":([^"\\]+)\\*" after host`)
 )
 
 // longestAddress bounds the work for each address.
@@ -71,8 +73,8 @@ func addressAround(text string, from, at int) (start, end int) {
 }
 
 var (
-	urlWithPassword = lazyRegexp(`^\w+://[^\s:/]+:.*@\S+$`)
-	urlThenWords    = lazyRegexp(`^\w+://[^\s:/]+:\d+[/\s:]\S*\s`)
+	urlWithPassword = phrase.Lazy(`^\w+://[^\s:/]+:.*@\S+$`)
+	urlThenWords    = phrase.Lazy(`^\w+://[^\s:/]+:\d+[/\s:]\S*\s`)
 )
 
 // isURLWithPassword reports whether text is one URL, whose password may have spaces.
@@ -105,7 +107,7 @@ func userInfoIn(address string) []span {
 	return found
 }
 
-var schemeMark = lazyRegexp(`://`)
+var schemeMark = phrase.Lazy(`://`)
 
 func matchUserInfo(pattern *regexp.Regexp, address string) (span, bool) {
 	at := pattern.FindStringSubmatchIndex(address)
@@ -145,4 +147,4 @@ func findPasswordsAsPorts(text string) []span {
 	return found
 }
 
-var mistypedPort = lazyRegexp(`^(\d{2,5}([\s.,;:')}\]]*|:\d{2,5})|\$[({]\w+[)}]|port|PORT)$`)
+var mistypedPort = phrase.Lazy(`^(\d{2,5}([\s.,;:')}\]]*|:\d{2,5})|\$[({]\w+[)}]|port|PORT)$`)

@@ -2,6 +2,8 @@ package redact
 
 import (
 	"strings"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/phrase"
 )
 
 // These are the values that only stand for another.
@@ -20,15 +22,15 @@ const (
 )
 
 var (
-	setting     = lazyRegexp(`^(?i:true|false|true\|false|yes|no|on|off|none|null|nil|-?\d{1,5}|(\d+(\.\d+)?(ms|s|m|h))+)$`)
-	onOrOff     = lazyRegexp(`^(?i:true|false|true\|false|yes|no|on|off|none|enabled|disabled|[01])$`)
-	version     = lazyRegexp(`^(latest|v\d{1,3}(\.\d{1,3}){0,2})$`)
-	placeholder = lazyRegexp(`^((?i:bearer|basic|token) )?` + group(variableReference, templateField, mask) + `$|` + placeholderWord)
-	systemPath  = lazyRegexp(`^/(etc|var|run|opt|mnt|tmp|home|root|srv|usr|secrets?)(/[\w.-]+)*$`)
-	location    = lazyRegexp(`^` + group(lowerCasePath, configFile, objectInKubeSystem) + `$`)
-	uuid        = lazyRegexp(`(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
+	setting     = phrase.Lazy(`^(?i:true|false|true\|false|yes|no|on|off|none|null|nil|-?\d{1,5}|(\d+(\.\d+)?(ms|s|m|h))+)$`)
+	onOrOff     = phrase.Lazy(`^(?i:true|false|true\|false|yes|no|on|off|none|enabled|disabled|[01])$`)
+	version     = phrase.Lazy(`^(latest|v\d{1,3}(\.\d{1,3}){0,2})$`)
+	placeholder = phrase.Lazy(`^((?i:bearer|basic|token) )?` + group(variableReference, templateField, mask) + `$|` + placeholderWord)
+	systemPath  = phrase.Lazy(`^/(etc|var|run|opt|mnt|tmp|home|root|srv|usr|secrets?)(/[\w.-]+)*$`)
+	location    = phrase.Lazy(`^` + group(lowerCasePath, configFile, objectInKubeSystem) + `$`)
+	uuid        = phrase.Lazy(`(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
 	// Words as people and programs write them: lower-case, Capitalised, or in CamelCase.
-	naturalWord = lazyRegexp(`^([A-Z]?[a-z]+([A-Z][a-z]{2,})*|[A-Z]{1,11})$`)
+	naturalWord = phrase.Lazy(`^([A-Z]?[a-z]+([A-Z][a-z]{2,})*|[A-Z]{1,11})$`)
 )
 
 // isPlaceholder reports whether a value only stands for one that is elsewhere.
@@ -79,9 +81,9 @@ const (
 )
 
 var (
-	longToken   = lazyRegexp(`^[\w+!#$%^&*?-][\w+/!@#$%^&*?-]{15,}=*$`)
-	oneCaseKey  = lazyRegexp(`^([a-z0-9]{20,}|[A-Z0-9]{20,})$`)
-	notPassword = lazyRegexp(anyOf(algorithmName, joinedName, keyValuePair, startsAsTemplate, `://`, wholeEmailAddress))
+	longToken   = phrase.Lazy(`^[\w+!#$%^&*?-][\w+/!@#$%^&*?-]{15,}=*$`)
+	oneCaseKey  = phrase.Lazy(`^([a-z0-9]{20,}|[A-Z0-9]{20,})$`)
+	notPassword = phrase.Lazy(algorithmName, joinedName, keyValuePair, startsAsTemplate, `://`, wholeEmailAddress)
 )
 
 func isMixedCase(value string) bool {

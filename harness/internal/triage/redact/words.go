@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/phrase"
 )
 
 // commonWords are those that the messages of Kubernetes and providers are made of. After "token:", such a word continues
@@ -45,8 +47,8 @@ const (
 )
 
 var (
-	errorCode   = lazyRegexp(`^` + group(azureErrorCode, errorCodeBySuffix, errorCodeByPrefix, snakeCaseErrorCode) + `$`)
-	failureWord = lazyRegexp(`(?i)\b` + group(failureStems, shortFailureWords))
+	errorCode   = phrase.Lazy(`^` + group(azureErrorCode, errorCodeBySuffix, errorCodeByPrefix, snakeCaseErrorCode) + `$`)
+	failureWord = phrase.Lazy(`(?i)\b` + group(failureStems, shortFailureWords))
 )
 
 // hasFailureWord reports whether the start of a text has a word that errors have.

@@ -1,10 +1,9 @@
 package report
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/phrase"
 	"github.com/ccm-repro/ccm-repro/harness/internal/text/plain"
 )
 
@@ -53,9 +52,9 @@ func (m *Markdown) Fenced(language, text string) {
 
 var (
 	// plainWord matches a word of letters or a small number, with the punctuation around it.
-	plainWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\(?(\pL+(['-]\pL+)*|\d{1,6})\)?[.,;:]?$`) })
+	plainWord = phrase.Lazy(`^\(?(\pL+(['-]\pL+)*|\d{1,6})\)?[.,;:]?$`)
 	// linkedWord matches the plain words that GitHub may turn into links: a commit's hash, and the start of an address.
-	linkedWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\b[a-f]{7,}\b|\bwww\.`) })
+	linkedWord = phrase.Lazy(`(?i)\b[a-f]{7,}\b|\bwww\.`)
 )
 
 // Prose puts every word that could mean something to GitHub into a code span. Backslashes would
@@ -107,7 +106,7 @@ func Code(text string) string {
 	return ticks + text + ticks
 }
 
-var tooManyBackticks = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(`{32})`+") })
+var tooManyBackticks = phrase.Lazy("(`{32})`+")
 
 // shortenBackticks cuts a run that nothing could enclose. GitHub's parser knows no code span of more than 80 backticks,
 // and lets 255 of them close any fence.

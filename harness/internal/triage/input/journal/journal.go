@@ -9,8 +9,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/phrase"
 )
 
 // An Author is the kind of program that wrote a line.
@@ -32,10 +33,10 @@ var authors = []struct {
 	author Author
 	names  func() *regexp.Regexp
 }{
-	{Kubelet, pattern(`^(?:kubelet(?:\.exe|-wrapper)?|kubenswrapper|hyperkube|microk8s\.daemon-kubelet)$`)},
-	{Distribution, pattern(`^(?:(?:k3s|rke2|k0s)(?:-?(?:agent|server|worker|controller))?|microk8s\.daemon-kubelite)$`)},
-	{Runtime, pattern(`^(?:containerd|crio|dockerd|cri-dockerd)$`)},
-	{System, pattern(`^(?:systemd(?:-\w+)?|kernel|sshd|modprobe|dhclient|chronyd|NetworkManager|etcd|` +
+	{Kubelet, phrase.Lazy(`^(?:kubelet(?:\.exe|-wrapper)?|kubenswrapper|hyperkube|microk8s\.daemon-kubelet)$`)},
+	{Distribution, phrase.Lazy(`^(?:(?:k3s|rke2|k0s)(?:-?(?:agent|server|worker|controller))?|microk8s\.daemon-kubelite)$`)},
+	{Runtime, phrase.Lazy(`^(?:containerd|crio|dockerd|cri-dockerd)$`)},
+	{System, phrase.Lazy(`^(?:systemd(?:-\w+)?|kernel|sshd|modprobe|dhclient|chronyd|NetworkManager|etcd|` +
 		`kube-(?:apiserver|scheduler|controller-manager|proxy)|rancher-system-agent)$`)},
 }
 
@@ -64,18 +65,18 @@ const stamp = `(?:[A-Z][a-z]{2} +\d+ [\d:.]{8,}` + // short and short-precise, a
 
 var (
 	// A line needs a process id or a time, since any error has a word before a colon. People replace a host with <host>.
-	header = pattern(`^\s*(?:(?:` + stamp + ` )?(?:([\w.<>*-]+) )?([\w./-]+)\[\d+\]|` + stamp + ` ([\w.<>*-]+) ([\w./-]+)): `)
+	header = phrase.Lazy(`^\s*(?:(?:` + stamp + ` )?(?:([\w.<>*-]+) )?([\w./-]+)\[\d+\]|` + stamp + ` ([\w.<>*-]+) ([\w./-]+)): `)
 	// talosctl puts the node before each line.
-	talosNode = pattern(`^([\w.:-]+): \{"`)
+	talosNode = phrase.Lazy(`^([\w.:-]+): \{"`)
 	// kubeletSource matches the source files and the words that no other program has.
-	kubeletSource = pattern(`[ /"](?:kubelet\w*|kuberuntime_\w+|pod_workers|nestedpendingoperations|remote_(?:image|runtime)|` +
+	kubeletSource = phrase.Lazy(`[ /"](?:kubelet\w*|kuberuntime_\w+|pod_workers|nestedpendingoperations|remote_(?:image|runtime)|` +
 		`pod_startup_latency_tracker|pod_container_deletor|eviction_manager|reconciler_common|operation_generator|prober|` +
 		`cri_stats_provider|(?:cpu|memory|topology|volume)_manager|container_manager_linux)\.go:\d+|Error syncing pod`)
 	// Only a line with one of these is worth the pattern.
 	kubeletHints = []string{
 		"kubelet", "kuberuntime", "pod_", "pendingop", "remote_", "_manager", "_common", "_generator", "prober", "cri_", "syncing pod",
 	}
-	klogHeader = pattern(`^\s*[IWEF](\d{4} \d\d:\d\d:\d\d\.\d+) +(\d+) `)
+	klogHeader = phrase.Lazy(`^\s*[IWEF](\d{4} \d\d:\d\d:\d\d\.\d+) +(\d+) `)
 )
 
 // Parse splits a line in any of journalctl's forms. A line that has no header is a message of an unknown author.
@@ -139,7 +140,7 @@ func ProcessOf(message string) string {
 	return parts[2]
 }
 
-var jsonTime = pattern(`^\{"ts":(\d{10})(\d{3})`)
+var jsonTime = phrase.Lazy(`^\{"ts":(\d{10})(\d{3})`)
 
 // TimeOf returns the time of a message of Kubernetes' logger, or zero. It is in the year 0, since klog leaves the year out.
 func TimeOf(message string) time.Time {
@@ -154,9 +155,4 @@ func TimeOf(message string) time.Time {
 	sinceEpoch, _ := time.ParseDuration(fmt.Sprintf("%s.%ss", parts[1], parts[2])) // The pattern allows only digits.
 	at := time.Unix(0, 0).UTC().Add(sinceEpoch)
 	return at.AddDate(-at.Year(), 0, 0)
-}
-
-// pattern compiles an expression when it is first used, which keeps that cost out of every command's start.
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }

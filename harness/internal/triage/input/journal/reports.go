@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/phrase"
 )
 
 // A stage is a step in the start of a pod. Trouble at one shows that the pod has got past those before it.
@@ -34,29 +36,29 @@ type report struct {
 }
 
 var (
-	escapedQuote = pattern(`\\+"`)
+	escapedQuote = phrase.Lazy(`\\+"`)
 
 	// The kubelet names a pod in these ways. The last is that of a line about a volume.
-	podField    = pattern(`\bpods?=\[?"?([a-z0-9-]+)/([a-z0-9.-]+)`)
-	podWithUID  = pattern(`([a-z0-9][a-z0-9.-]*)_([a-z0-9-]+)\(([0-9a-f-]{32,36})\)`)
-	podOfVolume = pattern(`pod "([a-z0-9.-]+)" \(UID: "([^"]+)"\)`)
-	uidField    = pattern(`\bpodUID="?([0-9a-f-]{32,36})`)
+	podField    = phrase.Lazy(`\bpods?=\[?"?([a-z0-9-]+)/([a-z0-9.-]+)`)
+	podWithUID  = phrase.Lazy(`([a-z0-9][a-z0-9.-]*)_([a-z0-9-]+)\(([0-9a-f-]{32,36})\)`)
+	podOfVolume = phrase.Lazy(`pod "([a-z0-9.-]+)" \(UID: "([^"]+)"\)`)
+	uidField    = phrase.Lazy(`\bpodUID="?([0-9a-f-]{32,36})`)
 
-	syncFailure  = pattern(`failed to "(\w+)" for "([^"]*)" with (\w+)(?:: "?)?`)
-	startFailure = pattern(`start failed in pod \S+: (\w+): `)
-	mountFailure = pattern(`(MountVolume\.\w+ failed for volume "([^"]+)").*?\(UID: "[^"]+"\) ?: `)
-	mountSuccess = pattern(`MountVolume\.SetUp succeeded for volume "([^"]+)"`)
-	probeFailure = pattern(`"Probe failed".* probeType="(\w+)".* containerName="([^"]+)".* output="(.*)`)
-	oldProbe     = pattern(`(\w+) probe for "[^":]+:([^"]+)" failed \(\w+\): (.*)`)
+	syncFailure  = phrase.Lazy(`failed to "(\w+)" for "([^"]*)" with (\w+)(?:: "?)?`)
+	startFailure = phrase.Lazy(`start failed in pod \S+: (\w+): `)
+	mountFailure = phrase.Lazy(`(MountVolume\.\w+ failed for volume "([^"]+)").*?\(UID: "[^"]+"\) ?: `)
+	mountSuccess = phrase.Lazy(`MountVolume\.SetUp succeeded for volume "([^"]+)"`)
+	probeFailure = phrase.Lazy(`"Probe failed".* probeType="(\w+)".* containerName="([^"]+)".* output="(.*)`)
+	oldProbe     = phrase.Lazy(`(\w+) probe for "[^":]+:([^"]+)" failed \(\w+\): (.*)`)
 	// These name an image and no pod. They are the kubelet's, in two generations, and containerd's.
-	pullFailure    = pattern(`"PullImage from image service failed" err="(.*)" image="([^"]+)"`)
-	oldPullFailure = pattern(`PullImage "([^"]+)" (?:from image service failed: |failed" error=")(.*?)"?$`)
-	pulledImage    = pattern(`(?:pulling|pull(?: and unpack)?) image "([^"]+)"`)
-	sandboxFailure = pattern(`RunPodSandbox for &?\w*\{?Name:([^,]+),Uid:([^,]+),Namespace:([^,]+),.* failed, error" error="(.*?)"?$`)
+	pullFailure    = phrase.Lazy(`"PullImage from image service failed" err="(.*)" image="([^"]+)"`)
+	oldPullFailure = phrase.Lazy(`PullImage "([^"]+)" (?:from image service failed: |failed" error=")(.*?)"?$`)
+	pulledImage    = phrase.Lazy(`(?:pulling|pull(?: and unpack)?) image "([^"]+)"`)
+	sandboxFailure = phrase.Lazy(`RunPodSandbox for &?\w*\{?Name:([^,]+),Uid:([^,]+),Namespace:([^,]+),.* failed, error" error="(.*?)"?$`)
 	// The kubelet logs these before "Error syncing pod", and a report may have only them.
-	ownSandboxFailure = pattern(`(?:^|\] )(?:"(?:Failed to (?:create sandbox|generate sandbox config|create log directory) for pod|` +
+	ownSandboxFailure = phrase.Lazy(`(?:^|\] )(?:"(?:Failed to (?:create sandbox|generate sandbox config|create log directory) for pod|` +
 		`CreatePodSandbox for pod failed)" err="|[Cc]reatePodSandbox for pod "[^"]+" failed: )(.*)`)
-	fieldsAfter = pattern(`" (?:pod|podUID|logger)=`)
+	fieldsAfter = phrase.Lazy(`" (?:pod|podUID|logger)=`)
 )
 
 // Only a line with one of these is worth the patterns.

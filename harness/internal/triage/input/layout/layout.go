@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/phrase"
 )
 
 // Content is what a file holds.
@@ -92,9 +94,7 @@ func placeIn(path string, row row, pattern *regexp.Regexp) (place Place, matches
 	}, true
 }
 
-var clusterFolder = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:^|([^/]*)/)clusters(?:-afterDeletionTimedOut)?/([^/]+)/[^/]+/`)
-})
+var clusterFolder = phrase.Lazy(`(?:^|([^/]*)/)clusters(?:-afterDeletionTimedOut)?/([^/]+)/[^/]+/`)
 
 // ClusterOf returns the cluster that a file of Cluster API's test artifacts belongs to, or "".
 func ClusterOf(path string) string {

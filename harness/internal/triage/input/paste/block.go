@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/plain"
 )
 
 // narrowest is the least width at which a terminal is taken to wrap.
@@ -30,9 +32,9 @@ type block struct {
 }
 
 func newBlock(lines []string, isRow func(string) bool, words *vocabulary) *block {
-	b := &block{lines: lines, isRow: isRow, words: words, margin: indentOf(lines[0])}
+	b := &block{lines: lines, isRow: isRow, words: words, margin: plain.Indent(lines[0])}
 	for _, line := range lines {
-		b.margin = min(b.margin, indentOf(line))
+		b.margin = min(b.margin, plain.Indent(line))
 		if widthOf(line) > b.width && !isSentence(line) {
 			b.width = widthOf(line)
 		}
@@ -96,7 +98,7 @@ func (b *block) isFull(line, next string) bool {
 func (b *block) hasSpaceBetween(line, next string) bool {
 	next = b.unindent(next)
 	switch {
-	case indentOf(next) > 0:
+	case plain.Indent(next) > 0:
 		return true
 	case b.words.splitsWord(line, next), closingStart().MatchString(next):
 		return false

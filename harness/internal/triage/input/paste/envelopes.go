@@ -8,6 +8,9 @@ import (
 	"strings"
 
 	"sigs.k8s.io/yaml"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/phrase"
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/plain"
 )
 
 // An envelope is JSON or YAML whose strings hold what a person wrote or a command printed:
@@ -15,12 +18,12 @@ import (
 
 var (
 	// ansibleResult ends where the result of a task, or of an ad hoc command, begins.
-	ansibleResult = pattern(`(?:\b(?:fatal|failed|ok|changed): \[|^\s*\S+ \| [A-Z]+).*? =>(?: |$)`)
-	jsonOpening   = pattern(`^\s*(?:\[\s*)*(?:\{\s*(?:"|$)|\[$)`)
+	ansibleResult = phrase.Lazy(`(?:\b(?:fatal|failed|ok|changed): \[|^\s*\S+ \| [A-Z]+).*? =>(?: |$)`)
+	jsonOpening   = phrase.Lazy(`^\s*(?:\[\s*)*(?:\{\s*(?:"|$)|\[$)`)
 	// outputMember is a line that was picked out of a result.
-	outputMember = pattern(`^\s*"std(?:out|err)(?:_lines)?": ?["\[]`)
+	outputMember = phrase.Lazy(`^\s*"std(?:out|err)(?:_lines)?": ?["\[]`)
 	// escapedLog is the start of a log's second line, in a string of any other program.
-	escapedLog = pattern(`\\n[IWEF]\d{4} \d\d:\d\d:\d\d`)
+	escapedLog = phrase.Lazy(`\\n[IWEF]\d{4} \d\d:\d\d:\d\d`)
 	escapes    = strings.NewReplacer(`\r\n`, "\n", `\n`, "\n", `\t`, "\t", `\"`, `"`, `\\`, `\`)
 )
 
@@ -77,7 +80,7 @@ func envelopeStart(line string) (start int, isResult bool) {
 // openYAMLResult reads the result that Ansible's YAML callback indents below its first line.
 func openYAMLResult(lines []string) (texts []string, used int) {
 	used = 1
-	for used < len(lines) && (lines[used] == "" || indentOf(lines[used]) > indentOf(lines[0])) {
+	for used < len(lines) && (lines[used] == "" || plain.Indent(lines[used]) > plain.Indent(lines[0])) {
 		used++
 	}
 	var value any

@@ -4,21 +4,24 @@ import (
 	"html"
 	"slices"
 	"strings"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/phrase"
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/plain"
 )
 
 // Only tags that are listed here are removed, since kubectl prints <none> and people write <token>.
 var (
 	// These are around pasted output even in the middle of a line.
-	blockTag  = pattern(`(?i)</?(?:details|summary|pre)(?:\s[^<>]*)?>`)
-	breakTag  = pattern(`(?i)<br ?/?>`)
-	inlineTag = pattern(`(?i)</?(?:code|span|samp|tt)(?:\s[^<>]*)?>`)
+	blockTag  = phrase.Lazy(`(?i)</?(?:details|summary|pre)(?:\s[^<>]*)?>`)
+	breakTag  = phrase.Lazy(`(?i)<br ?/?>`)
+	inlineTag = phrase.Lazy(`(?i)</?(?:code|span|samp|tt)(?:\s[^<>]*)?>`)
 	// These count only in a line of a page, since a log may quote the error page of a proxy.
-	paragraphTag = pattern(`(?i)</?(?:p|div|blockquote|ul|ol|li|h[1-6]|table|tbody|tr)(?:\s[^<>]*)?>`)
-	styleTag     = pattern(`(?i)</?(?:html|body|a|b|i|em|strong|td|th)(?:\s[^<>]*)?>`)
-	errorPage    = pattern(`(?i)^\s*[^<\s].*<(?:html|body|title)\b`)
+	paragraphTag = phrase.Lazy(`(?i)</?(?:p|div|blockquote|ul|ol|li|h[1-6]|table|tbody|tr)(?:\s[^<>]*)?>`)
+	styleTag     = phrase.Lazy(`(?i)</?(?:html|body|a|b|i|em|strong|td|th)(?:\s[^<>]*)?>`)
+	errorPage    = phrase.Lazy(`(?i)^\s*[^<\s].*<(?:html|body|title)\b`)
 
 	// An entity needs its semicolon here, or a query such as ?a=1&copy=2 would change.
-	entity = pattern(`&(?:[a-z]{2,6}|#\d{1,6}|#[xX][0-9a-fA-F]{1,5});`)
+	entity = phrase.Lazy(`&(?:[a-z]{2,6}|#\d{1,6}|#[xX][0-9a-fA-F]{1,5});`)
 )
 
 // withoutHTML removes the tags around pasted output, and decodes entities.
@@ -33,7 +36,7 @@ func withoutHTML(lines []string) []string {
 func decodeHTML(lines []string) []string {
 	bare := make([]string, 0, len(lines))
 	for _, line := range lines {
-		text := line[indentOf(line):]
+		text := line[plain.Indent(line):]
 		isJSON := strings.HasPrefix(text, `"`) || strings.HasPrefix(text, `{"`) || strings.Contains(text, `=> {"`)
 		if isJSON || !strings.ContainsAny(line, "<&") {
 			bare = append(bare, line)
@@ -50,7 +53,7 @@ func withoutTags(line string) string {
 		return line
 	}
 	bare := line
-	isOfPage := strings.HasPrefix(line[indentOf(line):], "<") || strings.HasSuffix(line, "</p>") || strings.HasSuffix(line, "</div>")
+	isOfPage := strings.HasPrefix(line[plain.Indent(line):], "<") || strings.HasSuffix(line, "</p>") || strings.HasSuffix(line, "</div>")
 	if isOfPage {
 		bare = paragraphTag().ReplaceAllString(bare, "\n")
 		bare = styleTag().ReplaceAllString(bare, "")

@@ -1,10 +1,15 @@
 package paste
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/phrase"
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/plain"
+)
 
 var (
-	yamlObjectStart = pattern(`^\s*(?:apiVersion: +\S+|kind: +\w+|items:|metadata:)$`)
-	jsonObjectStart = pattern(`^\s*(?:\[\s*)?\{\s*"(?:apiVersion|kind|items|metadata)"\s*:`)
+	yamlObjectStart = phrase.Lazy(`^\s*(?:apiVersion: +\S+|kind: +\w+|items:|metadata:)$`)
+	jsonObjectStart = phrase.Lazy(`^\s*(?:\[\s*)?\{\s*"(?:apiVersion|kind|items|metadata)"\s*:`)
 )
 
 // outsideObjects applies a step to all but Kubernetes' own objects. Their strings may hold logs, JSON and HTML, and have to stay strings.
@@ -35,7 +40,7 @@ func resultSize(lines []string) int {
 
 // objectSize counts the lines of the object that starts on the first, if one does.
 func objectSize(lines []string) int {
-	text := lines[0][indentOf(lines[0]):]
+	text := lines[0][plain.Indent(lines[0]):]
 	opensJSON := text == "{" && len(lines) > 1 && jsonObjectStart().MatchString(text+lines[1])
 	switch {
 	case opensJSON, jsonObjectStart().MatchString(text):
@@ -50,9 +55,9 @@ func objectSize(lines []string) int {
 
 // indentedSize counts the first line and those below it. belongs picks the lines that count although they are not indented further.
 func indentedSize(lines []string, belongs func(string) bool) int {
-	margin := indentOf(lines[0])
+	margin := plain.Indent(lines[0])
 	for i, line := range lines[1:] {
-		indent := indentOf(line)
+		indent := plain.Indent(line)
 		if line != "" && indent <= margin && (indent < margin || !belongs(line[indent:])) {
 			return i + 1
 		}

@@ -2,10 +2,8 @@
 package paste
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/text/plain"
 )
@@ -55,11 +53,4 @@ func splitLines(text string) []string {
 		lines[i] = strings.TrimRight(plain.Text(line), " \t")
 	}
 	return lines
-}
-
-func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
-
-// pattern compiles the alternatives when they are first used, which keeps that cost out of every command's start.
-func pattern(alternatives ...string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(strings.Join(alternatives, "|")) })
 }

@@ -5,25 +5,27 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/phrase"
 )
 
 var (
-	quoteMarks = pattern(`^ {0,3}(> ?)+`)
+	quoteMarks = phrase.Lazy(`^ {0,3}(> ?)+`)
 	// Terraform draws the left side of a box around an error, and k9s all four around a view.
-	boxSide = pattern(`^\s*[│┃║] ?`)
+	boxSide = phrase.Lazy(`^\s*[│┃║] ?`)
 	// pagerStatus is the last line on the screen of less.
-	pagerStatus = pattern(`^lines \d+-\d+(?:/\d+)?(?: \(END\)| \d+%)?$`)
+	pagerStatus = phrase.Lazy(`^lines \d+-\d+(?:/\d+)?(?: \(END\)| \d+%)?$`)
 
-	installerPrefix = pattern(`^(?:` +
+	installerPrefix = phrase.Lazy(`^(?:` +
 		`\S.{0,200}? \((?:remote|local)-exec\): ?` + // Terraform's provisioners
 		`|(?:[^\t]+\t[^\t]+\t)?\d{4}-\d\d-\d\dT[\d:]+\.\d{7}Z(?: |$)(?:##\[(?:group\]Run |\w+\]))?` + // GitHub Actions, and 'gh run view'
 		`)`)
 	// Whatever stands before one of these at the start of a line is not kubectl's.
-	kubectlLineStart = pattern(`(?:^|[\s:\]|])(` +
+	kubectlLineStart = phrase.Lazy(`(?:^|[\s:\]|])(` +
 		`NAMESPACE\s+(?:NAME|LAST SEEN)\s|NAME\s+(?:READY|STATUS|DESIRED)\s|LAST SEEN\s+TYPE\s` + // a table's heading
 		`|Name:\s{2,}\S+$` + // kubectl describe
 		`|apiVersion: \S+$)`)
-	digits = pattern(`\d+`)
+	digits = phrase.Lazy(`\d+`)
 )
 
 // withoutFrames removes what is drawn around lines that may be wrapped already: quote marks, boxes and a pager's status.

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"strings"
 
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/phrase"
 	"github.com/ccm-repro/ccm-repro/harness/internal/text/plain"
 )
 
@@ -11,7 +12,7 @@ import (
 const longestRecord = 64 << 10
 
 // A time stamp is that of 'kubectl logs --timestamps'. With a stream and a tag after it, it is that of a CRI runtime's file.
-var timeStamp = pattern(`^\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-]\d\d:\d\d)(?: std(?:out|err) ([FP]))?(?: |$)`)
+var timeStamp = phrase.Lazy(`^\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-]\d\d:\d\d)(?: std(?:out|err) ([FP]))?(?: |$)`)
 
 // Records turns the records of a container's log file back into the lines that the container printed.
 // It knows the formats of CRI runtimes and of Docker's json-file driver. Any other line comes back as it is.

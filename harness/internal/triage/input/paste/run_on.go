@@ -3,14 +3,17 @@ package paste
 import (
 	"regexp"
 	"strings"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/phrase"
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/plain"
 )
 
 var (
-	klogHeader     = pattern(`[IWEF]\d{4} \d\d:\d\d:\d\d\.\d+\s+\d+ \S+:\d+\] `)
-	startsWithKlog = pattern(`^[\s\x60]*[IWEF]\d{4} \d\d:`)
-	prefixEnd      = pattern(`^\s*"?$`, `[:|] $`, `\x60$`, `^\[\S+\] $`)
+	klogHeader     = phrase.Lazy(`[IWEF]\d{4} \d\d:\d\d:\d\d\.\d+\s+\d+ \S+:\d+\] `)
+	startsWithKlog = phrase.Lazy(`^[\s\x60]*[IWEF]\d{4} \d\d:`)
+	prefixEnd      = phrase.Lazy(`^\s*"?$`, `[:|] $`, `\x60$`, `^\[\S+\] $`)
 	// openField ends inside a string of JSON or logfmt.
-	openField = pattern(`(?:=|":\s*\[?)"(?:[^"\\]|\\.)*$`)
+	openField = phrase.Lazy(`(?:=|":\s*\[?)"(?:[^"\\]|\\.)*$`)
 )
 
 // splitRunOn gives each line of a log its own line again, where inline code or an e-mail has turned the newlines into spaces.
@@ -51,7 +54,7 @@ func splitAtHeaders(line string) []string {
 		return pieces
 	}
 	pieces = withClosingWordsApart(pieces, lead)
-	margin := line[:min(indentOf(line), widestPadding)]
+	margin := line[:min(plain.Indent(line), widestPadding)]
 	for i, piece := range pieces {
 		pieces[i] = margin + strings.TrimSpace(piece)
 	}

@@ -4,6 +4,9 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/phrase"
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/plain"
 )
 
 // These patterns tell what a line is from its start alone, because a narrow terminal leaves no more of it.
@@ -11,7 +14,7 @@ import (
 const age = `(?:(?:\d+[ydhms])+|<unknown>|<invalid>)`
 
 var (
-	logStart = pattern(`^[\s"\x60]*(?:` + strings.Join([]string{
+	logStart = phrase.Lazy(`^[\s"\x60]*(?:` + strings.Join([]string{
 		`(?:.{0,160}?\s)?[IWEF]\d{4} \d\d:\d\d:\d\d`,
 		`\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ]|[A-Z][a-z]{2} +\d+ )\d\d:\d\d`,
 		`(?:time|ts|level)=\S`,
@@ -20,10 +23,10 @@ var (
 		`(?:[a-z0-9-]+ )?[a-z0-9.-]+-[b-df-hj-np-tv-z24-9]{5} [a-z][a-z0-9-]+(?: \S|$)`, // stern
 		`\[pod/|(?:\S+ )?[\w.-]+\[\d+\]: `,
 	}, "|") + `)`)
-	eventStart = pattern(`^\s*(?:Warning|Normal)\s+[A-Z]\w+(?:\s|$)`,
+	eventStart = phrase.Lazy(`^\s*(?:Warning|Normal)\s+[A-Z]\w+(?:\s|$)`,
 		`^\s*(?:[a-z0-9-]+\s+)?`+age+`(?: \(x\d+ over \S+\))?\s+(?:Warning|Normal)\b`)
 	// errorStart is how a line without a header begins. The same words are also found in the middle of one.
-	errorStart = pattern(`^[\s"\x60]*(?:` + strings.Join([]string{
+	errorStart = phrase.Lazy(`^[\s"\x60]*(?:` + strings.Join([]string{
 		`(?:[Ee]rror|panic|fatal error|caused by):`,
 		`Error from server`,
 		`(?:[Ff]ailed|[Uu]nable) to |(?:cannot|could not|couldn't|error) \w`,
@@ -32,41 +35,42 @@ var (
 		`unknown (?:shorthand )?flag|flag provided but|invalid argument "`,
 		`\d+/\d+ nodes are available|MountVolume\.|Cloud provider could not|\(combined from similar`,
 	}, "|") + `)`)
-	commandStart = pattern(`^\s*(?:[$#❯] |(?:\(\S+\) )?\[?[\w.-]+@[\w.-]+[^$#%]{0,60}[$#%](?: |$)|` +
+	commandStart = phrase.Lazy(`^\s*(?:[$#❯] |(?:\(\S+\) )?\[?[\w.-]+@[\w.-]+[^$#%]{0,60}[$#%](?: |$)|` +
 		`(?:sudo|kubectl|helm|journalctl|systemctl|talosctl|crictl|curl) [a-z-])`)
 	// otherStart is a line that no log line goes on with.
-	otherStart = pattern(`^\t`, `^\s*(?:`+strings.Join([]string{
+	otherStart = phrase.Lazy(`^\t`, `^\s*(?:`+strings.Join([]string{
 		`Usage(?: of \S+)?:$|goroutine \d+ \[|caused by: |\S+\.go:\d+(?: \+0x\w+)?$|[\w./-]+\.[\w.*()]+\([0-9a-fx{}?,. ]*\)$`,
 		`\[signal SIG[A-Z]+: `,
 		`NAME(?:SPACE)?\s\s|LAST SEEN\s|Name:\s+\S+$|Events:|apiVersion: |kind: \w+$|Taints:\s`,
 		`(?:\.\.\.+|…|\[\.\.\.\]|\(\.\.\.\)|<snip>|-{3,}.*|={3,}.*)$|==> |-- [A-Z]|[*+-] [A-Za-z]|#+ |\*\*|(?:TASK|PLAY) `,
 	}, "|")+`)`)
 
-	objectStart    = pattern(`^\s*(?:(Name):(?:\s|$)|apiVersion: |kind: \w+$)`)
-	describedField = pattern(`^\s*[A-Z][\w -]*:\s{2,}\S`)
-	describedKey   = pattern(`^[A-Z][\w-]*(?: [\w-]+){0,8}:(?:\s|$)`)
-	yamlKey        = pattern(`^[a-z]\w*:(?:\s|$)`)
+	objectStart    = phrase.Lazy(`^\s*(?:(Name):(?:\s|$)|apiVersion: |kind: \w+$)`)
+	describedField = phrase.Lazy(`^\s*[A-Z][\w -]*:\s{2,}\S`)
+	describedKey   = phrase.Lazy(`^[A-Z][\w-]*(?: [\w-]+){0,8}:(?:\s|$)`)
+	yamlKey        = phrase.Lazy(`^[a-z]\w*:(?:\s|$)`)
 
-	personal      = pattern(`(?:^|\s)(?:I|I'm|I've|I'd|[Mm]y|[Ww]e|[Oo]ur) [a-zA-Z]`, `[a-z]\?$`, `^\s*(?i:thanks|thank you)\b`)
-	sentenceStart = pattern(`^\s*[A-Z][a-z']+(?:,? [A-Za-z]|[.!:]$)`)
-	plainWords    = pattern(`^\s*(?:[A-Za-z']+,? ){3,}[A-Za-z']+[.!:]?$`)
-	setting       = pattern(`^\s*[\w.-]+ ?[:=] ?(?:[^\s"]+|"[^"]*")$`)
+	personal      = phrase.Lazy(`(?:^|\s)(?:I|I'm|I've|I'd|[Mm]y|[Ww]e|[Oo]ur) [a-zA-Z]`, `[a-z]\?$`, `^\s*(?i:thanks|thank you)\b`)
+	sentenceStart = phrase.Lazy(`^\s*[A-Z][a-z']+(?:,? [A-Za-z]|[.!:]$)`)
+	plainWords    = phrase.Lazy(`^\s*(?:[A-Za-z']+,? ){3,}[A-Za-z']+[.!:]?$`)
+	setting       = phrase.Lazy(`^\s*[\w.-]+ ?[:=] ?(?:[^\s"]+|"[^"]*")$`)
 
-	errorEnd = pattern(`(?i)(?:timeout|timed out|refused|denied|forbidden|unauthorized|failed|found|no such \w+|exceeded|` +
+	errorEnd = phrase.Lazy(`(?i)(?:timeout|timed out|refused|denied|forbidden|unauthorized|failed|found|no such \w+|exceeded|` +
 		`requeuing|directory|in use|permitted|unreachable|EOF)\W*$`)
 	// openEnd is how no whole message ends.
-	openEnd = pattern(`[:,=(\[{/-]$`, `\.go:\d+\]$`,
+	openEnd = phrase.Lazy(`[:,=(\[{/-]$`, `\.go:\d+\]$`,
 		`\s(?:the|an|to|of|for|from|in|on|at|by|with|over|and|or|but|that|is|was|be|not|no|has|had|does|cannot|could|such|i/o)$`)
 	// closingStart is how no line begins.
-	closingStart = pattern(`^(?:[:,;)\]}=]|\\?"(?:[:,)\s]|\\?"|$))`)
+	closingStart = phrase.Lazy(`^(?:[:,;)\]}=]|\\?"(?:[:,)\s]|\\?"|$))`)
 	// closedEnd is how a whole message may end, and connective how it goes on after that.
-	closedEnd  = pattern(`["'.)\]}>]$`)
-	connective = pattern(`^\s*(?:(?:in|at|on|to|for|from|with|by|as|and|because|is|not|cannot|does|after|while) |\w+=|[(\[{"/-]|\w+\W*$)`)
+	closedEnd  = phrase.Lazy(`["'.)\]}>]$`)
+	connective = phrase.Lazy(`^\s*(?:(?:in|at|on|to|for|from|with|by|as|and|because|is|not|cannot|does|after|while) |` +
+		`\w+=|[(\[{"/-]|\w+\W*$)`)
 	// gluesOn is an end that no space follows, and clauseEnd one that a space follows.
-	gluesOn      = pattern(`[/=_@(\[{\\]$`, `(?:^|[\s=])\\*"$`, `(?:^|\s)"?[\w.-]+:[\w.:-]*[a-z]:$`)
-	clauseEnd    = pattern(`(?:(?:^|\s)[A-Za-z]+|["')\]]):$`, `,$`)
-	absolutePath = pattern(`^/(?:etc|var|usr|bin|run|opt|tmp|root|home)/`)
-	machineWords = pattern(`\S: \S|="|"\S+"|\w/\w|\d\.\d+\.\d|\w\(s\)|\{\S`)
+	gluesOn      = phrase.Lazy(`[/=_@(\[{\\]$`, `(?:^|[\s=])\\*"$`, `(?:^|\s)"?[\w.-]+:[\w.:-]*[a-z]:$`)
+	clauseEnd    = phrase.Lazy(`(?:(?:^|\s)[A-Za-z]+|["')\]]):$`, `,$`)
+	absolutePath = phrase.Lazy(`^/(?:etc|var|usr|bin|run|opt|tmp|root|home)/`)
+	machineWords = phrase.Lazy(`\S: \S|="|"\S+"|\w/\w|\d\.\d+\.\d|\w\(s\)|\{\S`)
 )
 
 // startsLine reports whether a line begins as no rest of another line does.
@@ -84,7 +88,7 @@ func isResultLine(line string) bool {
 }
 
 func isFence(line string) bool {
-	text := line[indentOf(line):]
+	text := line[plain.Indent(line):]
 	return strings.HasPrefix(text, fence) || strings.HasPrefix(text, "~~~")
 }
 
@@ -96,7 +100,7 @@ func isProse(line string) bool {
 // startAlike reports whether two lines begin in the same way but for their digits, as those of one log or one table do.
 func startAlike(a, b string) bool {
 	const compared = 10
-	a, b = a[indentOf(a):], b[indentOf(b):]
+	a, b = a[plain.Indent(a):], b[plain.Indent(b):]
 	if len(a) < compared || len(b) < compared {
 		return false
 	}
@@ -109,7 +113,7 @@ func startAlike(a, b string) bool {
 	return true
 }
 
-func startsLower(line string) bool { return unicode.IsLower(rune(line[indentOf(line)])) }
+func startsLower(line string) bool { return unicode.IsLower(rune(line[plain.Indent(line)])) }
 
 // closesBracket reports whether the next line closes a bracket that a line has left open.
 func closesBracket(line, next string) bool {

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/plain"
 )
 
 // wordList has words of the errors of Go, Kubernetes and clouds.
@@ -93,6 +95,6 @@ func startsWithWord(line string) bool { return isCommon(strings.TrimRight(firstW
 func lastWord(line string) string { return line[strings.LastIndexByte(line, ' ')+1:] }
 
 func firstWord(line string) string {
-	word, _, _ := strings.Cut(line[indentOf(line):], " ")
+	word, _, _ := strings.Cut(line[plain.Indent(line):], " ")
 	return word
 }

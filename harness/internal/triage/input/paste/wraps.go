@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/ccm-repro/ccm-repro/harness/internal/text/plain"
 )
 
 // joinWrapped puts the pieces of each line that a terminal, a pager or an editor has wrapped back on one line.
@@ -58,7 +60,7 @@ func (b *block) join() []string {
 func (b *block) joinFirst(lines []string, key func(string) bool) (line string, used int) {
 	first := lines[0]
 	// A value may quote a log or JSON, and still ends where its indentation does.
-	isValue := key != nil && indentOf(first) > b.margin && !eventStart().MatchString(first)
+	isValue := key != nil && plain.Indent(first) > b.margin && !eventStart().MatchString(first)
 	switch {
 	case isValue:
 		return b.joinWhile(lines, b.continuesField(key))
@@ -93,7 +95,7 @@ func (b *block) joinWhile(lines []string, continues func(w *whole, next string) 
 		if b.hasSpaceBetween(w.last, next) {
 			w.text.WriteByte(' ')
 		}
-		w.text.WriteString(next[indentOf(next):])
+		w.text.WriteString(next[plain.Indent(next):])
 		w.quotes += countQuotes(next)
 		if strings.HasSuffix(w.last, `\`) && strings.HasPrefix(b.unindent(next), `"`) {
 			w.quotes--
@@ -113,7 +115,7 @@ func (b *block) joinJSON(lines []string) (line string, used int) {
 		return !isClosed && isOnOneLine && goesOn && !b.isCut(w.last)
 	})
 	// Only a terminal starts a piece with a space.
-	isHard := b.isSurelyHard || slices.ContainsFunc(lines[1:used], func(piece string) bool { return indentOf(piece) > b.margin })
+	isHard := b.isSurelyHard || slices.ContainsFunc(lines[1:used], func(piece string) bool { return plain.Indent(piece) > b.margin })
 	if !isHard || used == 1 {
 		return line, used
 	}
@@ -198,7 +200,7 @@ func (b *block) continuesCommand(w *whole, next string) bool {
 func (b *block) continuesField(isKey func(string) bool) func(*whole, string) bool {
 	return func(w *whole, next string) bool {
 		text := b.unindent(next)
-		isAtMargin := indentOf(text) <= len(" ")
+		isAtMargin := plain.Indent(text) <= len(" ")
 		isLoneValue := strings.HasSuffix(w.last, ":") && !strings.Contains(text, " ") && !strings.HasSuffix(text, ":")
 		if !isAtMargin || (!b.isFull(w.last, next) && !isLoneValue) || b.isCut(w.last) {
 			return false
