@@ -65,27 +65,12 @@ func (c *tlsCluster) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		<-r.Context().Done()
 		return
 	}
-	s := c.state
-	for _, list := range []struct {
-		apiVersion, kind string
-		items            any
-	}{
-		{"v1", "Node", s.Nodes},
-		{"v1", "Pod", s.Pods},
-		{"v1", "Event", s.Events},
-		{"v1", "Service", s.Services},
-		{"apps/v1", "Deployment", s.Deployments},
-		{"apps/v1", "ReplicaSet", s.ReplicaSets},
-		{"apps/v1", "DaemonSet", s.DaemonSets},
-		{"apps/v1", "StatefulSet", s.StatefulSets},
-		{"batch/v1", "Job", s.Jobs},
-	} {
-		if path.Base(r.URL.Path) == strings.ToLower(list.kind)+"s" {
-			_ = json.NewEncoder(w).Encode(map[string]any{"apiVersion": list.apiVersion, "kind": list.kind + "List", "items": list.items})
-			return
-		}
+	list := fixtures.List(c.state, path.Base(r.URL.Path))
+	if list == nil {
+		http.NotFound(w, r)
+		return
 	}
-	http.NotFound(w, r)
+	_ = json.NewEncoder(w).Encode(list)
 }
 
 func (c *tlsCluster) interceptWith(intercept func(http.ResponseWriter, *http.Request) bool) {

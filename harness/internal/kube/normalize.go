@@ -21,7 +21,7 @@ func Normalize(o client.Object) (object.Ref, client.Object, error) {
 	if err != nil {
 		return object.Ref{}, nil, err
 	}
-	ref := object.Ref{Kind: gvk.Kind, Namespace: o.GetNamespace(), Name: o.GetName()}
+	ref := object.RefOf(gvk.Kind, o)
 	fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(o.DeepCopyObject())
 	if err != nil {
 		return ref, nil, fmt.Errorf("%s: %w", ref, err)

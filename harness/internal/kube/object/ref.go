@@ -2,9 +2,13 @@
 package object
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
 // The kinds that the harness treats specially.
@@ -32,11 +36,45 @@ const (
 	RoleBinding        = "RoleBinding"
 )
 
+var kindsByWord = map[string]string{
+	"daemonset":   DaemonSet,
+	"ds":          DaemonSet,
+	"deployment":  Deployment,
+	"deploy":      Deployment,
+	"job":         Job,
+	"node":        Node,
+	"pod":         Pod,
+	"po":          Pod,
+	"replicaset":  ReplicaSet,
+	"service":     Service,
+	"svc":         Service,
+	"statefulset": StatefulSet,
+	"sts":         StatefulSet,
+}
+
+// KindNamed returns the kind that kubectl's word stands for, such as "deploy" or "Deployments.apps". It knows
+// nodes, Services, pods and their owners, and returns "" for any other word.
+func KindNamed(word string) string {
+	word, _, _ = strings.Cut(strings.ToLower(word), ".")
+	return cmp.Or(kindsByWord[word], kindsByWord[strings.TrimSuffix(word, "s")])
+}
+
 // Ref names one object.
 type Ref struct {
 	Kind      string `json:"kind"`
 	Namespace string `json:"namespace"`
 	Name      string `json:"name"`
+}
+
+// RefOf names an object of a kind.
+func RefOf(kind string, meta metav1.Object) Ref {
+	return Ref{Kind: kind, Namespace: meta.GetNamespace(), Name: meta.GetName()}
+}
+
+// SubjectOf names the object that an event is about.
+func SubjectOf(event *corev1.Event) Ref {
+	about := event.InvolvedObject
+	return Ref{Kind: about.Kind, Namespace: about.Namespace, Name: about.Name}
 }
 
 func (r Ref) String() string {

@@ -12,10 +12,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/utils/ptr"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
-	"github.com/ccm-repro/ccm-repro/harness/internal/kube/podflags"
 )
 
 // Set holds the objects of some manifests.
@@ -27,7 +25,7 @@ func NewSet(objects []runtime.Object) Set {
 	for _, o := range objects {
 		if meta, named := o.(metav1.Object); named {
 			kind := reflect.TypeOf(o).Elem().Name()
-			set[object.Ref{Kind: kind, Namespace: meta.GetNamespace(), Name: meta.GetName()}] = o
+			set[object.RefOf(kind, meta)] = o
 		}
 	}
 	return set
@@ -47,20 +45,19 @@ type Gap struct {
 // MissingConfig lists the Secrets and ConfigMaps that a pod needs and the set lacks.
 func (s Set) MissingConfig(namespace string, spec *corev1.PodSpec) []Gap {
 	var gaps []Gap
-	for _, use := range configUses(spec) {
-		use.Object.Namespace = namespace
+	for _, use := range configUses(namespace, spec) {
 		held, exists := s.keys(use.Object)
 		use.Keys = slices.DeleteFunc(use.Keys, func(key string) bool { return slices.Contains(held, key) })
 		isSatisfied := exists && len(use.Keys) == 0
 		isBuiltIn := use.Object.Name == "kube-root-ca.crt"
-		if isSatisfied || isBuiltIn {
+		if use.isOptional || isSatisfied || isBuiltIn {
 			continue
 		}
 		use.ObjectExists = len(held) > 0
 		i := slices.IndexFunc(gaps, func(gap Gap) bool { return gap.Object == use.Object })
 		if i < 0 {
 			i = len(gaps)
-			gaps = append(gaps, use)
+			gaps = append(gaps, use.Gap)
 		}
 		keys := slices.Concat(gaps[i].Keys, use.Keys)
 		slices.Sort(keys)
@@ -77,84 +74,6 @@ func (s Set) keys(ref object.Ref) ([]string, bool) {
 		return slices.AppendSeq(slices.Collect(maps.Keys(o.Data)), maps.Keys(o.BinaryData)), true
 	}
 	return nil, false
-}
-
-func configUses(spec *corev1.PodSpec) []Gap {
-	var uses []Gap
-	add := func(kind, name string, optional *bool, field object.Field, keys ...string) {
-		if !ptr.Deref(optional, false) {
-			uses = append(uses, Gap{Object: object.Ref{Kind: kind, Name: name}, Keys: keys, Field: field})
-		}
-	}
-	for _, c := range object.Containers(spec) {
-		for i, variable := range c.Env {
-			from := ptr.Deref(variable.ValueFrom, corev1.EnvVarSource{})
-			field := object.ContainerField(spec, c.Name, "env", i)
-			if ref := from.SecretKeyRef; ref != nil {
-				add(object.Secret, ref.Name, ref.Optional, field, ref.Key)
-			} else if ref := from.ConfigMapKeyRef; ref != nil {
-				add(object.ConfigMap, ref.Name, ref.Optional, field, ref.Key)
-			}
-		}
-		for i, from := range c.EnvFrom {
-			field := object.ContainerField(spec, c.Name, "envFrom", i)
-			if from.SecretRef != nil {
-				add(object.Secret, from.SecretRef.Name, from.SecretRef.Optional, field)
-			} else if from.ConfigMapRef != nil {
-				add(object.ConfigMap, from.ConfigMapRef.Name, from.ConfigMapRef.Optional, field)
-			}
-		}
-	}
-	for i, volume := range spec.Volumes {
-		field := object.Field{"volumes", i}
-		switch {
-		case volume.Secret != nil:
-			keys := volumeKeys(spec, volume.Name, volume.Secret.Items)
-			add(object.Secret, volume.Secret.SecretName, volume.Secret.Optional, field, keys...)
-		case volume.ConfigMap != nil:
-			keys := volumeKeys(spec, volume.Name, volume.ConfigMap.Items)
-			add(object.ConfigMap, volume.ConfigMap.Name, volume.ConfigMap.Optional, field, keys...)
-		case volume.Projected != nil:
-			for _, source := range volume.Projected.Sources {
-				if source.Secret != nil {
-					add(object.Secret, source.Secret.Name, source.Secret.Optional, field, itemKeys(source.Secret.Items)...)
-				} else if source.ConfigMap != nil {
-					add(object.ConfigMap, source.ConfigMap.Name, source.ConfigMap.Optional, field, itemKeys(source.ConfigMap.Items)...)
-				}
-			}
-		}
-	}
-	return uses
-}
-
-func itemKeys(items []corev1.KeyToPath) []string {
-	keys := make([]string, len(items))
-	for i, item := range items {
-		keys[i] = item.Key
-	}
-	return keys
-}
-
-// volumeKeys lists the keys that a pod needs of a volume. Without items, they are the subPaths and the file that --cloud-config names.
-func volumeKeys(spec *corev1.PodSpec, volume string, items []corev1.KeyToPath) []string {
-	if len(items) > 0 {
-		return itemKeys(items)
-	}
-	var keys []string
-	for _, c := range object.Containers(spec) {
-		for _, mount := range c.VolumeMounts {
-			if mount.Name == volume && mount.SubPath != "" {
-				keys = append(keys, mount.SubPath)
-			}
-		}
-		file, _ := podflags.Value(c, "cloud-config")
-		name, inside := MountOf(c, file)
-		isKey := inside != "" && !strings.ContainsAny(inside, "/$")
-		if name == volume && isKey {
-			keys = append(keys, inside)
-		}
-	}
-	return keys
 }
 
 // MountOf names the volume that holds a container's file, and the file's path within that volume.

@@ -58,11 +58,20 @@ func Object(o metav1.Object) error {
 	return nil
 }
 
-func podReady(pod *corev1.Pod) error {
-	isReady := slices.ContainsFunc(pod.Status.Conditions, func(condition corev1.PodCondition) bool {
+// IsPodReady reports whether a pod has the condition Ready.
+func IsPodReady(pod *corev1.Pod) bool {
+	return slices.ContainsFunc(pod.Status.Conditions, func(condition corev1.PodCondition) bool {
 		return condition.Type == corev1.PodReady && condition.Status == corev1.ConditionTrue
 	})
-	if isReady || pod.Status.Phase == corev1.PodSucceeded {
+}
+
+// HasEnded reports whether a pod will not run again.
+func HasEnded(pod *corev1.Pod) bool {
+	return pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
+}
+
+func podReady(pod *corev1.Pod) error {
+	if IsPodReady(pod) || pod.Status.Phase == corev1.PodSucceeded {
 		return nil
 	}
 	return fmt.Errorf("is %s and not Ready", cmp.Or(pod.Status.Phase, corev1.PodPending))

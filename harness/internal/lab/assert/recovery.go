@@ -78,7 +78,7 @@ func (c Checker) workloads(ctx context.Context) (map[object.Ref]metav1.Object, e
 		err := meta.EachListItem(list, func(item runtime.Object) error {
 			o, err := meta.Accessor(item)
 			if err == nil && len(o.GetOwnerReferences()) == 0 {
-				found[object.Ref{Kind: kind, Namespace: o.GetNamespace(), Name: o.GetName()}] = o
+				found[object.RefOf(kind, o)] = o
 			}
 			return err
 		})

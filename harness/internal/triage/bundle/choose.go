@@ -12,6 +12,7 @@ import (
 	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube/ready"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
@@ -28,7 +29,7 @@ func (p *selection) chooseInvolved() {
 		}
 		p.kept[w.Ref] = true
 		for _, pod := range w.AllPods() {
-			ref := refOf(object.Pod, pod)
+			ref := object.RefOf(object.Pod, pod)
 			class := fmt.Sprint(w.Ref, logged[ref], stateOf(pod))
 			if p.takeQuota(class, perClass) {
 				p.keepInDetail(ref)
@@ -37,12 +38,11 @@ func (p *selection) chooseInvolved() {
 		}
 	}
 	for _, pod := range p.Pods {
-		ref := refOf(object.Pod, pod)
-		hasEnded := pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
+		ref := object.RefOf(object.Pod, pod)
 		switch {
 		case pod.Annotations[snapshot.Sketch] != "" && p.takeQuota("pasted pods", pastedObjects): // The reporter chose to paste it.
 			p.keepInDetail(ref)
-		case hasEnded || pod.DeletionTimestamp != nil:
+		case ready.HasEnded(pod) || pod.DeletionTimestamp != nil:
 			// These are not among the pods of their workload, but they show that an installer has run.
 			owner := workloads.OwnerOf(pod)
 			if p.kept[owner] && p.takeQuota(fmt.Sprint(owner, pod.Status.Phase), perClass) {
@@ -93,11 +93,11 @@ func (p *selection) chooseNodes() {
 			oldest[class] = node
 		}
 		if len(p.Nodes) <= smallCluster*p.scale || p.takeQuota("nodes "+class, perClass) {
-			p.kept[refOf(object.Node, node)] = true
+			p.kept[object.RefOf(object.Node, node)] = true
 		}
 	}
 	for _, node := range oldest {
-		p.kept[refOf(object.Node, node)] = true
+		p.kept[object.RefOf(object.Node, node)] = true
 	}
 }
 
@@ -144,12 +144,12 @@ func (p *selection) chooseWorkloads() {
 				keepPod = p.takeQuota("pods of "+w.Ref.String(), podsPerVictim)
 			}
 			if keepPod {
-				p.kept[refOf(object.Pod, pod)] = true
+				p.kept[object.RefOf(object.Pod, pod)] = true
 			}
 		}
 		for _, set := range w.ReplicaSets {
 			if w.Role != workloads.NoRole || set.Spec.Replicas == nil || *set.Spec.Replicas > 0 {
-				p.kept[refOf(object.ReplicaSet, set)] = true
+				p.kept[object.RefOf(object.ReplicaSet, set)] = true
 			}
 		}
 	}
@@ -192,7 +192,7 @@ func (p *selection) chooseCompetitors() {
 			sharesPort := slices.ContainsFunc(workloads.HostPorts(&pod.Spec), func(port int32) bool { return slices.Contains(ports, port) })
 			takesRoom := wantsRoom && hasRequests(pod)
 			if sharesPort || takesRoom || workloads.HasAntiAffinity(w.Spec, pod.Labels) {
-				p.competitors[refOf(object.Pod, pod)] = true
+				p.competitors[object.RefOf(object.Pod, pod)] = true
 			}
 		}
 	}
@@ -214,7 +214,7 @@ func (p *selection) chooseServices() {
 			(isDNS && p.takeQuota("name servers", servicesPerClass)) ||
 			(isLoadBalancer && p.takeQuota("load balancers", servicesPerClass))
 		if keep {
-			p.kept[refOf(object.Service, service)] = true
+			p.kept[object.RefOf(object.Service, service)] = true
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube/podrefs"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lists"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
@@ -86,10 +87,6 @@ func (p *selection) takeQuota(quota string, places int) bool {
 	return p.quotaUsed[quota] <= places*p.scale
 }
 
-func refOf(kind string, o metav1.Object) object.Ref {
-	return object.Ref{Kind: kind, Namespace: o.GetNamespace(), Name: o.GetName()}
-}
-
 func nodeOf(pod *corev1.Pod) object.Ref {
 	return object.Ref{Kind: object.Node, Name: pod.Spec.NodeName}
 }
@@ -99,13 +96,13 @@ func podOf(log snapshot.Log) object.Ref {
 }
 
 func keptOnly[T metav1.Object](p *selection, kind string, objects []T) []T {
-	return lists.Filter(objects, func(o T) bool { return p.kept[refOf(kind, o)] })
+	return lists.Filter(objects, func(o T) bool { return p.kept[object.RefOf(kind, o)] })
 }
 
 func (p *selection) pods() []*corev1.Pod {
 	var pods []*corev1.Pod
 	for _, pod := range p.Pods {
-		ref := refOf(object.Pod, pod)
+		ref := object.RefOf(object.Pod, pod)
 		if p.kept[ref] {
 			pods = append(pods, pod)
 		} else if p.competitors[ref] {
@@ -129,8 +126,7 @@ func (p *selection) events() []*corev1.Event {
 }
 
 func (p *selection) takeEvent(event *corev1.Event) bool {
-	involved := event.InvolvedObject
-	about := object.Ref{Kind: involved.Kind, Namespace: involved.Namespace, Name: involved.Name}
+	about := object.SubjectOf(event)
 	if about.Kind == object.Node {
 		about.Namespace = ""
 	}
@@ -149,7 +145,7 @@ func (p *selection) logs() []snapshot.Log {
 	bystanders := map[object.Ref]bool{}
 	for _, w := range p.cluster.Workloads {
 		for _, pod := range w.AllPods() {
-			bystanders[refOf(object.Pod, pod)] = w.Role == workloads.NoRole
+			bystanders[object.RefOf(object.Pod, pod)] = w.Role == workloads.NoRole
 		}
 	}
 	logs := lists.Filter(p.Logs, func(log snapshot.Log) bool { return p.detailed[podOf(log)] && !bystanders[podOf(log)] })
@@ -168,7 +164,7 @@ func (p *selection) configs() []snapshot.Config {
 	wanted := map[object.Ref]bool{}
 	for _, w := range p.cluster.Workloads {
 		if w.Role != workloads.NoRole && w.Spec != nil {
-			for _, ref := range snapshot.ConfigRefs(w.Ref.Namespace, w.Spec) {
+			for _, ref := range podrefs.ConfigRefs(w.Ref.Namespace, w.Spec) {
 				wanted[ref] = true
 			}
 		}

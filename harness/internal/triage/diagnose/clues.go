@@ -44,8 +44,7 @@ func warningsByObject(events []*corev1.Event) map[object.Ref][]*corev1.Event {
 		if event.Type == corev1.EventTypeNormal {
 			continue
 		}
-		about := event.InvolvedObject
-		ref := object.Ref{Kind: about.Kind, Namespace: about.Namespace, Name: about.Name}
+		ref := object.SubjectOf(event)
 		warnings[ref] = append(warnings[ref], event)
 	}
 	for _, list := range warnings {
@@ -72,7 +71,7 @@ func (v *view) addCreationClues(w *workload, events map[object.Ref][]*corev1.Eve
 	}
 	owners := []object.Ref{w.Ref}
 	for _, set := range sets {
-		owners = append(owners, workloads.RefOf(object.ReplicaSet, set))
+		owners = append(owners, object.RefOf(object.ReplicaSet, set))
 	}
 	for _, owner := range owners {
 		for _, event := range events[owner] {

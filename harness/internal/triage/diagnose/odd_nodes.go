@@ -78,7 +78,7 @@ func (v *view) waitsForTarget(service *corev1.Service, node *corev1.Node) bool {
 	if !isTarget || !isServedByCCM(service) || ready.Object(service) == nil {
 		return false
 	}
-	events := v.warningsAbout(workloads.RefOf(object.Service, service))
+	events := v.warningsAbout(object.RefOf(object.Service, service))
 	if len(events) == 0 {
 		return v.Age(service.CreationTimestamp.Time) >= progressTimeout
 	}
@@ -89,7 +89,6 @@ func (v *view) waitsForTarget(service *corev1.Service, node *corev1.Node) bool {
 
 func (v *view) warningsAbout(ref object.Ref) []*corev1.Event {
 	return lists.Filter(v.Events, func(event *corev1.Event) bool {
-		about := event.InvolvedObject
-		return event.Type != corev1.EventTypeNormal && ref == object.Ref{Kind: about.Kind, Namespace: about.Namespace, Name: about.Name}
+		return event.Type != corev1.EventTypeNormal && ref == object.SubjectOf(event)
 	})
 }

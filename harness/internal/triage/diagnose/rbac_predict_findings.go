@@ -12,7 +12,6 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/podrefs"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lists"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
-	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
 
 // roleFindings reports unmet needs, with one finding for each role that ought to have them.
@@ -95,7 +94,7 @@ func (r shippedRBAC) outdatedFinding(unmet []podrefs.Need) *finding {
 		if !isNamed || kind.Group != rbacv1.GroupName || kind.GroupVersion() == rbacv1.SchemeGroupVersion {
 			continue
 		}
-		ref := workloads.RefOf(kind.Kind, meta)
+		ref := object.RefOf(kind.Kind, meta)
 		return &finding{
 			summary: fmt.Sprintf("%s is not installed, because Kubernetes has removed %s", ref, kind.GroupVersion()),
 			facts:   fact(r.account.String(), "may not %s", describeNeeds(lists.Filter(unmet, concernsNodes))),

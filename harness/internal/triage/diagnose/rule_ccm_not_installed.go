@@ -7,6 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube/ready"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lists"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/logs"
@@ -129,7 +130,7 @@ func (v *view) isNeededByNewNodes(w *workload) bool {
 
 // isAccountedFor reports whether a controller runs, may be about to, or has a finding that says why it does not.
 func (v *view) isAccountedFor(w *workload) bool {
-	if v.HidesPodsOf(w) || v.hasFindingOn(w) || slices.ContainsFunc(w.AllPods(), workloads.IsReady) {
+	if v.HidesPodsOf(w) || v.hasFindingOn(w) || slices.ContainsFunc(w.AllPods(), ready.IsPodReady) {
 		return true
 	}
 	// Pasted text may show a workload without its pods, or a pod without its status.

@@ -6,6 +6,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube/ready"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/signatures"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
@@ -46,7 +47,7 @@ func findDNSDeadlock(v *view, c *clue) *finding {
 	}
 	servers := v.WithRole(workloads.ClusterDNS)
 	isUp := func(server *workload) bool {
-		return !server.HasCompanionName() && slices.ContainsFunc(server.Pods, workloads.IsReady)
+		return !server.HasCompanionName() && slices.ContainsFunc(server.Pods, ready.IsPodReady)
 	}
 	if !v.askedClusterDNS(c.workload, lookup.server) || slices.ContainsFunc(servers, isUp) {
 		return nil

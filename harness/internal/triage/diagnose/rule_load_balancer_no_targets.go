@@ -117,7 +117,7 @@ func firstService(services []*corev1.Service) object.Ref {
 	first := slices.MinFunc(services, func(a, b *corev1.Service) int {
 		return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
 	})
-	return workloads.RefOf(object.Service, first)
+	return object.RefOf(object.Service, first)
 }
 
 func findNoTargetsNotice(v *view) *finding {

@@ -165,4 +165,4 @@ func (v *view) nodeOf(c *clue) *corev1.Node {
 
 func nodeRef(node *corev1.Node) object.Ref { return object.Ref{Kind: object.Node, Name: node.Name} }
 
-func podRef(pod *corev1.Pod) object.Ref { return workloads.RefOf(object.Pod, pod) }
+func podRef(pod *corev1.Pod) object.Ref { return object.RefOf(object.Pod, pod) }

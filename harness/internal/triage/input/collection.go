@@ -206,9 +206,7 @@ func (c *collection) snapshot() *snapshot.Snapshot {
 		s.Add(o)
 	}
 	if c.lists[object.Pod] == 0 || len(c.pasted) > 0 { // A name that fits several pods has to pick the same one each time.
-		slices.SortFunc(s.Pods, func(a, b *corev1.Pod) int {
-			return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Namespace, b.Namespace))
-		})
+		slices.SortFunc(s.Pods, comparePodNames)
 	}
 	if c.lists[object.Pod] == 0 && !c.savedWhole {
 		c.sketchEventSubjects(s)

@@ -1,7 +1,6 @@
 package input
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -85,13 +84,7 @@ var (
 		"--kubeconfig",
 		"-o",
 	}
-	loggedKinds = map[string]string{
-		"deploy":     object.Deployment,
-		"deployment": object.Deployment,
-		"ds":         object.DaemonSet,
-		"daemonset":  object.DaemonSet,
-		"job":        object.Job,
-	}
+	loggedKinds = []string{object.Deployment, object.DaemonSet, object.Job}
 )
 
 // readCommand notes the namespace of what follows, and whose log it is.
@@ -123,10 +116,10 @@ func (d *document) readCommand(words []string) {
 		return
 	}
 	of := object.Ref{Kind: object.Pod, Namespace: d.namespace, Name: arguments[1]}
-	if kind, name, qualified := strings.Cut(of.Name, "/"); qualified {
-		kind, _, _ = strings.Cut(kind, ".")
-		singular := strings.TrimSuffix(kind, "s")
-		of.Kind = cmp.Or(loggedKinds[kind], loggedKinds[singular], object.Pod)
+	if word, name, qualified := strings.Cut(of.Name, "/"); qualified {
+		if kind := object.KindNamed(word); slices.Contains(loggedKinds, kind) {
+			of.Kind = kind
+		}
 		of.Name = name
 	}
 	if objectName.MatchString(of.Name) { // A placeholder such as <pod> names nothing.

@@ -71,11 +71,10 @@ func (c *collection) sketchEventSubjects(s *snapshot.Snapshot) {
 		return cmp.Or(snapshot.EventTime(a).Compare(snapshot.EventTime(b)), cmp.Compare(a.Name, b.Name))
 	})
 	for _, event := range s.Events {
-		about := event.InvolvedObject
-		ref := object.Ref{Kind: about.Kind, Namespace: about.Namespace, Name: about.Name}
+		about := object.SubjectOf(event)
 		switch {
 		case about.Kind == object.Pod && !shown[workloadName(about.Name)]:
-			pod := c.podFor(s, ref)
+			pod := c.podFor(s, about)
 			switch {
 			case event.Reason == "Killing" && strings.HasPrefix(event.Message, "Stopping"):
 				pod.DeletionTimestamp = &metav1.Time{}
@@ -88,7 +87,7 @@ func (c *collection) sketchEventSubjects(s *snapshot.Snapshot) {
 				pod.Spec.NodeName = "the node"
 			}
 		case event.Reason != "FailedCreate":
-		case about.Kind == object.DaemonSet && s.Find(ref) == nil:
+		case about.Kind == object.DaemonSet && s.Find(about) == nil:
 			s.Add(&appsv1.DaemonSet{ObjectMeta: sketch(about.Namespace, about.Name, snapshot.Named)})
 		case about.Kind == object.ReplicaSet && strings.Contains(about.Name, "-"):
 			set := &appsv1.ReplicaSet{ObjectMeta: sketch(about.Namespace, about.Name, snapshot.Named)}
@@ -111,8 +110,7 @@ func (c *collection) podFor(s *snapshot.Snapshot, ref object.Ref) *corev1.Pod {
 	if ref.Kind != object.Pod {
 		for _, pod := range s.Pods {
 			isOfWorkload := workloadName(pod.Name) == ref.Name && pod.DeletionTimestamp == nil
-			namespaceFits := ref.Namespace == "" || pod.Namespace == "" || pod.Namespace == ref.Namespace
-			if (pod.Name == ref.Name || isOfWorkload) && namespaceFits {
+			if (pod.Name == ref.Name || isOfWorkload) && fitsNamespace(pod, ref.Namespace) {
 				return pod
 			}
 		}

@@ -23,9 +23,7 @@ func (c *collection) indexPods() podIndex {
 			pods = append(pods, pod)
 		}
 	}
-	slices.SortFunc(pods, func(a, b *corev1.Pod) int {
-		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Namespace, b.Namespace))
-	})
+	slices.SortFunc(pods, comparePodNames)
 	for _, pod := range pods {
 		index.byName[pod.Name] = append(index.byName[pod.Name], pod)
 		index.workloads[workloadName(pod.Name)] = true
@@ -34,6 +32,10 @@ func (c *collection) indexPods() podIndex {
 		}
 	}
 	return index
+}
+
+func comparePodNames(a, b *corev1.Pod) int {
+	return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Namespace, b.Namespace))
 }
 
 // find returns the pod of a name, or nil. An empty namespace, on either side, fits any.

@@ -42,7 +42,7 @@ func readWithin(ctx context.Context, inputs []string, stdin io.Reader, into *col
 }
 
 func read(ctx context.Context, inputs []string, stdin io.Reader, into *collection) (*snapshot.Snapshot, error) {
-	r := &reader{ctx: ctx, collection: into, clusters: map[string]*collection{}}
+	r := newReader(ctx, into)
 	for _, input := range inputs {
 		var err error
 		r.folderName = ""
@@ -85,6 +85,10 @@ type reader struct {
 	bundleFolders []string
 	// bundlesSeen counts the files that have the path of a bundle's evidence, readable or not.
 	bundlesSeen int
+}
+
+func newReader(ctx context.Context, into *collection) *reader {
+	return &reader{ctx: ctx, collection: into, clusters: map[string]*collection{}}
 }
 
 func (r *reader) path(path string) error {

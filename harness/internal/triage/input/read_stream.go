@@ -13,7 +13,7 @@ import (
 // ReadStream reads the objects of one file that is open already. Its errors do not name the file.
 func ReadStream(ctx context.Context, name string, source io.Reader) (*snapshot.Snapshot, error) {
 	noSuspects := func(*corev1.Pod) bool { return false }
-	r := &reader{ctx: ctx, collection: newCollection(noSuspects, limits.Diagnose), clusters: map[string]*collection{}}
+	r := newReader(ctx, newCollection(noSuspects, limits.Diagnose))
 	if err := r.stream(name, source); err != nil {
 		return nil, err
 	}

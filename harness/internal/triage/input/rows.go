@@ -48,16 +48,6 @@ var (
 		"m": time.Minute,
 		"s": time.Second,
 	}
-	kindNames = map[string]string{
-		"pod":         object.Pod,
-		"replicaset":  object.ReplicaSet,
-		"daemonset":   object.DaemonSet,
-		"deployment":  object.Deployment,
-		"job":         object.Job,
-		"node":        object.Node,
-		"service":     object.Service,
-		"statefulset": object.StatefulSet,
-	}
 )
 
 // readRow takes a line of 'kubectl get', and reports whether it was one.
@@ -124,7 +114,7 @@ func (d *document) readEventRow(line string) bool {
 	const namespace, lastSeen, count, firstSeen, eventType, reason, kind, name, message = 1, 2, 3, 4, 5, 6, 7, 8, 9
 	event := &corev1.Event{
 		InvolvedObject: corev1.ObjectReference{
-			Kind:      kindNames[strings.ToLower(row[kind])],
+			Kind:      object.KindNamed(row[kind]),
 			Namespace: cmp.Or(row[namespace], d.namespace),
 			Name:      row[name],
 		},

@@ -12,6 +12,7 @@ import (
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube/podrefs"
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/ready"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
@@ -84,5 +85,5 @@ func isWorking(pod *corev1.Pod) bool {
 
 // usesConfig reports whether a pod refers to a Secret or a ConfigMap.
 func usesConfig(pod *corev1.Pod, config object.Ref) bool {
-	return slices.Contains(snapshot.ConfigRefs(pod.Namespace, &pod.Spec), config)
+	return slices.Contains(podrefs.ConfigRefs(pod.Namespace, &pod.Spec), config)
 }

@@ -12,6 +12,7 @@ import (
 	"k8s.io/client-go/kubernetes"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube/podrefs"
 )
 
 // ReadConfigs gets the Secrets and ConfigMaps that the suspects refer to, and lists none. What is
@@ -20,7 +21,7 @@ func (s *Snapshot) ReadConfigs(ctx context.Context, client kubernetes.Interface,
 	var refs []object.Ref
 	for _, pod := range s.Pods {
 		if suspects(pod) {
-			refs = append(refs, ConfigRefs(pod.Namespace, &pod.Spec)...)
+			refs = append(refs, podrefs.ConfigRefs(pod.Namespace, &pod.Spec)...)
 		}
 	}
 	slices.SortFunc(refs, func(a, b object.Ref) int { return cmp.Compare(a.String(), b.String()) })

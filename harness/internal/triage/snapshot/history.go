@@ -43,7 +43,7 @@ func (s *Snapshot) readHistories(ctx context.Context, client kubernetes.Interfac
 		if s.Histories == nil {
 			s.Histories = map[object.Ref]History{}
 		}
-		ref := object.Ref{Kind: kind, Namespace: owner.GetNamespace(), Name: owner.GetName()}
+		ref := object.RefOf(kind, owner)
 		s.Histories[ref] = readHistory(ctx, client, owner)
 	}
 	for _, set := range s.DaemonSets {

@@ -141,7 +141,7 @@ func checkOddNodes(cluster *workloads.Cluster) error {
 		return nil
 	}
 	for _, c := range diagnose.Run(cluster.Snapshot).Causes {
-		isAtFault := func(node *corev1.Node) bool { return c.Object == workloads.RefOf(object.Node, node) }
+		isAtFault := func(node *corev1.Node) bool { return c.Object == object.RefOf(object.Node, node) }
 		node := lists.Find(cluster.OddNodes, isAtFault)
 		if node != nil && c.Severity == cause.Error && !c.Traits.AllowsNodeInitialisation {
 			return ready.Node(node)

@@ -7,12 +7,12 @@ import (
 	"net/http/httptest"
 	"path"
 	"slices"
-	"strings"
 	"sync"
 	"testing"
 
 	"k8s.io/client-go/rest"
 
+	"github.com/ccm-repro/ccm-repro/harness/internal/fixtures"
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
 )
@@ -91,24 +91,8 @@ func (a *apiServer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		case <-r.Context().Done():
 		}
 	default:
-		for _, list := range []struct {
-			apiVersion, kind string
-			items            any
-		}{
-			{"v1", "Node", s.Nodes},
-			{"v1", "Pod", s.Pods},
-			{"v1", "Event", s.Events},
-			{"v1", "Service", s.Services},
-			{"apps/v1", "Deployment", s.Deployments},
-			{"apps/v1", "ReplicaSet", s.ReplicaSets},
-			{"apps/v1", "DaemonSet", s.DaemonSets},
-			{"apps/v1", "StatefulSet", s.StatefulSets},
-			{"batch/v1", "Job", s.Jobs},
-		} {
-			if strings.ToLower(list.kind)+"s" == resource {
-				body := map[string]any{"apiVersion": list.apiVersion, "kind": list.kind + "List", "items": list.items}
-				_ = json.NewEncoder(w).Encode(body)
-			}
+		if list := fixtures.List(s, resource); list != nil {
+			_ = json.NewEncoder(w).Encode(list)
 		}
 	}
 }

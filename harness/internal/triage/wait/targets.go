@@ -1,27 +1,15 @@
 package wait
 
 import (
-	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
 	"github.com/ccm-repro/ccm-repro/harness/internal/text/suggest"
 )
 
-var targetKinds = map[string]string{
-	"deployment":  object.Deployment,
-	"deploy":      object.Deployment,
-	"daemonset":   object.DaemonSet,
-	"ds":          object.DaemonSet,
-	"statefulset": object.StatefulSet,
-	"sts":         object.StatefulSet,
-	"job":         object.Job,
-	"pod":         object.Pod,
-	"po":          object.Pod,
-	"service":     object.Service,
-	"svc":         object.Service,
-}
+var targetKinds = []string{"deployment", "daemonset", "statefulset", "job", "pod", "service"}
 
 // ParseTarget reads KIND/NAME, with the kind spelt in any way that kubectl takes.
 func ParseTarget(text string) (object.Ref, error) {
@@ -31,10 +19,9 @@ func ParseTarget(text string) (object.Ref, error) {
 		return object.Ref{}, fmt.Errorf("cannot wait for %q: %s", text, advice)
 	}
 	word, _, _ = strings.Cut(strings.ToLower(word), ".")
-	kind := cmp.Or(targetKinds[word], targetKinds[strings.TrimSuffix(word, "s")])
-	if kind == "" {
-		hint := suggest.Hint(word, []string{"deployment", "daemonset", "statefulset", "job", "pod", "service"})
-		return object.Ref{}, fmt.Errorf("cannot wait for a %q; %s", word, hint)
+	kind := object.KindNamed(word)
+	if !slices.Contains(targetKinds, strings.ToLower(kind)) {
+		return object.Ref{}, fmt.Errorf("cannot wait for a %q; %s", word, suggest.Hint(word, targetKinds))
 	}
 	return object.Ref{Kind: kind, Name: name}, nil
 }

@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube/ready"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lists"
 )
 
@@ -121,7 +122,7 @@ func (c *Cluster) asController(replicas []*Workload) Controller {
 }
 
 // staysUp is like Works, but allows a single restart.
-func (c *Cluster) staysUp(pod *corev1.Pod) bool { return IsReady(pod) && !c.HasCrashLoop(pod) }
+func (c *Cluster) staysUp(pod *corev1.Pod) bool { return ready.IsPodReady(pod) && !c.HasCrashLoop(pod) }
 
 // LastStart is when the youngest of a pod's running containers started. It is zero if none runs.
 func LastStart(pod *corev1.Pod) time.Time {

@@ -31,21 +31,21 @@ func (c *Cluster) findOrAdd(ref object.Ref) *Workload {
 
 func (c *Cluster) addControllers() {
 	for _, deployment := range c.Deployments {
-		w := c.addTemplate(RefOf(object.Deployment, deployment), &deployment.Spec.Template)
+		w := c.addTemplate(object.RefOf(object.Deployment, deployment), &deployment.Spec.Template)
 		w.Deployment = deployment
 		w.ScaledToZero = isZero(deployment.Spec.Replicas)
 	}
 	for _, set := range c.DaemonSets {
-		w := c.addTemplate(RefOf(object.DaemonSet, set), &set.Spec.Template)
+		w := c.addTemplate(object.RefOf(object.DaemonSet, set), &set.Spec.Template)
 		w.isCurrent = hasLabel(generationLabel, set.Annotations[appsv1.DeprecatedTemplateGeneration])
 	}
 	for _, set := range c.StatefulSets {
-		w := c.addTemplate(RefOf(object.StatefulSet, set), &set.Spec.Template)
+		w := c.addTemplate(object.RefOf(object.StatefulSet, set), &set.Spec.Template)
 		w.ScaledToZero = isZero(set.Spec.Replicas)
 		w.isCurrent = hasLabel(appsv1.StatefulSetRevisionLabel, set.Status.UpdateRevision)
 	}
 	for _, job := range c.Jobs {
-		w := c.addTemplate(RefOf(object.Job, job), &job.Spec.Template)
+		w := c.addTemplate(object.RefOf(object.Job, job), &job.Spec.Template)
 		w.Finished = job.Status.CompletionTime != nil
 		w.isCurrent = isControlledBy(job.UID)
 	}
@@ -66,7 +66,7 @@ func isZero(replicas *int32) bool { return replicas != nil && *replicas == 0 }
 func (c *Cluster) addReplicaSets() map[object.Ref]object.Ref {
 	deployments := map[object.Ref]object.Ref{}
 	for _, set := range c.ReplicaSets {
-		ref := RefOf(object.ReplicaSet, set)
+		ref := object.RefOf(object.ReplicaSet, set)
 		owner := controllerOf(set)
 		if owner.Kind == object.Deployment {
 			deployments[ref] = owner
@@ -93,7 +93,7 @@ func (c *Cluster) addPods(deployments map[object.Ref]object.Ref) {
 func OwnerOf(pod *corev1.Pod) object.Ref {
 	owner := controllerOf(pod)
 	if owner == (object.Ref{}) || owner.Kind == object.Node {
-		return RefOf(object.Pod, pod)
+		return object.RefOf(object.Pod, pod)
 	}
 	hash := pod.Labels[hashLabel]
 	if owner.Kind == object.ReplicaSet && hash != "" {
@@ -110,11 +110,6 @@ func controllerOf(meta metav1.Object) object.Ref {
 		return object.Ref{}
 	}
 	return object.Ref{Kind: owner.Kind, Namespace: meta.GetNamespace(), Name: owner.Name}
-}
-
-// RefOf names an object of a kind.
-func RefOf(kind string, meta metav1.Object) object.Ref {
-	return object.Ref{Kind: kind, Namespace: meta.GetNamespace(), Name: meta.GetName()}
 }
 
 // isControlledBy tells a Job's pods from those of an earlier Job of the same name, which outlive that Job for a moment.

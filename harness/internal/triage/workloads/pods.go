@@ -6,6 +6,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube/ready"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
 )
 
@@ -32,13 +33,6 @@ func IsUnscheduled(pod *corev1.Pod) bool {
 
 // IsScheduled is the opposite of IsUnscheduled.
 func IsScheduled(pod *corev1.Pod) bool { return !IsUnscheduled(pod) }
-
-// IsReady reports whether a pod has the condition Ready.
-func IsReady(pod *corev1.Pod) bool {
-	return slices.ContainsFunc(pod.Status.Conditions, func(condition corev1.PodCondition) bool {
-		return condition.Type == corev1.PodReady && condition.Status == corev1.ConditionTrue
-	})
-}
 
 // IsNotStarted reports whether the kubelet has yet to run any of a pod's containers.
 func IsNotStarted(pod *corev1.Pod) bool {
@@ -71,7 +65,7 @@ func hasRestarted(pod *corev1.Pod) bool {
 // Works reports whether a pod is Ready, and not just between two crashes.
 func (c *Cluster) Works(pod *corev1.Pod) bool {
 	isCrashing := func(status corev1.ContainerStatus) bool { return IsCrashing(status, c.Taken) }
-	return IsReady(pod) && !slices.ContainsFunc(snapshot.ContainerStatuses(pod), isCrashing)
+	return ready.IsPodReady(pod) && !slices.ContainsFunc(snapshot.ContainerStatuses(pod), isCrashing)
 }
 
 // Fails is the opposite of Works.

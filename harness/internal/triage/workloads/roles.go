@@ -8,6 +8,7 @@ import (
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/podflags"
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube/ready"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
 )
 
@@ -96,14 +97,14 @@ func (c *Cluster) DelegatesToNodeManager(w *Workload) bool {
 func Suspects(awaited ...object.Ref) snapshot.Suspects {
 	return func(pod *corev1.Pod) bool {
 		owner := OwnerOf(pod)
-		if slices.Contains(awaited, owner) || slices.Contains(awaited, RefOf(object.Pod, pod)) {
+		if slices.Contains(awaited, owner) || slices.Contains(awaited, object.RefOf(object.Pod, pod)) {
 			return true
 		}
 		switch classify(owner, pod.Labels, &pod.Spec) {
 		case CloudController, NodeManager, Installer, MachineController:
 			return true
 		case PodNetwork:
-			return !IsReady(pod) || hasRestarted(pod)
+			return !ready.IsPodReady(pod) || hasRestarted(pod)
 		default:
 			return false
 		}

@@ -13,6 +13,7 @@ import (
 	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 	"k8s.io/klog/v2"
 
+	"github.com/ccm-repro/ccm-repro/harness/internal/kube/ready"
 	"github.com/ccm-repro/ccm-repro/harness/internal/lists"
 )
 
@@ -136,8 +137,7 @@ func (c *Cluster) NearestNode(w *Workload) *corev1.Node {
 func (c *Cluster) PodsByNode() map[string][]*corev1.Pod {
 	byNode := map[string][]*corev1.Pod{}
 	for _, pod := range c.Pods {
-		hasEnded := pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
-		if pod.DeletionTimestamp == nil && !hasEnded {
+		if pod.DeletionTimestamp == nil && !ready.HasEnded(pod) {
 			byNode[pod.Spec.NodeName] = append(byNode[pod.Spec.NodeName], pod)
 		}
 	}
