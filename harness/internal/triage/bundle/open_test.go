@@ -5,6 +5,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"compress/gzip"
+	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -17,6 +18,7 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/fixtures"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/input"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
 
@@ -59,6 +61,12 @@ broken error:rbac-denied Deployment kube-system/cloud-controller-manager ` +
 	if got != want {
 		t.Errorf("got\n%swant\n%s", got, want)
 	}
+}
+
+func TestABundleOfVersion1OpensWhole(t *testing.T) {
+	evidence := unpack(must(os.ReadFile(version1)))[0]
+	opened := snapshot.Bundle{APIVersion: snapshot.BundleVersion, Snapshot: read(t, version1)}
+	fixtures.WantWhole(t, []byte(evidence.content), must(json.Marshal(opened)))
 }
 
 func TestEveryFormOfABundle(t *testing.T) {

@@ -204,7 +204,7 @@ func TestAnotherCreatorIsNamedAndNotWaitedFor(t *testing.T) {
 	})
 }
 
-// 06f52d8 wrote this file. It has to keep working, digests included.
+// This is a file as users have stored it. It has to keep working, digests included.
 func TestAStoredUndoFileOfARecreation(t *testing.T) {
 	stored := must(remedy.ParseUndo(must(os.ReadFile("testdata/undo-v1-recreate.json"))))
 	for name, podIsLost := range map[string]bool{"after the fix": false, "after a fix that lost the pod": true} {

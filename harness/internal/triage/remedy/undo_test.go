@@ -1,6 +1,7 @@
 package remedy_test
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -9,6 +10,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/ccm-repro/ccm-repro/harness/internal/fixtures"
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/remedy"
@@ -23,6 +25,13 @@ func TestTheFieldsOfAnUndoFileOfVersion1(t *testing.T) {
 		`{"spec":{"template":{"spec":{"dnsPolicy":"ClusterFirst"}}}} sha256:cc0b86 sha256:b51f93` + "\n"
 	if got != want {
 		t.Errorf("got %swant %s", got, want)
+	}
+}
+
+func TestAnUndoFileOfVersion1OpensWhole(t *testing.T) {
+	for _, file := range []string{"testdata/undo-v1.json", "testdata/undo-v1-recreate.json"} {
+		stored := must(os.ReadFile(file))
+		fixtures.WantWhole(t, stored, must(json.Marshal(must(remedy.ParseUndo(stored)))))
 	}
 }
 
