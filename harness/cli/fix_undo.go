@@ -25,6 +25,8 @@ type undoResult struct {
 	Restored []object.Ref `json:"restored"`
 	// Restarted are the workloads whose pods were replaced.
 	Restarted []object.Ref `json:"restarted,omitempty"`
+	// Kept is what the fix created, and stays because other objects would be deleted with it.
+	Kept []remedy.Kept `json:"kept,omitempty"`
 }
 
 func (f *fixCommand) revert(ctx context.Context) error {
@@ -51,6 +53,9 @@ func (f *fixCommand) revert(ctx context.Context) error {
 	if len(reversal.Steps())+len(earlierUndos) > 0 {
 		for _, ref := range reversal.Restarts() {
 			f.note(fmt.Sprintf("The fix has not made every pod of %s work, so it is restarted too.", ref))
+		}
+		for _, kept := range reversal.Kept {
+			f.note(fmt.Sprintf("This keeps %s.", kept))
 		}
 		for _, entry := range earlierUndos {
 			f.note(describeUnfinished(entry) + "; that is finished first.")
@@ -79,6 +84,7 @@ func (f *fixCommand) revert(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	result.Kept = reversal.Kept
 	return f.reportUndo(ctx, t, reversal.Steps(), result)
 }
 
@@ -106,7 +112,7 @@ func (f *fixCommand) reportUndo(ctx context.Context, t target, steps []remedy.Un
 	}
 	f.waitForFaultToReturn(ctx, t, newPods)
 	return writeBasic(f.Command, result, func(p *report.Printer) {
-		if len(result.Restored) == 0 {
+		if len(result.Restored)+len(result.Kept) == 0 {
 			p.Line("Everything is already as it was before the fix.")
 		}
 		for _, ref := range result.Restored {
@@ -118,6 +124,9 @@ func (f *fixCommand) reportUndo(ctx context.Context, t target, steps []remedy.Un
 		}
 		for _, ref := range result.Restarted {
 			p.Line("restarted %s", ref)
+		}
+		for _, kept := range result.Kept {
+			p.Line("kept %s", kept)
 		}
 	})
 }

@@ -44,7 +44,7 @@ func New(config *rest.Config) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	// The metadata client is only used on the harness's own clusters, so it needs no rate limit.
+	// On a user's cluster the metadata client makes one request at a time, so it needs no rate limit.
 	config.RateLimiter = nil
 	config.QPS = -1
 	metadataOnly, err := metadata.NewForConfig(config)

@@ -99,10 +99,6 @@ func TestManifestsAreInstalledOnRequestAndRemovedAgain(t *testing.T) {
 		t.Errorf("the Secret's value is in %s", shown)
 	}
 
-	later := object.Ref{Kind: object.ConfigMap, Namespace: "cloud", Name: "later"}
-	api.Add(&corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: later.Namespace, Name: later.Name}})
-	expectError(t, tryRevert(t, api.Client(), undo), "it holds ConfigMap cloud/later")
-	api.Remove(later)
 	revert(t, api.Client(), undo)
 	expectNoneInstalled(t, api)
 }

@@ -16,6 +16,9 @@ import (
 
 // Reversal is what is left to do of an undo, given the present state of the cluster.
 type Reversal struct {
+	// Kept are the namespaces and definitions that stay, because other objects would be deleted with them.
+	Kept []Kept
+
 	steps []pendingStep
 	stale []staleWorkload
 }
@@ -64,17 +67,15 @@ func (u Undo) Plan(ctx context.Context, c *kube.Client) (Reversal, error) {
 		case current == step.Before: // It is undone already.
 		case isGone: // A node that has left the cluster must not keep the others from being restored.
 		case current == step.After || wasInterrupted:
-			if err := u.checkNamespaceIsOwn(ctx, c, step); err != nil {
-				return Reversal{}, err
-			}
-			if err := checkDefinitionIsUnused(ctx, c, step, seen); err != nil {
-				return Reversal{}, err
-			}
 			r.steps = append(r.steps, pendingStep{step, seen})
 		default:
 			return Reversal{}, fmt.Errorf("%s has changed since the fix, so nothing was undone: undo later fixes first, or edit it by hand",
 				step.Object)
 		}
+	}
+	r = r.keepWhatIsInUse(ctx, c)
+	if ctx.Err() != nil {
+		return Reversal{}, context.Cause(ctx)
 	}
 	if u.Fix == cause.ScaleUp { // Its pods go by themselves.
 		return r, nil
@@ -89,6 +90,9 @@ func (a Applier) Revert(ctx context.Context, r Reversal) (restarted []object.Ref
 	for _, step := range r.steps {
 		if err := step.recheck(ctx, a.Client); err != nil {
 			return nil, fmt.Errorf("%w: %s: %w", ErrNothingChanged, step.Object, err)
+		}
+		if err := r.checkLosesNothing(ctx, a.Client, step); err != nil {
+			return nil, fmt.Errorf("%w: %s: %w; run this again to undo the rest", ErrNothingChanged, step.Object, err)
 		}
 	}
 	var changed []string

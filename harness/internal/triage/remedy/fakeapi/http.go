@@ -171,6 +171,7 @@ func listResources(version string) metav1.APIResourceList {
 	list := metav1.APIResourceList{GroupVersion: version}
 	for _, kind := range kindsByVersion[version] {
 		resource := metav1.APIResource{Name: resourceOf(kind), Kind: kind, Namespaced: !slices.Contains(clusterScoped, kind)}
+		resource.Verbs = []string{"create", "delete", "get", "list", "patch"}
 		list.APIResources = append(list.APIResources, resource)
 	}
 	return list
