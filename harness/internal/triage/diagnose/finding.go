@@ -133,6 +133,10 @@ func (v *view) toCause(f *finding) cause.Cause {
 	if f.clue != nil && c.Detail.Container == "" {
 		c.Detail.Container = f.clue.container
 	}
+	c.Detail.Doubt = v.doubtAbout(f.workload)
+	if c.Detail.Doubt != "" {
+		c.Evidence = append(c.Evidence, fact("workloads", "it may not be this cluster's CCM: %s", plain.Text(c.Detail.Doubt))...)
+	}
 	if v.isOnlyWarning(f) {
 		c.Severity = cause.Warning
 		return c

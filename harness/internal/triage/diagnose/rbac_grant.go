@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/podflags"
@@ -53,8 +54,22 @@ func (v *view) offerGrant(f *finding, c *clue) {
 	f.fixes = slices.Insert(f.fixes, 0, cause.Fix{
 		ID:      cause.GrantPermissions,
 		Summary: fmt.Sprintf("Grant %s all that its controllers need and it lacks", account),
-		Risk:    widensRights(account),
+		Risk:    v.describeGainers(w, account),
 	})
+}
+
+// describeGainers completes the sentence "It …" with all who could use the rights of a workload's account.
+func (v *view) describeGainers(w *workload, account object.Ref) string {
+	if account.Name == "default" {
+		return widensRights(account)
+	}
+	gainers := []string{fmt.Sprintf("%s (image %s)", w.Ref, w.MainContainer().Image)}
+	for _, other := range v.Workloads {
+		if other != w && other.Spec != nil && podrefs.Account(other.Ref.Namespace, other.Spec) == account {
+			gainers = append(gainers, other.Ref.String())
+		}
+	}
+	return "widens the rights of " + strings.Join(gainers, ", of ") + ", and of anyone who may create a pod in " + account.Namespace
 }
 
 func widensRights(account object.Ref) string {

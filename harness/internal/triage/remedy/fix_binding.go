@@ -22,7 +22,7 @@ import (
 // withBindingFix offers correct-binding before grant-permissions, where it would work. A diagnosis reads no binding, so it cannot tell.
 func withBindingFix(ctx context.Context, c *kube.Client, workload client.Object, found cause.Cause) cause.Cause {
 	i := slices.IndexFunc(found.Fixes, func(fix cause.Fix) bool { return fix.ID == cause.GrantPermissions })
-	if i < 0 || workload == nil {
+	if i < 0 || workload == nil || checkRecipient(found, cause.CorrectBinding) != nil {
 		return found
 	}
 	trial := newEdit(workload, found, Inputs{})

@@ -43,6 +43,9 @@ func (o *Option) planChanges(ctx context.Context, c *kube.Client, workload clien
 	if workload == nil && !needsNoWorkload[o.ID] {
 		return cannotEdit(found.Object)
 	}
+	if err := checkRecipient(found, o.ID); err != nil {
+		return err
+	}
 	e := newEdit(workload, found, inputs)
 	e.client = c
 	if err := fixers[o.ID](ctx, e); err != nil {
@@ -133,7 +136,7 @@ func (o *Option) refuse(ctx context.Context, c *kube.Client, workload client.Obj
 	}
 	o.Changes = nil
 	o.Unavailable = reason.Error()
-	if !errors.Is(reason, errMissingInput) {
+	if !errors.Is(reason, errMissingInput) && checkRecipient(found, o.ID) == nil {
 		o.Steps = editSteps(found, workload, reason)
 	}
 }

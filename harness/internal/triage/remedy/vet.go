@@ -43,6 +43,9 @@ func vetFix(ctx context.Context, s *snapshot.Snapshot, found cause.Cause, fix ca
 	if !hasContainers(workload) {
 		workload = nil
 	}
+	if err := checkRecipient(found, fix.ID); err != nil {
+		return byHand(fix, []string{whyByHand(workload, err)})
+	}
 	if workload == nil && !needsNoWorkload[fix.ID] {
 		return vetUnseen(s, found, fix)
 	}

@@ -18,6 +18,8 @@ type Detail struct {
 	Field object.Field
 	// FieldIn is the object that has Field, if that is not the cause's own. The cause's patch is then for that object.
 	FieldIn object.Ref
+	// Doubt says what speaks against the workload being this cluster's CCM, if anything does.
+	Doubt string
 
 	// Flag is a flag that the controller rejects, without its dashes.
 	Flag string
