@@ -77,6 +77,10 @@ func (c *connection) diagnoseLive(cmd *cobra.Command, set signatures.Set) (cause
 		return cause.Verdict{}, err
 	}
 	verdict := diagnoseWithDiffs(cmd, set, s)
+	toFix, _ := remedy.CauseToFix(verdict, "")
+	if toFix.Severity == cause.Warning && !cmd.Flags().Changed("signatures") { // A warning is printed without its fixes.
+		verdict.Next = append(verdict.Next, "repro fix")
+	}
 	t.flags.addTo(&verdict)
 	return t.adjustForUnfinishedFix(cmd.Context(), verdict, notePrinter(cmd)), nil
 }

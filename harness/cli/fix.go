@@ -55,6 +55,7 @@ func newFix() *cobra.Command {
 		Long: `Show the plan for the cluster's first cause as a diff. Nothing changes without --apply, which saves
 an undo file, makes the change, waits for recovery and diagnoses again. On a terminal, --apply and --undo
 ask first. Without one, --apply needs --yes. If an earlier fix was killed halfway, this offers to finish it.
+Where there is no error, it shows the plan for a warning, whose fix is applied only if --fix names it.
 
 The exit status is that of the last diagnosis.`,
 		Example: `  repro fix
@@ -114,13 +115,13 @@ func (f *fixCommand) plan(ctx context.Context) error {
 	if len(unfinished) > 0 {
 		return f.offerToFinish(ctx, t, unfinished)
 	}
-	verdict, first, err := t.diagnoseForFix(ctx)
+	verdict, first, err := t.diagnoseForFix(ctx, cause.FixID(f.fix))
 	if err != nil {
 		return err
 	}
 	result := fixResult{Verdict: verdict}
-	if _, broken := result.FirstError(); !broken {
-		f.note("no cause is found, so nothing is changed")
+	if first.ID == "" {
+		f.note(f.whyNoPlan(verdict) + ", so nothing is changed")
 		return writeWithVerdict(f.Command, result, result.Verdict)
 	}
 	plan, err := remedy.Make(ctx, t.Client, first, f.inputs)
@@ -146,15 +147,29 @@ func (f *fixCommand) plan(ctx context.Context) error {
 	if err := writeBasic(f.Command, result, alreadyPrinted); err != nil {
 		return err
 	}
+	isRefused := f.apply || (f.fix != "" && unavailable != nil)
+	refusal := fmt.Errorf("nothing was changed: %w", cmp.Or(unavailable, plan.WhyManual()))
 	switch {
-	case f.apply || (f.fix != "" && unavailable != nil):
-		return fmt.Errorf("nothing was changed: %w", cmp.Or(unavailable, plan.WhyManual()))
+	case isRefused && first.Severity == cause.Error:
+		return refusal
+	case isRefused: // A warning changes no exit status.
+		f.note(refusal.Error())
 	case len(option.Changes) > 0:
 		f.note("nothing was changed; add " + applyFlags() + " to carry this out")
 	default:
 		f.noteRiskyOption(plan)
 	}
-	return exitFailed
+	return statusOf(verdict)
+}
+
+func (f *fixCommand) whyNoPlan(verdict cause.Verdict) string {
+	switch {
+	case len(verdict.Causes) == 0:
+		return "no cause is found"
+	case f.fix == "":
+		return "no error is found, and no warning has an automatic fix"
+	}
+	return "no error is found, and no warning has the fix " + f.fix
 }
 
 // noteRiskyOption says how to see the diff of the best fix that is not chosen without its id.
@@ -168,15 +183,15 @@ func (f *fixCommand) noteRiskyOption(plan remedy.Plan) {
 }
 
 // diagnoseForFix also looks at the Secrets that the first cause refers to, which a diagnosis does not read.
-// It returns that cause with all its fixes, so that a plan can say why it refuses one.
-func (t target) diagnoseForFix(ctx context.Context) (cause.Verdict, cause.Cause, error) {
+// It returns the cause to fix, if there is one, with all its fixes, so that a plan can say why it refuses one.
+func (t target) diagnoseForFix(ctx context.Context, id cause.FixID) (cause.Verdict, cause.Cause, error) {
 	s, err := t.read(ctx)
 	if err != nil {
 		return cause.Verdict{}, cause.Cause{}, err
 	}
 	verdict := diagnose.Run(s)
-	first, broken := verdict.FirstError()
-	if broken {
+	first, _ := remedy.CauseToFix(verdict, id)
+	if first.Severity == cause.Error {
 		first = remedy.RefineCause(ctx, t.Client, first)
 		verdict.Causes[0] = first
 		verdict.Summary = first.Summary

@@ -139,9 +139,12 @@ func (v *view) toCause(f *finding) cause.Cause {
 	}
 	if v.isOnlyWarning(f) {
 		c.Severity = cause.Warning
-		return c
 	}
 	v.offerRollback(f, &c)
+	if c.Severity == cause.Warning {
+		c.Fixes = v.onRequestOnly(c.Fixes)
+		return c
+	}
 	c.Chain, c.Blocked = v.consequences(f)
 	c.Awaited = v.blocksAwaited(f, c.Blocked)
 	c.TaintsNodes = len(v.TaintedNodes) > 0 && traits.Stage != cause.AfterTaint && !f.blocksNoNode()
@@ -199,7 +202,7 @@ func (v *view) isOnlyWarning(f *finding) bool {
 		return false
 	case f.warning || v.IsSecondaryController(w) || v.isSideIssue(f):
 		return true
-	case (v.Bootstrapped || v.IsGrowing) && v.hasWorkingStandIn(w):
+	case v.areNodesServed() && v.hasWorkingStandIn(w):
 		return true
 	case v.Bootstrapped:
 		return v.IsLeftover(w) || slices.ContainsFunc(v.Replicas(w), v.Works)

@@ -41,9 +41,13 @@ func (v *view) offerRollback(f *finding, c *cause.Cause) {
 	if f.workload == nil || f.workload.Spec == nil || v.isPrediction() {
 		return
 	}
+	pods := f.workload.Pods
+	if c.Severity == cause.Warning && slices.ContainsFunc(pods, v.Works) && slices.ContainsFunc(pods, v.Fails) {
+		return // The template works in another replica.
+	}
 	for _, r := range v.earlierRevisions(f.workload) {
 		difference := v.differenceBehind(f, c.Detail, r.workload)
-		worked := v.signOfWork(r)
+		worked := v.signOfWork(f.workload, r)
 		// The old pod would keep out a pod of any revision but its own.
 		staysBlocked := f.rule.ID == RolloutBlocked && !slices.ContainsFunc(f.workload.OldPods, r.owns)
 		switch {
@@ -105,7 +109,11 @@ func (v *view) hasServedSince(w *workload, since time.Time) bool {
 }
 
 // signOfWork completes the sentence "The revision …", or is empty if nothing shows that it worked.
-func (v *view) signOfWork(r pastRevision) string {
+func (v *view) signOfWork(current *workload, r pastRevision) string {
+	hasWorkingPod := slices.ContainsFunc(current.OldPods, func(pod *corev1.Pod) bool { return r.owns(pod) && v.Works(pod) })
+	if hasWorkingPod && v.areNodesServed() {
+		return "still has a pod that works"
+	}
 	if r.replaced.IsZero() || v.leftNodeWaiting(r) {
 		return ""
 	}
@@ -198,7 +206,7 @@ func (r pastRevision) isSubjectOf(event *corev1.Event) bool {
 func (v *view) unreadHistories(causes []cause.Cause) []string {
 	var unseen []string
 	for _, c := range causes {
-		if why := v.Histories[c.Object].Unread; why != "" && c.Severity == cause.Error {
+		if why := v.Histories[c.Object].Unread; why != "" {
 			unseen = append(unseen, fmt.Sprintf("the earlier revisions of %s: %s", c.Object, why))
 		}
 	}

@@ -199,6 +199,8 @@ func (v *view) defectThatCame(id cause.ID, now, then template) string {
 		return settingsPart.name
 	case (id == MissingToleration || id == NodeSelectorMismatch) && came(fitsNoNode):
 		return placementPart.name
+	case id == MissingToleration && came(template.avoidsNewNodes):
+		return placementPart.name
 	}
 	return ""
 }
@@ -210,6 +212,10 @@ func (t template) hasGate() bool {
 }
 
 func (t template) hasNodeControllerOff() bool { return podflags.NodeControllerOff(t.container) }
+
+func (t template) avoidsNewNodes() bool {
+	return !workloads.Tolerates(t.workload.PodToSchedule(), workloads.CloudTaint)
+}
 
 func (t template) hasImage() bool {
 	return slices.ContainsFunc(object.Containers(t.PodSpec), func(c *corev1.Container) bool { return c.Image == t.detail.Image })

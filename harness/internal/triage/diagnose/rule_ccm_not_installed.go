@@ -171,7 +171,8 @@ func (v *view) scaledToZero(w *workload) *finding {
 		patch:    v.patchOf(w.Ref, "apps/v1", "spec", map[string]int{"replicas": 1}),
 		warning:  !v.hasWaitedForCCM() || (v.IsGrowing && v.IsLeftover(w)),
 	}
-	if !v.isPrediction() && !f.warning {
+	isMeantToBeOff := f.warning && v.IsLeftover(w)
+	if !v.isPrediction() && !isMeantToBeOff {
 		f.fixes = slices.Insert(f.fixes, 0, scaleUp)
 	}
 	return f

@@ -74,3 +74,17 @@ func (v *view) fixesOf(f *finding) []cause.Fix {
 	}
 	return fixes
 }
+
+// onRequestOnly gives each automatic fix of a warning a risk, so that a cluster which works is never changed unasked.
+func (v *view) onRequestOnly(fixes []cause.Fix) []cause.Fix {
+	if v.isPrediction() {
+		return fixes
+	}
+	fixes = slices.Clone(fixes)
+	for i, fix := range fixes {
+		if fix.ID != cause.Manual {
+			fixes[i].Risk = cmp.Or(fix.Risk, "changes a workload for which nothing waits yet")
+		}
+	}
+	return fixes
+}

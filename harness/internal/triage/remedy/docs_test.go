@@ -59,7 +59,8 @@ func TestTheTableOfFixesAgreesWithWhatTheRulesOffer(t *testing.T) {
 			for _, fix := range found.Fixes {
 				row := documented[string(fix.ID)]
 				namesCause := len(row.causes) == 0 || slices.Contains(row.causes, string(found.ID))
-				if !namesCause || row.needsID != (fix.Risk != "") {
+				needsID := row.needsID || (found.Severity == cause.Warning && fix.ID != cause.Manual)
+				if !namesCause || needsID != (fix.Risk != "") {
 					t.Errorf("%s offers %s for %s with the risk %q, and docs/fixes.md has %+v", name, fix.ID, found.ID, fix.Risk, row)
 				}
 			}

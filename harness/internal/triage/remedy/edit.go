@@ -12,6 +12,7 @@ import (
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
+	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
@@ -93,8 +94,7 @@ func (e *edit) hasPodWithOldValue(ctx context.Context) (bool, error) {
 
 // unblockRollout lets a Deployment remove a broken pod first, if that pod holds the node that the fixed one needs.
 func (e *edit) unblockRollout(ctx context.Context) error {
-	d, isDeployment := e.workload.(*appsv1.Deployment)
-	if !isDeployment || !workloads.NeedsSpareNode(d) {
+	if !e.mayHaveToUnblock() {
 		return nil
 	}
 	pods, err := e.client.PodsOf(ctx, e.workload)
@@ -106,5 +106,14 @@ func (e *edit) unblockRollout(ctx context.Context) error {
 	}
 	return nil
 }
+
+// mayHaveToUnblock is false for a blocked rollout that goes back, since the pod in the way is then the wanted one.
+func (e *edit) mayHaveToUnblock() bool {
+	d, isDeployment := e.workload.(*appsv1.Deployment)
+	return isDeployment && workloads.NeedsSpareNode(d) && e.mayStopWorkingPods() && e.cause.ID != diagnose.RolloutBlocked
+}
+
+// mayStopWorkingPods is false for a warning, where a Ready pod may be all that keeps the cluster served.
+func (e *edit) mayStopWorkingPods() bool { return e.cause.Severity != cause.Warning }
 
 func hasNode(pod *corev1.Pod) bool { return pod.Spec.NodeName != "" }

@@ -62,7 +62,8 @@ func (o *Option) planChanges(ctx context.Context, c *kube.Client, workload clien
 		if e.retriesPodCreation {
 			o.retryFor = found.Object
 		} else if workload != nil {
-			o.restart = restart{workload: found.Object, evenIfReady: found.Detail.HoldsOldValue || e.restartsReadyPods}
+			isSlowToNotice := found.Detail.HoldsOldValue || e.restartsReadyPods
+			o.restart = restart{workload: found.Object, evenIfReady: isSlowToNotice && e.mayStopWorkingPods()}
 		}
 		return nil
 	}
@@ -83,7 +84,7 @@ func (o *Option) planChanges(ctx context.Context, c *kube.Client, workload clien
 		return err
 	}
 	if !rollsOutAutomatically(workload) || holdsOldValue {
-		o.restart = restart{workload: found.Object, evenIfReady: true}
+		o.restart = restart{workload: found.Object, evenIfReady: e.mayStopWorkingPods()}
 	} else if found.Traits.PreventsContainers {
 		o.forceDeleteFor = found.Object
 	}

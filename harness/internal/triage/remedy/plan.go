@@ -12,6 +12,7 @@ import (
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube"
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/object"
+	"github.com/ccm-repro/ccm-repro/harness/internal/lists"
 	"github.com/ccm-repro/ccm-repro/harness/internal/text/suggest"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/redact"
@@ -46,6 +47,17 @@ type Plan struct {
 	Owner string `json:"owner,omitempty"`
 	// Source is the chosen fix in the owner's terms. AddSource sets it.
 	Source *source.Advice `json:"source,omitempty"`
+}
+
+// CauseToFix returns the first error. Without one, it returns the first warning that has the fix of that id, or without an id
+// the first that has any automatic fix.
+func CauseToFix(verdict cause.Verdict, id cause.FixID) (cause.Cause, bool) {
+	if first, broken := verdict.FirstError(); broken {
+		return first, true
+	}
+	isWanted := func(fix cause.Fix) bool { return fix.ID != cause.Manual && (id == "" || fix.ID == id) }
+	found := lists.Find(verdict.Causes, func(c cause.Cause) bool { return slices.ContainsFunc(c.Fixes, isWanted) })
+	return found, found.ID != ""
 }
 
 // Make plans every fix of a cause. It changes nothing.

@@ -17,7 +17,6 @@ import (
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/redact"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/snapshot"
-	"github.com/ccm-repro/ccm-repro/harness/internal/triage/workloads"
 )
 
 // Preview sets the diff of each automatic fix, from a snapshot's own copy of the workload. It asks no
@@ -79,7 +78,7 @@ func previewDiff(ctx context.Context, s *snapshot.Snapshot, workload client.Obje
 		return others.String(), nil
 	}
 	d, isDeployment := e.workload.(*appsv1.Deployment)
-	if isDeployment && workloads.NeedsSpareNode(d) && hasScheduledPod(s, d) {
+	if isDeployment && e.mayHaveToUnblock() && hasScheduledPod(s, d) {
 		if err := allowUnavailable(ctx, e); err != nil {
 			return "", err
 		}

@@ -28,6 +28,8 @@ type staleWorkload struct {
 	// seen is the workload before the undo.
 	seen client.Object
 	pods []*corev1.Pod
+	// worksInPart means that another of its pods works.
+	worksInPart bool
 }
 
 // findStale needs no record of pods in the undo file. It skips what the user may not read.
@@ -49,14 +51,16 @@ func findStale(ctx context.Context, c *kube.Client, steps []pendingStep) ([]stal
 	stillTainted := slices.ContainsFunc(nodes.Items, func(node corev1.Node) bool { return ready.IsTainted(&node) })
 
 	var stale []staleWorkload
+	hasWorkingPod := map[object.Ref]bool{}
 	for i := range pods.Items {
 		pod := &pods.Items[i]
 		ended := isTerminating(pod) || pod.Status.Phase == corev1.PodSucceeded
 		helped := isWorking(pod) && !stillTainted
+		owner := workloads.OwnerOf(pod)
+		hasWorkingPod[owner] = hasWorkingPod[owner] || (helped && !ended)
 		if ended || helped || !first.affects(pod) {
 			continue
 		}
-		owner := workloads.OwnerOf(pod)
 		known := slices.IndexFunc(stale, func(w staleWorkload) bool { return w.ref == owner })
 		if known >= 0 {
 			stale[known].pods = append(stale[known].pods, pod)
@@ -72,6 +76,9 @@ func findStale(ctx context.Context, c *kube.Client, steps []pendingStep) ([]stal
 		if workload != nil && !isCompleteJob(workload) {
 			stale = append(stale, staleWorkload{ref: owner, seen: workload, pods: []*corev1.Pod{pod}})
 		}
+	}
+	for i, w := range stale {
+		stale[i].worksInPart = hasWorkingPod[w.ref]
 	}
 	return stale, nil
 }
@@ -132,8 +139,10 @@ func (w staleWorkload) deletePods(ctx context.Context, c *kube.Client) error {
 	if err != nil {
 		return err
 	}
-	if err := scaleDownUndoneTemplate(ctx, c, w.seen, current); ignoreForbidden(err) != nil {
-		return err
+	if !w.worksInPart {
+		if err := scaleDownUndoneTemplate(ctx, c, w.seen, current); ignoreForbidden(err) != nil {
+			return err
+		}
 	}
 	return deletePods(ctx, c, w.pods)
 }

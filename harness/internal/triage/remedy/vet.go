@@ -173,12 +173,16 @@ func VetFirst(s *snapshot.Snapshot, causes []cause.Cause) {
 		return
 	}
 	found := causes[0]
-	taken, isBroken := diagnose.Run(s).FirstError()
-	if isBroken && taken.ID == found.ID && taken.Object == found.Object {
+	taken, _ := CauseToFix(diagnose.Run(s), "")
+	if taken.ID == found.ID && taken.Object == found.Object {
+		if taken.Severity == cause.Warning { // Its fixes need their ids.
+			causes[0].Fixes = taken.Fixes
+			causes[0].Detail = taken.Detail
+		}
 		return
 	}
 	refusal := errors.New("'repro fix' mends only what plain 'repro diagnose' reports, which finds no error")
-	if isBroken {
+	if taken.Severity == cause.Error {
 		refusal = fmt.Errorf("'repro fix' would first mend what plain 'repro diagnose' reports, which is %s", taken.ID)
 	}
 	workload, _ := s.Find(found.Object).(client.Object)

@@ -20,7 +20,7 @@ func whereToFix(v cause.Verdict, c cause.Cause) string {
 	return "Run this against the cluster that the input came from, which may not be your current one."
 }
 
-// isFixedByCommand reports whether 'repro fix' would act on a verdict's cause. It takes the first error, and only of a cluster.
+// isFixedByCommand reports whether 'repro fix' would act on a verdict's cause unasked. It takes the first error, and only of a cluster.
 func isFixedByCommand(v cause.Verdict, index int) bool {
 	isAboutManifests := v.Profile != ""
 	return index == 0 && v.Causes[0].Severity == cause.Error && !isAboutManifests
@@ -85,7 +85,12 @@ func (p *Printer) Cause(c cause.Cause) {
 	if c.Confidence == cause.Likely {
 		heading += "   (likely)"
 	}
-	p.Line(p.Mark(false)+" "+p.Bold("%s")+"   %s", c.ID, verbatim(heading))
+	mark := p.Mark(false)
+	if c.Severity == cause.Warning {
+		mark = p.yellow("!")
+		heading += "   (warning)"
+	}
+	p.Line(mark+" "+p.Bold("%s")+"   %s", c.ID, verbatim(heading))
 	p.Line("")
 	p.Line("  %s", verbatim(c.Summary))
 	for depth, link := range c.Chain {
