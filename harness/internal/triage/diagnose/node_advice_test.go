@@ -80,5 +80,11 @@ func TestAnAccountThatMayNotReadNodesNeedsItsBinding(t *testing.T) {
 	}
 	says(t, diagnose.Run(pasted(refused("nodes"), refused("services"))), "Bind the provider's role", "!kubectl create")
 	says(t, diagnose.Run(pasted(refused("services"), refused("nodes"))), "Bind the provider's role", "!kubectl create")
-	says(t, diagnose.Run(pasted(refused("services"))), "kubectl create clusterrole ")
+	says(t, diagnose.Run(pasted(refused("services"))), "kubectl create clusterrole ",
+		"--serviceaccount=kube-system:cloud-controller-manager", "!--user")
+}
+
+func TestACommandHasCapitalsForWhatALogDoesNotShow(t *testing.T) {
+	line := klogE + "error syncing 'node-1': the zork is out of tune, requeuing"
+	says(t, diagnose.Run(pasted(line)), "kubectl logs -n NAMESPACE KIND/NAME ")
 }

@@ -143,11 +143,19 @@ func (d denial) grantCommands() []string {
 	name := account + "-" + strings.ReplaceAll(d.resource, "/", "-")
 
 	role := []string{"kubectl", "create", kind, name, "--verb=" + d.neededVerbs(), "--resource=" + d.qualifiedResource()}
-	binding := []string{"kubectl", "create", kind + "binding", name, "--" + kind + "=" + name, "--user=" + d.user}
+	binding := []string{"kubectl", "create", kind + "binding", name, "--" + kind + "=" + name, d.subjectFlag()}
 	return []string{
 		shellescape.QuoteCommand(append(role, scope...)),
 		shellescape.QuoteCommand(append(binding, scope...)),
 	}
+}
+
+func (d denial) subjectFlag() string {
+	account, isAccount := strings.CutPrefix(d.user, "system:serviceaccount:")
+	if isAccount && strings.Count(account, ":") == 1 {
+		return "--serviceaccount=" + account
+	}
+	return "--user=" + d.user
 }
 
 // neededVerbs adds those that would be refused next.

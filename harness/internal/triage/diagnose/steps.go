@@ -18,11 +18,13 @@ func manual(summary string, steps ...string) cause.Fix {
 }
 
 // kubectl writes a command about an object. Names come from the user's input, so each word is quoted.
+// What the input does not show is in capitals.
 func kubectl(verb string, ref object.Ref, more ...string) string {
+	target := ref.KubectlArgs()
 	if ref.Name == "" {
-		ref = object.Ref{Kind: "KIND", Namespace: "NAMESPACE", Name: "NAME"}
+		target = []string{"-n", "NAMESPACE", "KIND/NAME"}
 	}
-	return shellescape.QuoteCommand(slices.Concat([]string{"kubectl", verb}, ref.KubectlArgs(), more))
+	return shellescape.QuoteCommand(slices.Concat([]string{"kubectl", verb}, target, more))
 }
 
 // editStep says how a person changes the spec of the workload's pods.
