@@ -85,7 +85,7 @@ func (v *view) onRequestOnly(fixes []cause.Fix) []cause.Fix {
 	fixes = slices.Clone(fixes)
 	for i, fix := range fixes {
 		if fix.ID != cause.Manual {
-			fixes[i].Risk = cmp.Or(fix.Risk, "changes a workload for which nothing waits yet")
+			fixes[i].Risk = cmp.Or(fix.Risk, "changes a workload that holds no node up yet")
 		}
 	}
 	return fixes
