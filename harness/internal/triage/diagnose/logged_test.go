@@ -268,6 +268,15 @@ func TestARemovedFlagIsConfirmedOnlyWhereItsAuthorIsKnown(t *testing.T) {
 	expect(t, diagnose.Run(pasted("[shop-controller-manager-0] "+line)), "inconclusive")
 }
 
+func TestAFlagWithOneHyphenIsNotDropped(t *testing.T) {
+	v := diagnose.Run(crashingWithLog(t, "Error: unknown shorthand flag: 'l' in -leader-elect=false"))
+	expect(t, v, "broken: unknown-flag")
+	says(t, v, "Write --leader-elect in place of -leader-elect.")
+	if fix := v.Causes[0].Fixes[0]; fix.ID != cause.Manual {
+		t.Errorf("the first fix is %s", fix.ID)
+	}
+}
+
 func TestAnUnfamiliarAccountCountsOnlyIfItIsTheCCMs(t *testing.T) {
 	s := runningWithLog(t)
 	s.Lines = []string{klogE + `nodes is forbidden: User "system:serviceaccount:kube-system:zork" cannot list nodes`}

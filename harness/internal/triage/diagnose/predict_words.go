@@ -20,8 +20,7 @@ func (v *view) predictSingleHyphens(w *workload) []*finding {
 		f := removedFlag(flag)
 		verdict := v.libraryVersion().Flag(flag)
 		if !verdict.Rejected {
-			fix := manual("Write it with two hyphens", "Write --"+flag+" in place of -"+flag+".")
-			f = &finding{summary: "this version has no flag -" + flag, fixes: []cause.Fix{fix}}
+			f = singleHyphen(flag)
 			verdict = v.libraryVersion().SingleHyphen(flag)
 		}
 		if !verdict.Rejected {

@@ -28,8 +28,14 @@ func findUnknownFlag(_ *view, c *clue) *finding {
 	if !c.is(signatures.UnknownFlag) || flag == "" || c.wasSurvived() {
 		return nil
 	}
+	if hasOneHyphen(c) {
+		return c.withAdvice(singleHyphen(flag))
+	}
 	return c.withAdvice(removedFlag(flag))
 }
+
+// hasOneHyphen reports whether the parser has read a long flag as a row of letters. The program may well have that flag.
+func hasOneHyphen(c *clue) bool { return c.known.Group("oneHyphen") != "" }
 
 func predictUnknownFlag(v *view, w *workload) []*finding {
 	if w.Role != workloads.CloudController {
@@ -57,4 +63,10 @@ func removedFlag(flag string) *finding {
 		fixes:   []cause.Fix{{ID: cause.DropFlag, Summary: "Drop the flag --" + flag}, pinOlderVersion},
 		detail:  cause.Detail{Flag: flag},
 	}
+}
+
+// singleHyphen is a long flag that was written with one hyphen. Dropping it would lose the setting.
+func singleHyphen(flag string) *finding {
+	fix := manual("Write it with two hyphens", "Write --"+flag+" in place of -"+flag+".")
+	return &finding{summary: "this version has no flag -" + flag, fixes: []cause.Fix{fix}}
 }

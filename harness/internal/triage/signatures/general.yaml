@@ -10,6 +10,16 @@ signatures:
       - 'flag provided but not defined: -enable-widgets'
     rejects:
       - 'Flag --enable-widgets has been deprecated, and will be removed in a future release.'
+  # A long flag with one hyphen. Only names like the library's count, since the letters after a one-letter flag may be a password.
+  - class: unknown-flag
+    pattern: 'unknown shorthand flag: ''[a-z]'' in (?P<oneHyphen>-)(?P<flag>(?:cloud|cluster|configure|allocate|leader|secure|feature|use|bind|route|webhook)(?:-[a-z]+)+|port|address|controllers|kubeconfig)(?:$|[\s="])'
+    generic: true
+    source: spf13/pflag@v1.0.10 errors.go
+    matches:
+      - "Error: unknown shorthand flag: 'l' in -leader-elect=false"
+      - "Error: unknown shorthand flag: 'c' in -cloud-provider"
+    rejects:
+      - "Error: unknown shorthand flag: 'p' in -plum-tree"
   - class: invalid-flag-value
     pattern: 'invalid argument "(?P<value>.*?)" for "(?:-\w, )?--(?P<flag>[\w.-]+)" flag|invalid (?:boolean )?value "(?P<value>.*?)" for (?:flag )?-(?P<flag>[\w.-]+)|flag needs an argument: --?(?P<flag>[\w.-]+)'
     generic: true
