@@ -7,7 +7,7 @@
 //
 // With STAND_IN_TOKEN it is lenient: it signs in with that token whatever its configuration says, and
 // package lenient filters its arguments. It refuses the flags and gates in STAND_IN_REJECTS.
-// An entry NAME=* there has it refuse the value of that flag, and bad-syntax a single hyphen or a stray word.
+// An entry NAME=* there has it refuse the value of that flag, and bad-syntax a single hyphen, a stray word or a space in a flag's name.
 package main
 
 import (

@@ -70,6 +70,15 @@ func TestBadSyntaxReachesTheParser(t *testing.T) {
 	}
 }
 
+func TestAnArgumentWrittenForAShellIsPassedOn(t *testing.T) {
+	filter := lenient.Filter{Provider: "example", Rejects: []string{lenient.BadSyntax}}
+	for _, given := range []string{"--cloud-provider acme", "--own value", `--cloud-provider="acme"`, "--cloud-provider=acme --v=2"} {
+		if got := filter.Apply([]string{given}).Args; !slices.Equal(got, []string{given}) {
+			t.Errorf("%s became %q", given, got)
+		}
+	}
+}
+
 func TestOnlyWhatIsRejectedIsRefused(t *testing.T) {
 	const gate = "CloudControllerManagerWebhook" // The library has it.
 	filter := lenient.Filter{Rejects: []string{"cluster-name=*", "own=*", lenient.LockFlag + "=*", "concurrent-node-syncs", gate}}

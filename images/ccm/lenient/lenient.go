@@ -7,6 +7,7 @@ import (
 	"net"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 const (
@@ -14,7 +15,8 @@ const (
 	Placeholder = "placeholder"
 	// AnyValue ends an entry of Filter.Rejects that is about a flag's value, and not about the flag.
 	AnyValue = "=*"
-	// BadSyntax is an entry of Filter.Rejects for a flag of the library with one hyphen, and for a stray word after such flags.
+	// BadSyntax is an entry of Filter.Rejects for a flag of the library with one hyphen, a stray word after such flags,
+	// and a flag with a space in its name.
 	BadSyntax = "bad-syntax"
 	// LockFlag names the kind of lock for leader election.
 	LockFlag = "leader-elect-resource-lock"
@@ -110,6 +112,8 @@ func (f Filter) translate(line *CommandLine, given flag) {
 	isOfLibrary := KindOf(given.name) != Unknown
 	line.hasLibraryFlag = line.hasLibraryFlag || isOfLibrary
 	switch {
+	case f.IsRejected(BadSyntax) && strings.ContainsFunc(given.name, unicode.IsSpace):
+		line.Args = append(line.Args, given.written)
 	case f.IsRejected(BadSyntax) && isOfLibrary && given.lacksHyphen():
 		line.Args = append(line.Args, given.written+"="+given.value)
 	case f.IsRejected(given.name) || f.IsRejected(given.name+AnyValue):
@@ -146,7 +150,9 @@ func NeedsRealCluster(name, value string) bool {
 }
 
 // NamesProvider is false for the values of --cloud-provider with which the library finds no provider.
-func NamesProvider(value string) bool { return value != "" && value != "external" }
+func NamesProvider(value string) bool {
+	return value != "" && value != "external" && !strings.ContainsAny(value, "\"' \t\n")
+}
 
 // bindsToRealNode is false for what is no address at all, which is left for the parser to refuse.
 func bindsToRealNode(name, value string) bool {
@@ -175,7 +181,7 @@ func (f Filter) translateGates(line *CommandLine, given flag) {
 func translateControllers(list string) string {
 	var kept []string
 	for entry := range strings.SplitSeq(list, ",") {
-		name := strings.TrimPrefix(strings.TrimSpace(entry), "-")
+		name := strings.TrimPrefix(strings.Trim(entry, "\" \t\n"), "-")
 		switch {
 		case entry == "node": // This is a provider's name for its own node controller.
 			kept = append(kept, "cloud-node")

@@ -11,11 +11,13 @@ import (
 // k8s.io/cloud-provider knows the first, and releases since 1.28 the second too.
 var NodeControllerNames = [2]string{"cloud-node", "cloud-node-controller"}
 
-// Controllers returns the entries of every --controllers flag.
+// Controllers returns the entries of every --controllers flag. The library reads them as CSV, so each may have double quotes.
 func Controllers(container *corev1.Container) []string {
 	var entries []string
 	for _, value := range Values(container, "controllers") {
-		entries = append(entries, strings.Split(value, ",")...)
+		for entry := range strings.SplitSeq(value, ",") {
+			entries = append(entries, strings.Trim(entry, "\"\n"))
+		}
 	}
 	return entries
 }

@@ -126,3 +126,27 @@ func TestWordsThatTheLibraryRefuses(t *testing.T) {
 		}
 	}
 }
+
+func TestArgumentsWrittenForAShell(t *testing.T) {
+	for container, want := range map[string]string{
+		`args: ['--cloud-provider acme']`:                                 "broken unknown-flag",
+		`args: ['--own value']`:                                           "broken unknown-flag",
+		`args: ['--leader-elect ']`:                                       "broken unknown-flag",
+		`args: ['--cloud-provider="acme"']`:                               "broken unknown-cloud-provider",
+		`args: ['--cloud-provider=acme --v=2']`:                           "broken unknown-cloud-provider",
+		`args: ['--v=2 --cloud-provider=acme']`:                           "broken invalid-flag-value",
+		`args: ["--leader-elect='true'"]`:                                 "broken invalid-flag-value",
+		`args: ['--feature-gates="Own=true"']`:                            "broken invalid-flag-value",
+		`args: [$(MORE)], env: [{name: MORE, value: '--v=2 --own=a'}]`:    "broken invalid-flag-value",
+		`args: ['--cluster-name=a --leader-elect=false']`:                 "healthy warning:invalid-flag-value",
+		`args: ['--cluster-name="a b"', '--own=a --other', --own, 'a b']`: "healthy",
+		`args: ['--feature-gates= Own=true, Other=false ']`:               "healthy",
+		`args: ['--controllers="*"']`:                                     "healthy",
+		`args: ['--controllers="*,-route"']`:                              "broken invalid-flag-value",
+		`command: [sh, -c, 'ccm --cloud-provider "acme" --v="2"']`:        "healthy",
+	} {
+		if got := summarise(t, ccm(anywhere, container), named("kubeadm")); got != want {
+			t.Errorf("%s: got %q, want %q", container, got, want)
+		}
+	}
+}

@@ -38,6 +38,9 @@ func findInvalidFlagValue(_ *view, c *clue) *finding {
 	if flag == "" {
 		return c.withAdvice(&finding{summary: "this version refuses the value of one of its flags", fixes: []cause.Fix{byHand}})
 	}
+	if f := findShellValue(c, flag); f != nil {
+		return f
+	}
 	return c.withAdvice(refusedValue(flag, c.known.Group("value"), byHand))
 }
 
@@ -54,9 +57,11 @@ func predictInvalidFlagValue(v *view, w *workload) []*finding {
 		judgeMalformedGates(library, container),
 		judgeSharedPort(library, container),
 	)
+	miswritten := predictShellValues(w)
 	var found []*finding
 	for _, judged := range values {
-		if !judged.verdict.Rejected {
+		isMiswritten := slices.ContainsFunc(miswritten, func(f *finding) bool { return f.detail.Flag == judged.flag })
+		if !judged.verdict.Rejected || isMiswritten {
 			continue
 		}
 		f := refusedValue(judged.flag, judged.value, giveAcceptedValue(w, judged.advice))
@@ -65,7 +70,7 @@ func predictInvalidFlagValue(v *view, w *workload) []*finding {
 		v.addLibraryVerdict(f, judged.what, judged.verdict)
 		found = append(found, f)
 	}
-	return found
+	return append(found, miswritten...)
 }
 
 func giveAcceptedValue(w *workload, advice string) cause.Fix {

@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/podflags"
@@ -36,10 +37,11 @@ func findUnknownCloudProvider(_ *view, c *clue) *finding {
 	if !c.is(signatures.UnknownCloudProvider) || c.wasSurvived() {
 		return nil
 	}
-	name := c.known.Group("provider")
-	if name == "" {
-		name, _ = podflags.Value(c.containerSpec(), "cloud-provider")
+	given, _ := podflags.Value(c.containerSpec(), "cloud-provider")
+	if value, needsShell := podflags.ReadShellValue("cloud-provider", given); needsShell {
+		return shellValue(c.workload, value)
 	}
+	name := cmp.Or(c.known.Group("provider"), given)
 	summary := fmt.Sprintf("it does not know the cloud provider %q", name)
 	if name == "" {
 		summary = "it is given no cloud provider that it knows"
@@ -53,6 +55,9 @@ func predictUnknownCloudProvider(v *view, w *workload) []*finding {
 	}
 	container := w.MainContainer()
 	name, isGiven := podflags.Value(container, "cloud-provider")
+	if value, needsShell := podflags.ReadShellValue("cloud-provider", name); needsShell {
+		return asList(inArgument(w, value.Flag, shellValue(w, value)))
+	}
 	// A program that is set up through --cloud-config alone, as Harvester's is, has its provider built in.
 	_, hasConfig := podflags.Value(container, "cloud-config")
 	f := &finding{
@@ -66,7 +71,7 @@ func predictUnknownCloudProvider(v *view, w *workload) []*finding {
 		f.summary = `"external" is the kubelet's value, and names no provider to a CCM`
 	case isGiven && name == "":
 		f.summary = "its --cloud-provider is empty, which the library refuses"
-	case !isGiven && !hasConfig && !v.isOptional(w):
+	case !isGiven && !hasConfig && !v.isOptional(w) && !podflags.HidesFlag(container, "cloud-provider"):
 		f.summary = "it is given no --cloud-provider, and exits unless its image has a default"
 		f.facts = fact("spec", "its command line names no provider")
 		f.detail.Field = containerField(w, container)

@@ -1,6 +1,8 @@
 package diagnose
 
 import (
+	"slices"
+
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/podflags"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/signatures"
@@ -31,6 +33,9 @@ func findUnknownFlag(_ *view, c *clue) *finding {
 	if hasOneHyphen(c) {
 		return c.withAdvice(singleHyphen(flag))
 	}
+	if isUnsplit(c) {
+		return unsplitFlag(c.workload, flag)
+	}
 	return c.withAdvice(removedFlag(flag))
 }
 
@@ -54,7 +59,7 @@ func predictUnknownFlag(v *view, w *workload) []*finding {
 		v.addLibraryVerdict(f, "--"+flag, verdict)
 		found = append(found, f)
 	}
-	return append(found, v.predictSingleHyphens(w)...)
+	return slices.Concat(found, v.predictSingleHyphens(w), predictUnsplitFlags(w))
 }
 
 func removedFlag(flag string) *finding {

@@ -80,7 +80,7 @@ const runsLauncher = "the container runs the image's go-runner, not the controll
 func (v *view) describeWrongProgram(c *clue) string {
 	program, argument := c.known.Group("program"), c.known.Group("argument")
 	switch {
-	case c.is(signatures.UnknownFlag) && !hasOneHyphen(c):
+	case c.is(signatures.UnknownFlag) && !hasOneHyphen(c) && !isUnsplit(c):
 		return v.describeProgramWithoutFlag(c)
 	case !c.is(signatures.WrongEntrypoint):
 		return ""

@@ -2,11 +2,12 @@
 signatures:
   # Flags.
   - class: unknown-flag
-    pattern: '(?:unknown flag|flag provided but not defined): --?(?P<flag>[\w.-]*\w)'
+    pattern: '(?:unknown flag|flag provided but not defined): --?(?P<flag>[\w.-]*\w)(?:(?P<unsplit> )[\w/*-][\w/*,.:-]*\b"?$)?'
     generic: true
     source: spf13/pflag@v1.0.10 errors.go; golang/go@go1.26.8 src/flag/flag.go
     matches:
       - 'Error: unknown flag: --enable-widgets'
+      - 'Error: unknown flag: --enable-widgets true'
       - 'flag provided but not defined: -enable-widgets'
     rejects:
       - 'Flag --enable-widgets has been deprecated, and will be removed in a future release.'

@@ -59,7 +59,7 @@ func rejectedOptions(prediction diagnose.Prediction) []string {
 	var options []string
 	for _, c := range prediction.Causes {
 		option := cmp.Or(c.Detail.Flag, c.Detail.FeatureGate)
-		// These name no option when they are about a single hyphen or a stray word.
+		// These name no option when they are about a single hyphen, a stray word or a space in a flag's name.
 		if option == "" && (c.ID == diagnose.UnknownFlag || c.ID == diagnose.WrongEntrypoint) {
 			option = lenient.BadSyntax
 		}

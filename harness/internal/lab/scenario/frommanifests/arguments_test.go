@@ -56,6 +56,8 @@ func TestARefusedValueReachesTheStandIn(t *testing.T) {
 		"--feature-gates=Own=yes":                       {"feature-gates=*"},
 		"-leader-elect=false, -cluster-name=a":          {"bad-syntax"},
 		"--controllers=cloud-node, route":               {"bad-syntax"},
+		"--cluster-name a":                              {"bad-syntax"},
+		"--v=2 --cluster-name=a":                        {"v=*"},
 	} {
 		s := mustDerive(t, ccmWith("--cloud-provider=acme, "+arg))
 		if !slices.Equal(s.Images[0].Rejects, want) || len(s.UserManifests.Adjusted) > 0 {

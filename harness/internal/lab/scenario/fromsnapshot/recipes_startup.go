@@ -90,6 +90,9 @@ func rejectedValue(d *draft) error {
 
 func rejectedFlag(d *draft) error {
 	flag := d.Cause.Detail.Flag
+	if flag == "" {
+		return errors.New("its flag is miswritten, which the stand-in would put right")
+	}
 	if len(podflags.Values(d.subject.container(), flag)) == 0 {
 		return fmt.Errorf("--%s is not in its pod spec", flag)
 	}

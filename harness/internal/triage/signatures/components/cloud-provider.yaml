@@ -2,7 +2,7 @@
 signatures:
   # Start-up.
   - class: unknown-flag
-    pattern: 'unknown flag: --(?P<flag>port|address|insecure-experimental-[\w-]+|[\w-]*cloud[\w-]*|experimental-logging-sanitization)(?:$|[\s="''])'
+    pattern: 'unknown flag: --(?P<flag>port|address|insecure-experimental-[\w-]+|[\w-]*cloud[\w-]*|experimental-logging-sanitization)(?:(?P<unsplit> )[\w/*-][\w/*,.:-]*\b"?$|$|[\s="''])'
     source: kubernetes/cloud-provider@v0.22.0 options/options.go
     matches:
       - 'Error: unknown flag: --port'
