@@ -143,6 +143,7 @@ func TestArgumentsWrittenForAShell(t *testing.T) {
 		`args: ['--feature-gates= Own=true, Other=false ']`:               "healthy",
 		`args: ['--controllers="*"']`:                                     "healthy",
 		`args: ['--controllers="*,-route"']`:                              "broken invalid-flag-value",
+		`args: ['--controllers="$(OWN)"', '--feature-gates=$(OWN) ']`:     "healthy",
 		`command: [sh, -c, 'ccm --cloud-provider "acme" --v="2"']`:        "healthy",
 	} {
 		if got := summarise(t, ccm(anywhere, container), named("kubeadm")); got != want {

@@ -18,13 +18,13 @@ func TestAFlagWithOneHyphenIsNotDropped(t *testing.T) {
 }
 
 func TestAnArgumentWrittenForAShellIsNotDropped(t *testing.T) {
-	for _, c := range []struct{ argument, line, want string }{
-		{"--cloud-provider nimbus", "Error: unknown flag: --cloud-provider nimbus", "unknown-flag"},
-		{"--v 2 --own b", "Error: unknown flag: --v 2 --own b", "unknown-flag"},
-		{"--leader-elect ", "Error: unknown flag: --leader-elect", "unknown-flag"},
-		{"--v=2 --own=b", `Error: invalid argument "2 --own=b" for "-v, --v" flag: invalid syntax`, "invalid-flag-value"},
-		{`--cloud-provider="nimbus"`, `Error: unknown cloud provider "\"nimbus\""`, "unknown-cloud-provider"},
-		{"--cloud-provider=nimbus --v=2", `Error: unknown cloud provider "nimbus --v=2"`, "unknown-cloud-provider"},
+	for _, c := range []struct{ argument, line, want, fix string }{
+		{"--cloud-provider nimbus", "Error: unknown flag: --cloud-provider nimbus", "unknown-flag", "manual"},
+		{"--v 2 --own b", "Error: unknown flag: --v 2 --own b", "unknown-flag", "manual"},
+		{"--leader-elect ", "Error: unknown flag: --leader-elect", "unknown-flag", "manual"},
+		{"--v=2 --own=b", `Error: invalid argument "2 --own=b" for "-v, --v" flag: invalid syntax`, "invalid-flag-value", "manual"},
+		{`--cloud-provider="nimbus"`, `Error: unknown cloud provider "\"nimbus\""`, "unknown-cloud-provider", "set-provider"},
+		{"--cloud-provider=nimbus --v=2", `Error: unknown cloud provider "nimbus --v=2"`, "unknown-cloud-provider", "manual"},
 	} {
 		t.Run(c.argument, func(t *testing.T) {
 			s := crashingWithLog(t, c.line)
@@ -36,7 +36,13 @@ func TestAnArgumentWrittenForAShellIsNotDropped(t *testing.T) {
 			}
 			v := diagnose.Run(s)
 			expect(t, v, "broken: "+c.want)
-			says(t, v, "No shell splits or unquotes", "!drop-flag", "!set-provider")
+			says(t, v, "No shell splits or unquotes", "!drop-flag")
+			if fix := v.Causes[0].Fixes[0]; string(fix.ID) != c.fix {
+				t.Errorf("the first fix is %s, want %s", fix.ID, c.fix)
+			}
+			if c.fix == "manual" {
+				says(t, v, "!set-provider")
+			}
 		})
 	}
 }

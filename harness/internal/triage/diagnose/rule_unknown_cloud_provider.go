@@ -3,6 +3,7 @@ package diagnose
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/ccm-repro/ccm-repro/harness/internal/kube/podflags"
 	"github.com/ccm-repro/ccm-repro/harness/internal/triage/diagnose/cause"
@@ -39,7 +40,12 @@ func findUnknownCloudProvider(_ *view, c *clue) *finding {
 	}
 	given, _ := podflags.Value(c.containerSpec(), "cloud-provider")
 	if value, needsShell := podflags.ReadShellValue("cloud-provider", given); needsShell {
-		return shellValue(c.workload, value)
+		f := shellValue(c.workload, value)
+		// Replacing the value would lose any flag that is within it.
+		if value.Swallowed == "" {
+			f.fixes = slices.Insert(f.fixes, 0, setProvider)
+		}
+		return f
 	}
 	name := cmp.Or(c.known.Group("provider"), given)
 	summary := fmt.Sprintf("it does not know the cloud provider %q", name)

@@ -14,8 +14,8 @@ var checkedFlags = []string{
 
 // cleanedValues are the values from which a flag's own parser takes quotes or spaces. The list of controllers is read as CSV.
 var cleanedValues = map[string]*regexp.Regexp{
-	"controllers":   regexp.MustCompile(`^(?:(?:"[\w*-]+"|[\w*-]+)(?:,|\n?$))+$`),
-	"feature-gates": regexp.MustCompile(`^[\w\s=,]*$`),
+	"controllers":   regexp.MustCompile(`^(?:(?:"[\w*$()-]+"|[\w*$()-]+)(?:,|\n?$))+$`),
+	"feature-gates": regexp.MustCompile(`^[\w\s=,$()]*$`),
 }
 
 // UndoesShellValue reports whether the library removes the quotes or spaces around a value by itself.
